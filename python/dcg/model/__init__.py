@@ -1,0 +1,1 @@
+"""Types that several layers share. Nothing here reads a file or decides anything."""
