@@ -49,7 +49,7 @@ def install_clients():
     """The real agents. Without them their tests are skipped by name."""
     clients = TOOLS / "clients"
     clients.mkdir(parents=True, exist_ok=True)
-    shutil.copy(ROOT / "tests/clients/package.json", clients)
+    shutil.copy(ROOT / "tests/agents/clients/package.json", clients)
     options = ("--prefix", clients, "--no-package-lock", "--no-audit", "--no-fund")
     # Grok's install script would write to the user's home. These four need theirs to link a program.
     run("npm", "install", "--ignore-scripts", *options, check=False)
@@ -58,7 +58,14 @@ def install_clients():
     # Hermes pins its dependencies, so it gets an environment of its own, last on PATH.
     hermes = TOOLS / "hermes"
     venv.create(hermes, with_pip=True)
-    run(str(hermes / "bin/pip"), "install", "--quiet", "-r", "tests/clients/requirements.txt", check=False)
+    run(
+        str(hermes / "bin/pip"),
+        "install",
+        "--quiet",
+        "-r",
+        "tests/agents/clients/requirements.txt",
+        check=False,
+    )
     os.environ["PATH"] += f"{os.pathsep}{hermes / 'bin'}"
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support.programs import require
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^(?P<skip><!-- not run: .+ -->\n+)?```(?P<kind>\w+)\n(?P<text>.*?)^```$", re.M | re.S)
 OWN_COMMAND = re.compile(r"(echo '[^']*' \| )?dcg ")

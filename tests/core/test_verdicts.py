@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-CASES = Path(__file__).with_name("cases")
+CASES = Path(__file__).parents[1] / "cases"
 REPORTS = [json.loads(line) for line in (CASES / "reports.jsonl").read_text(encoding="utf-8").splitlines()]
 
 

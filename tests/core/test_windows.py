@@ -9,7 +9,7 @@ import dcg
 
 
 def rows(shell, table):
-    lines = (Path(__file__).with_name("cases") / f"{table}.txt").read_text(encoding="utf-8").splitlines()
+    lines = (Path(__file__).parents[1] / "cases" / f"{table}.txt").read_text(encoding="utf-8").splitlines()
     return [pytest.param(shell, *line.split(maxsplit=1), id=f"{shell}: {line}") for line in lines]
 
 
