@@ -15,6 +15,8 @@ class Agent(Adapter):
     markers = ("ANTIGRAVITY_CONVERSATION_ID",)
     session_keys = ("conversationId",)
     tool_use_keys = ("toolCall.id", "stepIdx")
+    input_keys = ("toolCall",)
+    edit_keys = {"codecontent": "content", "targetcontent": "oldstring", "replacementcontent": "newstring"}
 
     def can_ask(self, call: Call) -> bool:
         return True

@@ -8,6 +8,7 @@ from dcg._core import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
     from dcg._core import Call
@@ -32,6 +33,17 @@ class Adapter:
     """`NAME` or `NAME=value` in the environment of the commands that the agent runs."""
     session_keys: tuple[str, ...] = ("session_id",)
     tool_use_keys: tuple[str, ...] = ("tool_use_id",)
+    input_keys: tuple[str, ...] = (
+        "tool_input",
+        "toolInput",
+        "toolArgs",
+        "tool_args",
+        "input",
+        "args",
+        "output",
+    )
+    edit_keys: Mapping[str, str] = {}
+    """Its own names for the arguments of an editing tool, each with the common name in `edits.py`."""
 
     def __init__(self, agent_id: str) -> None:
         self.id = agent_id
@@ -49,6 +61,18 @@ class Adapter:
 
     def tool_use(self, call: Call) -> str | None:
         return first_text(call, self.tool_use_keys)
+
+    def tool_input(self, call: Call) -> list[object]:
+        """The parts of the payload that say what the tool is to do. A second try has the same."""
+        return [call.payload[key] for key in self.input_keys if key in call.payload]
+
+    def edited(self, call: Call, path: str, text: str) -> str | None:
+        """What a file with this text would hold after the call; None if that cannot be told for certain."""
+        from dcg.agents import edits
+
+        if call.tool.lower() == "delete":
+            return ""
+        return edits.edited(self.tool_input(call), self.edit_keys, call.cwd, path, text)
 
     def form(self, call: Call) -> str | None:
         """Which payload this is, for an agent that sends one tool use in several with no id in common."""

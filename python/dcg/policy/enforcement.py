@@ -180,9 +180,7 @@ class Enforcement:
         call = self._call
         if call.command is not None:
             return self._passes.seal(call.command, os.path.realpath(call.cwd))
-        from dcg.policy.edits import tool_input
-
-        return self._passes.seal(call.tool, tool_input(call), os.path.realpath(call.cwd))
+        return self._passes.seal(call.tool, self._adapter.tool_input(call), os.path.realpath(call.cwd))
 
     def _finding_seals(self, rulings: list[Ruling]) -> list[str]:
         """A script may change between a denial and its pass, and with it what the same command does."""

@@ -7,7 +7,6 @@ import os
 from dcg import _core, agents
 from dcg.errors import DcgError
 from dcg.files import read_text
-from dcg.policy import edits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,7 +115,9 @@ def _adds_variable(target: _core.Target, subject: Subject) -> bool:
     if after is None or _core.UNKNOWN in after:
         # Some of the new text cannot be seen, so the call itself must not mention a variable.
         call = subject.call
-        said = _core.to_json(edits.tool_input(call)) if call and call.edits else subject.command
+        said = subject.command
+        if call and call.edits:
+            said = _core.to_json(agents.adapter(call.agent).tool_input(call))
         if _PREFIX in said or any(
             _PREFIX in word for step in subject.whole().invocations for word in step.argv
         ):
@@ -136,9 +137,9 @@ def _variable_lines(text: str) -> set[str]:
 
 def _text_after(target: _core.Target, subject: Subject) -> str | None:
     """What the file would hold, as far as that is known."""
-    if subject.call and subject.call.edits:
+    if (call := subject.call) and call.edits:
         before = _present_text(target.path)
-        return None if before is None else edits.edited(subject.call, target.path, before)
+        return None if before is None else agents.adapter(call.agent).edited(call, target.path, before)
     return subject.whole().written.get(target.path) if target.effect in ("overwrite", "append") else None
 
 

@@ -1,46 +1,30 @@
 """What a file would hold after a call of an agent's editing tool."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator, Mapping
 
 from dcg._core import from_json
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from dcg import _core
-
-# Agents spell these in every letter case, with and without underscores.
-_CONTENT = ("content", "contents", "filetext", "codecontent")
-_OLD = ("oldstring", "oldstr", "oldtext", "targetcontent")
-_NEW = ("newstring", "newstr", "newtext", "replacementcontent")
+# The names that several agents use, in lower case and without underscores.
+_CONTENT = ("content", "contents", "filetext")
+_OLD = ("oldstring", "oldstr", "oldtext")
+_NEW = ("newstring", "newstr", "newtext")
 _ALL = ("replaceall", "allowmultiple", "expectedreplacements")
-_INPUTS = ("tool_input", "toolInput", "toolArgs", "tool_args", "toolCall", "input", "args", "output")
 _FILE_MARKS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 
 
-def tool_input(call: _core.Call) -> list[Any]:
-    """The parts of the payload that say what the tool is to do, and are the same when it is tried again."""
-    return [call.payload[key] for key in _INPUTS if key in call.payload]
-
-
-def edited(call: _core.Call, path: str, text: str) -> str | None:
-    """None if that cannot be told for certain. A file that is deleted holds nothing."""
-    if call.tool.lower() == "delete":
-        return ""
+def edited(arguments: object, own_keys: Mapping[str, str], cwd: str, path: str, text: str) -> str | None:
     result = None
-    for fields in _tables(tool_input(call)):
+    for table in _tables(arguments):
+        fields = {own_keys.get(key, key): item for key, item in table.items()}
         content, old, new = (_pick(fields, names) for names in (_CONTENT, _OLD, _NEW))
-        patch = next((value for value in fields.values() if _is_patch(value)), None)
+        patch = next((it for it in fields.values() if isinstance(it, str) and "*** Begin Patch" in it), None)
         if old is not None and new is not None:
             result = _replaced(text, old, new, everywhere=any(fields.get(name) for name in _ALL))
         elif content is not None:
             result = content
         elif patch:
-            result = _patched(patch, call.cwd, path, text)
+            result = _patched(patch, cwd, path, text)
         else:
             continue
         if result is None:
@@ -49,7 +33,7 @@ def edited(call: _core.Call, path: str, text: str) -> str | None:
     return result
 
 
-def _tables(value: object) -> Iterator[dict[str, Any]]:
+def _tables(value: object) -> Iterator[dict[str, object]]:
     if isinstance(value, dict):
         yield {key.lower().replace("_", ""): item for key, item in value.items()}
         value = [item for item in value.values() if not isinstance(item, str)]
@@ -63,20 +47,16 @@ def _tables(value: object) -> Iterator[dict[str, Any]]:
             return
 
 
-def _pick(fields: dict[str, Any], names: tuple[str, ...]) -> str | None:
-    texts = (fields[name] for name in names if isinstance(fields.get(name), str))
+def _pick(fields: dict[str, object], names: tuple[str, ...]) -> str | None:
+    texts = (text for name in names if isinstance(text := fields.get(name), str))
     return next((text.replace("\r\n", "\n").removeprefix("\ufeff") for text in texts), None)
 
 
 def _replaced(text: str, old: str, new: str, *, everywhere: bool) -> str | None:
-    """Tools that find no single exact match may settle for a near one, which cannot be foreseen."""
+    """Tools that find no single exact match may take a near one, which cannot be foreseen."""
     if not old:
         return None if text.strip() else new
     return text.replace(old, new) if text.count(old) == 1 or (everywhere and old in text) else None
-
-
-def _is_patch(value: object) -> bool:
-    return isinstance(value, str) and "*** Begin Patch" in value
 
 
 def _patched(patch: str, cwd: str, path: str, text: str) -> str | None:
