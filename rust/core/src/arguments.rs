@@ -3,8 +3,8 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 
-use crate::database::entries::{ArchivedEntry, ArchivedGrammar};
-use crate::pack::{ArchivedDeclared, ArchivedTakes as Takes, Style};
+use crate::database::entries::ArchivedEntry;
+use crate::pack::{ArchivedDeclared, ArchivedGrammar, ArchivedTakes as Takes, Style};
 use crate::pattern::{self, alternatives};
 use crate::text::is_known;
 

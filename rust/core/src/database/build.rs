@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::entries::{Entry, Grammar, Guesses, Header, Matcher, Places, Spots, key};
+use super::entries::{Entry, Guesses, Header, Matcher, Places, Spots, key};
 use super::{MAGIC, table};
-use crate::pack::{Conditions, Declared, Pack, Program};
+use crate::pack::{Conditions, Grammar, Pack, Program};
 use crate::paths::places;
 use crate::pattern::sieve;
 use crate::payload::Shape;
@@ -129,7 +129,7 @@ impl Library {
             self.places.entry(name).or_default().extend(patterns.0);
         }
         for (name, program) in pack.programs {
-            self.add_program(&name, program).map_err(|fault| format!("programs.{name}.{fault}"))?;
+            self.add_program(&name, program);
         }
         let mut names = FxHashSet::default();
         for (index, rule) in pack.rules.into_iter().enumerate() {
@@ -159,7 +159,7 @@ impl Library {
         Ok(())
     }
 
-    fn add_program(&mut self, name: &str, mut program: Program) -> Result<(), String> {
+    fn add_program(&mut self, name: &str, mut program: Program) {
         let canonical = self.canonical(name);
         self.guesses.extend(program.guess.take().map(|first_argument| (canonical.clone(), first_argument)));
         if !program.spot.is_empty() {
@@ -169,22 +169,8 @@ impl Library {
         entry.same_as = program.same_as.take().or(entry.same_as.take());
         entry.style = program.style.unwrap_or(entry.style);
         entry.abbreviations |= program.abbreviations;
-        entry.leading_options.extend(Declared::list(&program.leading_options));
-        let commands = std::mem::take(&mut program.commands);
-        entry.grammars.push(grammar(String::new(), program));
-        for (command, inner) in commands {
-            let lists =
-                [&inner.aliases, &inner.leading_options, &inner.spot].iter().any(|list| !list.is_empty());
-            let others = inner.same_as.is_some()
-                || inner.style.is_some()
-                || inner.abbreviations
-                || inner.guess.is_some();
-            if lists || others || !inner.commands.is_empty() {
-                return Err(format!("commands.{command}: has a key that only a whole program can have"));
-            }
-            entry.grammars.push(grammar(command, inner));
-        }
-        Ok(())
+        entry.leading_options.append(&mut program.leading_options);
+        entry.grammars.extend(program.into_grammars());
     }
 
     fn add_matcher(&mut self, mut matcher: Matcher) -> Result<(), &'static str> {
@@ -255,37 +241,4 @@ fn words_of_call(name: &str) -> Vec<String> {
     let call = name.split_once(':').map_or(name, |(_, call)| call);
     let words = call.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter(|word| !word.is_empty()).map(String::from).collect()
-}
-
-fn grammar(command: String, program: Program) -> Grammar {
-    let Program {
-        harmless,
-        read_only,
-        command_at,
-        directory,
-        reads,
-        prints,
-        runs,
-        effects,
-        request,
-        builtin,
-        ..
-    } = program;
-    let options = Declared::list(&program.options);
-    let sieve = sieve(command.rsplit(' ').next().unwrap_or_default());
-    Grammar {
-        command,
-        sieve,
-        options,
-        harmless,
-        read_only,
-        command_at,
-        directory,
-        reads,
-        prints,
-        runs,
-        effects,
-        request,
-        builtin,
-    }
 }

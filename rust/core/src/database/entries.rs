@@ -2,7 +2,7 @@
 
 use rkyv::{Archive, Serialize};
 
-use crate::pack::{Builtin, Conditions, Declared, HasEffect, Many, Prints, Request, Runs, Selector, Style};
+use crate::pack::{Conditions, Declared, Grammar, Style};
 
 /// Keys that no program can have, since a program's name is cut at its last `/`.
 pub mod key {
@@ -41,25 +41,6 @@ pub struct Entry {
     pub leading_options: Vec<Declared>,
     pub grammars: Vec<Grammar>,
     pub matchers: Vec<Matcher>,
-}
-
-/// What holds for a program, or with a `command` for some of its subcommands.
-#[derive(Archive, Serialize)]
-pub struct Grammar {
-    pub command: String,
-    /// The sieve of the last word of `command`.
-    pub sieve: u64,
-    pub options: Vec<Declared>,
-    pub harmless: Many<String>,
-    pub read_only: bool,
-    pub command_at: Option<u8>,
-    pub directory: Many<Selector>,
-    pub reads: Many<Selector>,
-    pub prints: Many<Prints>,
-    pub runs: Many<Runs>,
-    pub effects: Many<HasEffect>,
-    pub request: Option<Request>,
-    pub builtin: Option<Builtin>,
 }
 
 /// One set of a rule's conditions.

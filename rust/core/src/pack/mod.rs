@@ -84,28 +84,71 @@ pub struct Rule {
     pub data: Option<serde_json::Value>,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Program {
-    pub aliases: Many<String>,
-    pub same_as: Option<String>,
-    pub style: Option<Style>,
-    pub abbreviations: bool,
-    pub leading_options: Many<String>,
-    pub commands: IndexMap<String, Program>,
-    pub spot: Many<String>,
-    pub guess: Option<String>,
-    pub options: Many<String>,
-    pub harmless: Many<String>,
-    pub read_only: bool,
-    pub command_at: Option<u8>,
-    pub directory: Many<Selector>,
-    pub reads: Many<Selector>,
-    pub prints: Many<Prints>,
-    pub runs: Many<Runs>,
-    pub effects: Many<HasEffect>,
-    pub request: Option<Request>,
-    pub builtin: Option<Builtin>,
+/// Declares `Grammar`, and `Program`, which takes the same keys beside its own. `#[serde(flatten)]` would
+/// let unknown keys through, and lose the path to a faulty one.
+macro_rules! program {
+    (own { $($own:tt)* } grammar { $($(#[$meta:meta])* $key:ident: $type:ty,)* }) => {
+        #[derive(Default, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Program {
+            $($own)*
+            $($(#[$meta])* $key: $type,)*
+        }
+
+        mapping! {
+            /// What holds for a program, or for some of its subcommands.
+            pub struct Grammar {
+                /// The pattern of those subcommands. Empty for the whole program.
+                #[serde(skip)]
+                pub command: String,
+                /// The sieve of the last word of `command`.
+                #[serde(skip)]
+                pub sieve: u64,
+                $($(#[$meta])* pub $key: $type,)*
+            }
+        }
+
+        impl Program {
+            /// The whole program's grammar, and then each subcommand's.
+            pub fn into_grammars(self) -> impl Iterator<Item = Grammar> {
+                let whole = (String::new(), Grammar { $($key: self.$key,)* ..Grammar::default() });
+                std::iter::once(whole).chain(self.commands).map(|(command, grammar)| {
+                    let sieve = crate::pattern::sieve(command.rsplit(' ').next().unwrap_or_default());
+                    Grammar { command, sieve, ..grammar }
+                })
+            }
+        }
+    };
+}
+
+program! {
+    own {
+        pub aliases: Many<String>,
+        pub same_as: Option<String>,
+        pub style: Option<Style>,
+        pub abbreviations: bool,
+        #[serde(deserialize_with = "Declared::list")]
+        #[schemars(with = "Many<String>")]
+        pub leading_options: Vec<Declared>,
+        pub commands: IndexMap<String, Grammar>,
+        pub spot: Many<String>,
+        pub guess: Option<String>,
+    }
+    grammar {
+        #[serde(deserialize_with = "Declared::list")]
+        #[schemars(with = "Many<String>")]
+        options: Vec<Declared>,
+        harmless: Many<String>,
+        read_only: bool,
+        command_at: Option<u8>,
+        directory: Many<Selector>,
+        reads: Many<Selector>,
+        prints: Many<Prints>,
+        runs: Many<Runs>,
+        effects: Many<HasEffect>,
+        request: Option<Request>,
+        builtin: Option<Builtin>,
+    }
 }
 
 mapping! {

@@ -1,9 +1,11 @@
 //! The small notations inside a pack: selectors and option declarations.
 
+use serde::{Deserialize, Deserializer};
+
+use super::Many;
+
 /// Picks words from an invocation.
-#[derive(
-    Clone, Debug, PartialEq, serde::Deserialize, schemars::JsonSchema, rkyv::Archive, rkyv::Serialize,
-)]
+#[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema, rkyv::Archive, rkyv::Serialize)]
 #[serde(try_from = "String")]
 pub enum Selector {
     Option(String),
@@ -62,7 +64,8 @@ pub enum Takes {
 }
 
 impl Declared {
-    pub fn list(declarations: &[String]) -> Vec<Declared> {
+    /// Reads one or several lines of declarations.
+    pub fn list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Declared>, D::Error> {
         const ENDINGS: [(&str, Takes); 4] = [
             ("=?", Takes::AttachedValue),
             ("=!", Takes::ValueAndRest),
@@ -75,6 +78,7 @@ impl Declared {
             let (names, takes) = marked.unwrap_or((text, Takes::Nothing));
             Declared { names: names.into(), takes }
         };
-        declarations.iter().flat_map(|line| line.split_whitespace()).map(declare).collect()
+        let lines = Many::<String>::deserialize(deserializer)?;
+        Ok(lines.iter().flat_map(|line| line.split_whitespace()).map(declare).collect())
     }
 }
