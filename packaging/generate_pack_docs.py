@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from dcg import _core
 from dcg.packs import library, reference
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -11,7 +10,7 @@ REFERENCE = ROOT / "docs/pack-reference"
 
 def generated() -> dict[Path, str]:
     pages = {REFERENCE / name: text for name, text in reference.pages(library.builtin_packs()).items()}
-    return pages | {ROOT / "schemas/pack.schema.json": _core.pack_schema() + "\n"}
+    return pages | {ROOT / "schemas/pack.schema.json": library.pack_schema() + "\n"}
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeAlias, final
 
 __all__ = [
+    "MARKERS",
     "UNKNOWN",
     "VERSION",
     "Analysis",
@@ -31,6 +32,8 @@ __all__ = [
 VERSION: str
 UNKNOWN: str
 """The character that stands for a part of a word, path or code that is not known before it runs."""
+MARKERS: list[str]
+"""Every marker character, for `dcg.words` alone."""
 
 _CodeCall: TypeAlias = tuple[str, Sequence[str], Sequence[tuple[str, str]], int, int, bool]
 """A call in code: name with the language, operands, options, start and end in UTF-8 bytes, and certainty."""

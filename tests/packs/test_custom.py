@@ -142,3 +142,11 @@ def test_a_packs_text_cannot_drive_the_terminal(project):
     project.configure('[packs]\ncustom_paths = ["~/acme.yaml"]\n')
     for args in (["packs"], ["pack", "info", "acme.deploy"]):
         assert r"[/red] \x1b]0;x\x07" in project.dcg(*args).stdout
+
+
+def test_a_misspelt_language_is_refused(project):
+    pack = PACK.replace("harmless: [--dry-run]", "commands: {eval: {runs: {text: operands, language: NAME}}}")
+    assert validate(project, pack.replace("NAME", "typescript")).returncode == 0
+    done = validate(project, pack.replace("NAME", "pyhton"))
+    assert done.returncode == 1
+    assert "pack.yaml:6: error: language: unknown value `pyhton`, expected one of `bash`," in done.stdout

@@ -12,7 +12,7 @@ from dcg.cli.options import Setup, echo_json, format_option, pass_setup
 from dcg.cli.packs import Listed, listed_packs
 from dcg.errors import DcgError
 from dcg.packs import selection
-from dcg.packs.library import as_list, category, rules_by_id
+from dcg.packs.library import as_list, category, pack_schema, rules_by_id
 from dcg.policy.wording import readable
 
 _LEVELS = {"all": "wholly on", "critical": "only its critical rules are on", "off": "off"}
@@ -131,7 +131,7 @@ def schema() -> None:
     Example:
       dcg pack schema > pack.schema.json
     """
-    click.echo(_core.pack_schema())
+    click.echo(pack_schema())
 
 
 def _find(every: list[Listed], pack_id: str) -> Listed:

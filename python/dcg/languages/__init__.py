@@ -12,20 +12,6 @@ if TYPE_CHECKING:
 
     from dcg._core import _CodeCall
 
-# Each language's module, which has a `read(code, setting)`.
-_MODULES = {
-    "applescript": "applescript",
-    "awk": "awk",
-    "go": "go",
-    "javascript": "javascript",
-    "perl": "perl",
-    "php": "php",
-    "python": "python",
-    "ruby": "ruby",
-    "sql": "sql",
-    "typescript": "javascript",
-}
-
 # Readers recurse along the syntax tree, where a long chain such as `a + b + ...` is deep.
 _MAX_FRAMES = 10_000
 
@@ -46,7 +32,7 @@ def read_calls(
 ) -> Sequence[_CodeCall]:
     """The calls that `code` may make, in order, once for each value that their arguments may have."""
     try:
-        module = __import__(f"{__name__}.{_MODULES[language]}", fromlist=["read"])
+        module = __import__(f"{__name__}.{language}", fromlist=["read"])
     except ModuleNotFoundError as error:
         package = (error.name or "").replace("_", "-")
         raise DcgError(

@@ -12,7 +12,7 @@ import regex
 from dcg import _core
 from dcg.packs import legacy
 from dcg.packs.document import Document, KeyPath, PackError
-from dcg.packs.library import Pack, as_list, builtin_packs, category
+from dcg.packs.library import Pack, as_list, builtin_packs, category, languages
 
 _PACK_ID = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
 _PLAIN_WORDS = {"unknown variant": "unknown value", " field `": " key `", "expected u8": "expected a number"}
@@ -34,6 +34,7 @@ class PackFile:
         loaded._check_id()
         loaded._lower_severities()
         loaded._compile()
+        loaded._check_languages()
         loaded._check_patterns()
         return loaded
 
@@ -67,6 +68,16 @@ class PackFile:
             if not cause:
                 raise self.fault([], path) from error
             raise self.fault(_keys(path, self.pack), _worded(path, cause)) from error
+
+    def _check_languages(self) -> None:
+        for name, program in self.pack.get("programs", {}).items():
+            commands = [(["commands", words], inner) for words, inner in program.get("commands", {}).items()]
+            for keys, grammar in [([], program), *commands]:
+                for index, runs in enumerate(as_list(grammar.get("runs"))):
+                    if (language := runs.get("language")) not in (None, *languages()):
+                        known = ", ".join(f"`{each}`" for each in languages())
+                        cause = f"language: unknown value `{language}`, expected one of {known}"
+                        raise self.fault(["programs", name, *keys, "runs", index, "language"], cause)
 
     def _check_patterns(self) -> None:
         for keys, pattern in self._text_patterns():

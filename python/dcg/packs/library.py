@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from dcg import _core
 from dcg.errors import DcgError
 
 Pack: TypeAlias = dict[str, Any]
@@ -25,6 +26,22 @@ def builtin_packs() -> list[Pack]:
         for path in BUILTIN_DIR.rglob("*.yaml")
     ]
     return sorted(packs, key=_precedence)
+
+
+def languages() -> list[str]:
+    """What `runs.language` may name: the shells, and each language that has a pack `heredoc.NAME`."""
+    ids = [pack["id"] for pack in builtin_packs() if category(pack["id"]) == "heredoc"]
+    return ["bash", "powershell", "cmd", *sorted(pack_id.removeprefix("heredoc.") for pack_id in ids)]
+
+
+def pack_schema() -> str:
+    schema = json.loads(_core.pack_schema())
+    schema["$defs"]["Runs"]["properties"]["language"] |= {
+        "type": "string",
+        "default": "bash",
+        "enum": languages(),
+    }
+    return json.dumps(schema, indent=2)
 
 
 def category(pack_id: str) -> str:

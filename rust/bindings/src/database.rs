@@ -10,7 +10,7 @@ use dcg_core::cleared::Note;
 use dcg_core::database::{self, entries::key};
 use dcg_core::files::{Files, Probe};
 use dcg_core::locations::Machine;
-use dcg_core::pack::{self, Language, keyword};
+use dcg_core::pack::{self};
 use dcg_core::resolve::{Analyser, Request};
 use dcg_core::{payload, report};
 use pyo3::exceptions::PyValueError;
@@ -34,7 +34,7 @@ getters!(Call {
     agent -> &str = |this| &this.0.agent;
     tool -> &str = |this| &this.0.tool;
     command -> Option<&str> = |this| this.0.command();
-    shells -> Vec<String> = |this| this.0.shells.iter().map(keyword).collect();
+    shells -> Vec<String> = |this| this.0.shells.clone();
     edits -> &[String] = |this| &this.0.edits;
     cwd -> &str = |this| &this.0.cwd;
     project -> &str = |this| &this.0.project;
@@ -44,18 +44,20 @@ getters!(Call {
 #[pyclass(frozen, module = "dcg._core")]
 pub struct Database(database::Database, Machine);
 
-fn languages(names: Vec<String>) -> PyResult<Vec<Language>> {
-    let language = |name: String| {
-        serde_json::from_value(name.into()).map_err(|error| PyValueError::new_err(error.to_string()))
-    };
-    names.into_iter().map(language).collect()
-}
-
 pub fn analysis(report: report::Analysis, command: &str) -> Analysis {
     Analysis { report, command: command.into(), observations: Vec::new() }
 }
 
 impl Database {
+    fn languages(&self, names: Vec<String>) -> PyResult<Vec<String>> {
+        match names.iter().find(|name| !self.0.knows_language(name)) {
+            Some(name) => Err(PyValueError::new_err(format!(
+                "unknown shell `{name}`, expected `bash`, `powershell` or `cmd`"
+            ))),
+            None => Ok(names),
+        }
+    }
+
     pub fn analyser(&self) -> Analyser<'_> {
         Analyser::new(&self.0, &self.1, Files::default())
     }
@@ -140,7 +142,7 @@ impl Database {
         invocations: bool,
     ) -> PyResult<Analysis> {
         let (shells, project, cwd) =
-            (&languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
+            (&self.languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
         let request =
             Request { command, shells, cwd, project, every_rule, invocations, ..Request::default() };
         py.detach(|| {
@@ -162,7 +164,7 @@ impl Database {
         every_rule: bool,
     ) -> PyResult<()> {
         let (shells, project, cwd) =
-            (&languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
+            (&self.languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
         let request = Request { shells, cwd, project, every_rule, ..Request::default() };
         py.detach(|| {
             let mut analyser = self.analyser();

@@ -27,4 +27,9 @@ mod _core {
     const VERSION: &str = dcg_core::VERSION;
     #[pymodule_export]
     const UNKNOWN: &str = dcg_core::text::UNKNOWN_WORD;
+    #[pymodule_export]
+    const MARKERS: [char; 5] = {
+        use dcg_core::text::*;
+        [UNKNOWN, SOMETHING, STAR, ANY_CHAR, LISTED]
+    };
 }

@@ -10,7 +10,6 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use dcg_core::files::{Files, decode};
-use dcg_core::pack::Language;
 use dcg_core::paths;
 use dcg_core::resolve::{Request, Review};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -33,17 +32,15 @@ const HEAD: usize = 256;
 type Found = (OsString, Option<String>, String, Option<Analysis>);
 
 /// How the core reviews a kind of text. `path` is given for a whole file.
-pub fn review_of<'a>(kind: &str, path: Option<&'a str>) -> Option<Review<'a>> {
-    let language = match kind {
-        "make" => return path.map(Review::Makefile),
-        "package" => return path.map(Review::Package),
-        "bash" => Language::Bash,
-        "powershell" => Language::Powershell,
-        "cmd" => Language::Cmd,
-        "python" => Language::Python,
-        _ => return None,
-    };
-    Some(path.map_or(Review::Step(language), |path| Review::Script(language, path)))
+pub fn review_of<'a>(kind: &'a str, path: Option<&'a str>) -> Option<Review<'a>> {
+    match kind {
+        "make" => path.map(Review::Makefile),
+        "package" => path.map(Review::Package),
+        "bash" | "powershell" | "cmd" | "python" => {
+            Some(path.map_or(Review::Step(kind), |path| Review::Script(kind, path)))
+        }
+        _ => None,
+    }
 }
 
 #[pyfunction]

@@ -21,9 +21,8 @@ pub struct Note {
 
 impl Note {
     pub fn new(locations: &Locations, database: &Database, call: &Call) -> Note {
-        let shells: Vec<_> = call.shells.iter().map(|&shell| shell as u8).collect();
         let subject =
-            (&call.agent, call.command(), &call.edits, shells, &call.cwd, &call.project, call.remote);
+            (&call.agent, call.command(), &call.edits, &call.shells, &call.cwd, &call.project, call.remote);
         let key = hash(&(database.checksum(), &locations.machine.temp, subject));
         Note { key, path: format!("{}/cleared/{}", locations.cache_dir, key % SLOTS) }
     }

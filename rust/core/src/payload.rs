@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::database::Database;
 use crate::database::entries::key;
 use crate::limits::SIZE;
-use crate::pack::{Language, Many};
+use crate::pack::Many;
 use crate::paths;
 use crate::text::quoted;
 
@@ -54,9 +54,9 @@ pub struct Shape {
     fallback: bool,
     tool: Many<String>,
     /// Tools that must carry a command, with the shells that may run it.
-    commands: Pairs<Many<Language>>,
+    commands: Pairs<Many<String>>,
     /// The shells of any other tool that has a command.
-    shells: Many<Language>,
+    shells: Many<String>,
     /// Tools in `commands` that may come without one.
     optional: Many<String>,
     /// Tools whose command is no shell text.
@@ -80,7 +80,7 @@ pub struct Call {
     pub agent: String,
     pub tool: String,
     command: Option<Command>,
-    pub shells: Vec<Language>,
+    pub shells: Vec<String>,
     /// The files that an editing tool would change.
     pub edits: Vec<String>,
     pub cwd: String,
@@ -231,7 +231,11 @@ impl ArchivedShape {
         let shells = declared.unwrap_or(&self.shells);
         Ok(Call {
             agent: self.agent.to_string(),
-            shells: if shells.is_empty() { vec![Language::Bash] } else { shells.to_vec() },
+            shells: if shells.is_empty() {
+                vec!["bash".into()]
+            } else {
+                shells.iter().map(|name| name.to_string()).collect()
+            },
             remote: flag(&payload, &self.remote),
             allow: self.allow.to_string(),
             tool,

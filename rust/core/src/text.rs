@@ -13,6 +13,8 @@ pub const SOMETHING: char = '\u{FDD1}';
 pub const STAR: char = '\u{FDD2}';
 /// An unquoted `?`, or a bracket expression.
 pub const ANY_CHAR: char = '\u{FDD3}';
+/// Each name in a folder's listing. Only the readers of other languages use it, and they never hand it back.
+pub const LISTED: char = '\u{FDEF}';
 
 pub const UNKNOWN_WORD: &str = "\u{FDD0}";
 pub const SOME_WORD: &str = "\u{FDD1}";

@@ -4,10 +4,9 @@
 
 #![no_main]
 
-use dcg_core::pack::Language;
 
 mod analysis;
 
 libfuzzer_sys::fuzz_target!(|command: &str| {
-    analysis::check(command, &[Language::Bash, Language::Powershell, Language::Cmd]);
+    analysis::check(command, &["bash", "powershell", "cmd"].map(String::from));
 });

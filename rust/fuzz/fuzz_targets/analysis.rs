@@ -5,14 +5,13 @@ use std::sync::LazyLock;
 use dcg_core::database::Database;
 use dcg_core::files::Files;
 use dcg_core::locations::Machine;
-use dcg_core::pack::Language;
 use dcg_core::resolve::{Analyser, Request};
 
 static DATABASE: LazyLock<Database> = LazyLock::new(|| {
     Database::open(&std::env::var("FUZZ_DATABASE").expect("FUZZ_DATABASE is set")).expect("it is a database")
 });
 
-pub fn check(command: &str, shells: &[Language]) {
+pub fn check(command: &str, shells: &[String]) {
     let machine = Machine { home: "/nowhere".into(), temp: Vec::new() };
     let cwd = "/nowhere/project";
     let request = Request { command, shells, cwd, project: cwd, invocations: true, ..Request::default() };

@@ -4,7 +4,6 @@
 
 #![no_main]
 
-use dcg_core::pack::Language;
 
 mod analysis;
 
@@ -17,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let text = characters.as_str();
     analysis::check(
         &format!("cat > {file} <<'END_OF_FILE'\n{text}\nEND_OF_FILE\n{runner}; {runner} all a"),
-        &[Language::Bash],
+        &["bash".into()],
     );
 });

@@ -15,8 +15,9 @@ pub mod key {
     pub const HTTP_RULES: &str = "/http";
     pub const TEXT_RULES: &str = "/text";
 
+    /// TypeScript's calls are named as JavaScript's.
     pub fn spots(language: &str) -> String {
-        format!("/spots/{language}")
+        format!("/spots/{}", if language == "typescript" { "javascript" } else { language })
     }
 }
 

@@ -92,6 +92,12 @@ impl Database {
         self.get::<Header>(key::HEADER)
     }
 
+    /// Whether it is a shell, or a language whose calls the packs list.
+    pub fn knows_language(&self, name: &str) -> bool {
+        crate::pack::Language::named(name).is_some()
+            || self.get::<entries::Spots>(&entries::key::spots(name)).is_some()
+    }
+
     pub fn program(&self, name: &str) -> Option<&ArchivedEntry> {
         if name.starts_with('/') { None } else { self.get::<Entry>(name) }
     }

@@ -202,7 +202,8 @@ mapping! {
         pub file: Many<Selector>,
         pub module: Many<Selector>,
         pub join: bool,
-        pub language: Language,
+        /// A shell, bash by default, or the `NAME` of a built-in pack `heredoc.NAME`.
+        pub language: Option<String>,
         pub encoding: Option<Encoding>,
         pub args: Many<Selector>,
         pub host: Host,
@@ -244,11 +245,9 @@ keywords! {
     #[derive(Default)]
     pub enum Style { #[default] Gnu, SingleDash, Slash, Powershell, Plain }
 
+    /// The shells, which the core follows itself. Any other language is only a name, which a reader is given.
     #[derive(Default)]
-    pub enum Language {
-        #[default] Bash, Powershell, Cmd,
-        Sql, Python, Javascript, Typescript, Ruby, Perl, Php, Go, Awk, Applescript,
-    }
+    pub enum Language { #[default] Bash, Powershell, Cmd }
 
     pub enum Encoding { Base64Utf16, JsonLists }
 
@@ -275,6 +274,17 @@ keywords! {
         Realpath, SendKeys, Tee, Value, Which, Xargs,
         Just, Make, Mise, Package, RunAll,
         Cmd, Forfiles,
+    }
+}
+
+impl Language {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "bash" => Some(Self::Bash),
+            "powershell" => Some(Self::Powershell),
+            "cmd" => Some(Self::Cmd),
+            _ => None,
+        }
     }
 }
 

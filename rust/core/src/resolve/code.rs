@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::Resolver;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedSpots, Spots, key};
-use crate::pack::{Language, keyword};
 use crate::text::{UNKNOWN_WORD, is_name_byte};
 
 /// A call in code, such as `python:shutil.rmtree`.
@@ -37,10 +36,9 @@ pub trait CodeReader {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn read_code(&mut self, language: Language, code: &'a str, args: &[&str]) {
+    pub(super) fn read_code(&mut self, language: &str, code: &'a str, args: &[&str]) {
         self.emit_doubt();
-        let family = keyword(if language == Language::Typescript { Language::Javascript } else { language });
-        let spots = self.database.get::<Spots>(&key::spots(&family));
+        let spots = self.database.get::<Spots>(&key::spots(language));
         if !self.request.every_rule && !spots.is_some_and(|spots| is_spotted(spots, code)) {
             return;
         }
@@ -61,8 +59,7 @@ impl<'a> Resolver<'a> {
         let variables = variables.chain(args.iter().enumerate().map(|(at, &word)| (at.to_string(), word)));
         let endings =
             spots.iter().flat_map(|spots| spots.endings.iter()).map(|ending| ending.as_str()).collect();
-        let source =
-            Source { language: &keyword(language), code, file, variables: variables.collect(), endings };
+        let source = Source { language, code, file, variables: variables.collect(), endings };
         for call in reader.read(source) {
             self.at(code.get(call.span.clone()).unwrap_or(code));
             let mark = self.scope.mark();

@@ -52,7 +52,7 @@ const REMOTE_HOME: &str = "/home/remote-user";
 pub struct Request<'a> {
     pub command: &'a str,
     /// The command is judged as each of these.
-    pub shells: &'a [Language],
+    pub shells: &'a [String],
     /// Files that an editing tool would change.
     pub edits: &'a [String],
     pub cwd: &'a str,
@@ -198,8 +198,8 @@ impl<'a> Resolver<'a> {
         self.context.host = host;
         self.set_directories(self.choice(cwd));
         self.edit_files(edits.iter().map(String::as_str));
-        for &shell in shells {
-            self.run_code(shell, command, &[]);
+        for shell in shells {
+            self.run_in(shell, command, &[]);
         }
         if let Some(review) = self.request.review {
             self.start_review(review);

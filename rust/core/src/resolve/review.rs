@@ -3,16 +3,16 @@
 
 use super::Resolver;
 use super::streams::Piece;
-use crate::pack::{Builtin, Language};
+use crate::pack::Builtin;
 use crate::text::UNKNOWN_WORD;
 
 /// What the text of a request is, when it comes from a file.
 #[derive(Clone, Copy)]
 pub enum Review<'a> {
-    /// A whole script at this path, which may be given any arguments.
-    Script(Language, &'a str),
+    /// A whole script in this language and at this path, which may be given any arguments.
+    Script(&'a str, &'a str),
     /// Commands that another kind of file holds, such as a step of a CI job.
-    Step(Language),
+    Step(&'a str),
     Makefile(&'a str),
     Package(&'a str),
 }
@@ -22,9 +22,9 @@ impl<'a> Resolver<'a> {
         let text = self.request.command;
         match review {
             Review::Script(language, path) => {
-                self.run_code(language, text, self.arena.alloc([path, UNKNOWN_WORD]))
+                self.run_in(language, text, self.arena.alloc([path, UNKNOWN_WORD]))
             }
-            Review::Step(language) => self.run_code(language, text, &[]),
+            Review::Step(language) => self.run_in(language, text, &[]),
             Review::Makefile(path) => self.review_tasks(Builtin::Make, path, text),
             Review::Package(path) => self.review_tasks(Builtin::Package, path, text),
         }

@@ -69,8 +69,8 @@ impl<'a> Resolver<'a> {
             self.context.stdin = &[];
         }
         // Shells and SQL clients take words; an interpreter takes a line with each `-e`.
-        let takes_words =
-            matches!(runs.language, Language::Bash | Language::Powershell | Language::Cmd | Language::Sql);
+        let language = runs.language.as_deref().unwrap_or("bash");
+        let takes_words = Language::named(language).is_some() || language == "sql";
         let separator = if takes_words { " " } else { "\n" };
         let texts =
             if runs.join && texts.len() > 1 { vec![self.keep(&texts.join(separator))] } else { texts };
@@ -81,10 +81,10 @@ impl<'a> Resolver<'a> {
                 None => text,
             };
             self.step(self.context.text);
-            self.run_code(runs.language, text, args);
+            self.run_in(language, text, args);
         }
         for file in files {
-            self.run_file(runs.language, file, args);
+            self.run_file(language, file, args);
             // `python manage.py flush` is also a call of `manage.py`, if the packs know that program.
             // Where it was started by its own name and `#!`, that call is judged already.
             let is_started = std::ptr::eq(file, self.context.started);
@@ -135,30 +135,37 @@ impl<'a> Resolver<'a> {
         self.invoke(argv);
     }
 
-    /// Runs code in a process of its own. For a shell, `args` starts with `$0`.
-    pub(super) fn run_code(&mut self, language: Language, code: &'a str, args: &'a [&'a str]) {
+    /// Runs code in the shell or the other language of that name.
+    pub(super) fn run_in(&mut self, language: &str, code: &'a str, args: &'a [&'a str]) {
+        match Language::named(language) {
+            Some(shell) => self.run_code(shell, code, args),
+            None => self.in_new_process(code, |resolver, code| resolver.read_code(language, code, args)),
+        }
+    }
+
+    /// Runs a shell's code. `args` starts with `$0`.
+    pub(super) fn run_code(&mut self, shell: Language, code: &'a str, args: &'a [&'a str]) {
+        self.in_new_process(code, |resolver, code| {
+            resolver.context.shell = shell;
+            let arguments = crate::arguments::Arguments::none(resolver.arena);
+            let mut call = resolver.new_call("dcg:text", None, &["dcg:text"], arguments);
+            resolver.match_text(&mut call, || shown(code));
+            match shell {
+                Language::Bash => resolver.run_bash(code, args),
+                Language::Powershell => resolver.run_powershell(code, args),
+                Language::Cmd => resolver.run_cmd(code, args),
+            }
+        });
+    }
+
+    fn in_new_process(&mut self, code: &'a str, run: impl FnOnce(&mut Self, &'a str)) {
         if code.is_empty() || !self.spend(code.len() / 16) {
             return;
         }
         let code = if is_glob(code) { self.keep(&unglobbed(code)) } else { code };
         self.isolated(|resolver| {
             resolver.scope.process += 1;
-            if matches!(language, Language::Bash | Language::Powershell | Language::Cmd) {
-                resolver.context.shell = language;
-                let mut call = resolver.new_call(
-                    "dcg:text",
-                    None,
-                    &["dcg:text"],
-                    crate::arguments::Arguments::none(resolver.arena),
-                );
-                resolver.match_text(&mut call, || shown(code));
-            }
-            match language {
-                Language::Bash => resolver.run_bash(code, args),
-                Language::Powershell => resolver.run_powershell(code, args),
-                Language::Cmd => resolver.run_cmd(code, args),
-                _ => resolver.read_code(language, code, args),
-            }
+            run(resolver, code);
         });
     }
 
@@ -172,12 +179,12 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    pub(super) fn run_file(&mut self, language: Language, word: &'a str, args: &[&'a str]) {
+    pub(super) fn run_file(&mut self, language: &str, word: &'a str, args: &[&'a str]) {
         if self.has_own_review(word) {
             return self.emit_doubt();
         }
         let args = self.arena.alloc_slice_copy(&[&[word], args].concat());
-        self.in_file(word, |resolver, code| resolver.run_code(language, code, args));
+        self.in_file(word, |resolver, code| resolver.run_in(language, code, args));
     }
 
     /// Gives `work` the text of a file, with findings placed in that file. A file that runs itself is followed
@@ -247,9 +254,9 @@ impl<'a> Resolver<'a> {
         }
         let language =
             match word.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).as_deref() {
-                Some("ps1") => Language::Powershell,
-                Some("bat" | "cmd") => Language::Cmd,
-                _ => Language::Bash,
+                Some("ps1") => "powershell",
+                Some("bat" | "cmd") => "cmd",
+                _ => "bash",
             };
         self.run_file(language, word, &argv[1..]);
         true
