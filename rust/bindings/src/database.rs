@@ -8,10 +8,10 @@ use std::thread;
 
 use dcg_core::cleared::Note;
 use dcg_core::database::{self, entries::key};
+use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::{Files, Probe};
 use dcg_core::locations::Machine;
 use dcg_core::pack::{self};
-use dcg_core::resolve::{Analyser, Request};
 use dcg_core::{payload, report};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;

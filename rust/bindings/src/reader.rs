@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use dcg_core::resolve::{CodeCall, CodeReader, Source};
+use dcg_core::eval::{CodeCall, CodeReader, Source};
 use pyo3::prelude::*;
 
 type Returned = Vec<(String, Vec<String>, Vec<(String, String)>, usize, usize, bool)>;

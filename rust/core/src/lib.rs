@@ -1,24 +1,29 @@
 //! Works out what a shell command will run, on which paths, and which rules that matches.
 //!
-//! A command is [parsed](parse), [resolved](resolve) into invocations, and each invocation is matched against
+//! A command is [parsed](parse), [evaluated](eval) into invocations, and each invocation is matched against
 //! the rules that the [database] holds for its program. Analysis executes nothing, reads the disk only
 //! through [`files::Files`], and knows no agent and no policy: it reports findings, and its caller decides.
 
 pub mod arguments;
 pub mod cleared;
 pub mod database;
+mod disk;
+pub mod eval;
 pub mod files;
 pub mod limits;
 pub mod locations;
+mod matching;
 pub mod pack;
 pub mod parse;
 pub mod paths;
 pub mod pattern;
 pub mod payload;
 pub mod process;
+mod programs;
 pub mod report;
 pub mod repository;
-pub mod resolve;
+mod state;
 pub mod text;
+mod word;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

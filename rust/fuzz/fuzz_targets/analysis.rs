@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use dcg_core::database::Database;
+use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::Files;
 use dcg_core::locations::Machine;
-use dcg_core::resolve::{Analyser, Request};
 
 static DATABASE: LazyLock<Database> = LazyLock::new(|| {
     Database::open(&std::env::var("FUZZ_DATABASE").expect("FUZZ_DATABASE is set")).expect("it is a database")

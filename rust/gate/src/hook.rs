@@ -4,12 +4,12 @@ use std::io::Read;
 
 use dcg_core::cleared::Note;
 use dcg_core::database::Database;
+use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::Files;
 use dcg_core::limits::SIZE;
 use dcg_core::locations::Locations;
 use dcg_core::payload::{self, Call};
 use dcg_core::process;
-use dcg_core::resolve::{Analyser, Request};
 
 use crate::failure::{self, DEADLINE, block, finish};
 use crate::python::{self, Python};

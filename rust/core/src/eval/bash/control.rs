@@ -1,0 +1,411 @@
+//! Control flow. Where a condition cannot be decided, every branch is followed and their states are merged.
+
+use super::{Flow, Frame};
+use crate::eval::{Outcome, Resolver};
+use crate::parse::bash::tree::{Arm, Connector, Kind, List, Part, Statement, Word};
+use crate::pattern::glob_matches;
+use crate::state::scope::{Binding, Changes, Mark, Space, UNKNOWN_CHOICE, distinct};
+use crate::text::{SOME_WORD, UNKNOWN_WORD, is_known, is_literal};
+
+/// How often a loop's body is followed before what it still changes becomes unknown.
+const PASSES: usize = 2;
+/// How often a function is followed into itself.
+const RECURSION: usize = 2;
+
+pub(super) type Branch<'a> = (Flow, Changes<'a>);
+
+impl<'a> Resolver<'a> {
+    pub(super) fn list(&mut self, list: List<'a>) -> Flow {
+        let mut flow = Flow::default();
+        for (index, statement) in list.iter().enumerate() {
+            flow = self.statement(statement);
+            if flow.leaves {
+                self.never(|resolver| {
+                    list[index + 1..].iter().for_each(|statement| _ = resolver.statement(statement))
+                });
+                break;
+            }
+        }
+        flow
+    }
+
+    /// Code that will not run. It is skipped in a script, but typed text is judged all the same.
+    fn never<T>(&mut self, work: impl FnOnce(&mut Self) -> T) {
+        if self.context.script.is_none() {
+            let frames = std::mem::take(&mut self.bash.frames);
+            self.isolated(|resolver| {
+                resolver.context.uncertain = true;
+                resolver.capture(work)
+            });
+            self.bash.frames = frames;
+        }
+    }
+
+    /// Code that may or may not run. Its changes are returned, not kept.
+    pub(super) fn branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
+        let mark = self.scope.mark();
+        let printed = self.output.as_ref().map_or(0, Vec::len);
+        let flow = self.within(work);
+        if let Some(output) = self.output.as_mut().filter(|output| output.len() > printed) {
+            output.insert(printed, crate::state::streams::UNKNOWN_STREAM[0]);
+        }
+        self.spend(self.scope.journal_length(mark));
+        (flow, self.scope.take(mark))
+    }
+
+    fn uncertain_branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
+        self.branch(|resolver| {
+            resolver.context.uncertain = true;
+            work(resolver)
+        })
+    }
+
+    /// Continues after branches of which one has run.
+    pub(super) fn join(&mut self, branches: Vec<Branch<'a>>) -> Flow {
+        let tentative = branches.iter().any(|(flow, _)| flow.tentative);
+        let all_succeed = branches.iter().all(|(flow, _)| flow.leaves || flow.outcome == Outcome::Succeeds);
+        let staying: Vec<_> =
+            branches.into_iter().filter(|(flow, _)| !flow.leaves).map(|(_, changes)| changes).collect();
+        self.scope.merge(self.arena, &staying);
+        Flow {
+            outcome: if all_succeed { Outcome::Succeeds } else { Outcome::Likely },
+            leaves: staying.is_empty(),
+            tentative,
+        }
+    }
+
+    fn statement(&mut self, statement: &'a Statement<'a>) -> Flow {
+        if !statement.background {
+            return self.and_or(statement);
+        }
+        // What comes later runs beside it.
+        self.disk.changes += 1;
+        self.subshell(|resolver| resolver.and_or(statement));
+        Flow::default()
+    }
+
+    /// `open` marks where changes began that hold only if everything since has succeeded.
+    fn and_or(&mut self, statement: &'a Statement<'a>) -> Flow {
+        let start = self.scope.mark();
+        let mut flow = self.pipeline(&statement.first);
+
+        let mut open =
+            (flow.tentative && !(statement.rest.is_empty() && self.has_option("errexit"))).then_some(start);
+        let was_uncertain = self.context.uncertain;
+        for (connector, pipeline) in statement.rest {
+            let before = self.scope.mark();
+            match (connector, flow.outcome) {
+                _ if flow.leaves => self.never(|resolver| resolver.pipeline(pipeline)),
+                (Connector::And, Outcome::Fails) | (Connector::Or, Outcome::Succeeds) => {
+                    self.never(|resolver| resolver.pipeline(pipeline))
+                }
+                (Connector::And, Outcome::Succeeds) => {
+                    flow = self.pipeline(pipeline);
+                    open = open.or(flow.tentative.then_some(before));
+                }
+                (Connector::And, so_far) => {
+                    self.context.uncertain |= so_far == Outcome::Undecided;
+                    if so_far == Outcome::Undecided {
+                        self.emit_doubt();
+                    }
+                    let (next, since) = (self.pipeline(pipeline), *open.get_or_insert(before));
+                    flow.outcome = if next.outcome == Outcome::Succeeds { so_far } else { next.outcome };
+                    if next.leaves {
+                        self.scope.undo(before);
+                        self.scope.weaken(self.arena, since);
+                        (open, flow.outcome) = (None, Outcome::Fails);
+                    }
+                }
+                (Connector::Or, so_far) => {
+                    let since = open.take().unwrap_or(before);
+                    let succeeded = (Flow::default(), self.scope.changes(since));
+                    self.scope.weaken(self.arena, since);
+                    let weakened = self.scope.take(since);
+                    self.context.uncertain = was_uncertain;
+                    let failed = self.uncertain_branch(|resolver| {
+                        resolver.scope.merge(resolver.arena, &[weakened]);
+                        resolver.pipeline(pipeline)
+                    });
+                    let last = failed.0;
+                    self.join(if so_far == Outcome::Fails && !last.leaves {
+                        vec![failed]
+                    } else {
+                        vec![succeeded, failed]
+                    });
+                    open = last.tentative.then_some(since);
+                    flow.outcome = match last.outcome {
+                        _ if last.leaves => Outcome::Succeeds,
+                        Outcome::Fails => so_far,
+                        outcome => outcome,
+                    };
+                }
+            }
+        }
+        match open {
+            Some(open) if flow.outcome == Outcome::Likely && !self.context.uncertain => {
+                self.allow_for_failure(open)
+            }
+            Some(open) => _ = self.scope.weaken(self.arena, open),
+            None => {}
+        }
+        self.context.uncertain = was_uncertain;
+        Flow { tentative: false, ..flow }
+    }
+
+    /// After `make && d=/tmp/x`, `d` is that or empty: a command that sets a variable does not also inherit it.
+    fn allow_for_failure(&mut self, since: Mark) {
+        let succeeded = self.scope.take(since);
+        for &(space, name) in succeeded.keys() {
+            if space == Space::Variable
+                && self.scope.get(space, name).is_none()
+                && self.variable(name) == UNKNOWN_CHOICE
+            {
+                self.scope.set(space, name, self.choice(""), false);
+            }
+        }
+        let failed = self.scope.take(since);
+        self.scope.merge(self.arena, &[succeeded, failed]);
+    }
+
+    pub(super) fn compound(&mut self, kind: &'a Kind<'a>) -> Flow {
+        match *kind {
+            Kind::Simple { assignments, words } => self.simple(assignments, words),
+            Kind::Subshell(list) => self.subshell(|resolver| resolver.list(list)).into(),
+            Kind::Group(list) => self.list(list),
+            Kind::If { branches, otherwise } => self.conditional(branches, otherwise),
+            Kind::Loop { condition, body } => self.repeat(|resolver| {
+                resolver.list(condition);
+                resolver.list(body)
+            }),
+            Kind::For { name, words, body } => self.for_each(name, words, body),
+            Kind::Case { subject, arms } => self.case(subject, arms),
+            Kind::Function { name, body } => {
+                if self.request.review.is_some() && self.context.script.is_none() {
+                    self.bash.uncalled.push(body);
+                }
+                self.scope.define(name, self.arena.alloc([(body, self.context.script)]));
+                Flow::default()
+            }
+            Kind::Test(words) => self.double_bracket(words).into(),
+            Kind::Arithmetic(expression) => {
+                self.arithmetic(expression);
+                Outcome::Undecided.into()
+            }
+        }
+    }
+
+    fn conditional(&mut self, arms: &'a [(List<'a>, List<'a>)], otherwise: List<'a>) -> Flow {
+        let mut taken = Vec::new();
+        let mut is_decided = false;
+        for &(condition, body) in arms.iter().chain(&[(&[][..], otherwise)]) {
+            if is_decided {
+                self.never(|resolver| (resolver.list(condition), resolver.list(body)));
+                continue;
+            }
+            match self.list(condition).outcome {
+                Outcome::Fails => self.never(|resolver| resolver.list(body)),
+                outcome => {
+                    is_decided = outcome == Outcome::Succeeds;
+                    self.context.uncertain |= !is_decided;
+                    taken.push(self.arm(body, is_decided && taken.is_empty()));
+                }
+            }
+        }
+        self.join(taken)
+    }
+
+    /// One arm of an `if` or a `case`. What it prints is in doubt unless it is sure to run.
+    fn arm(&mut self, body: List<'a>, is_sure: bool) -> Branch<'a> {
+        if !is_sure {
+            return self.uncertain_branch(|resolver| resolver.list(body));
+        }
+        let mark = self.scope.mark();
+        (self.list(body), self.scope.take(mark))
+    }
+
+    fn case(&mut self, subject: Word<'a>, arms: &'a [Arm<'a>]) -> Flow {
+        let subjects = self.expand_text(subject);
+        let subject = if let [only] = subjects[..] { only } else { UNKNOWN_WORD };
+        let (mut taken, mut is_decided, mut falls_in) = (Vec::new(), false, false);
+        for arm in arms {
+            let patterns: Vec<_> =
+                arm.patterns.iter().flat_map(|pattern| self.expand_pattern(pattern)).collect();
+            let is_plain = is_literal(subject)
+                && patterns
+                    .iter()
+                    .all(|pattern| is_known(pattern) && !pattern.contains(crate::text::ANY_CHAR));
+            let fits = patterns.iter().any(|pattern| glob_matches(pattern, subject));
+            if !falls_in && (is_decided || is_plain && !fits) {
+                self.never(|resolver| resolver.list(arm.body));
+                continue;
+            }
+            is_decided |= is_plain && fits || patterns.contains(&crate::text::EVERY_NAME);
+            taken.push(self.arm(arm.body, is_decided && taken.is_empty()));
+            falls_in = arm.falls_through;
+        }
+        if !is_decided {
+            taken.push(Branch::default());
+        }
+        self.join(taken)
+    }
+
+    /// Runs a loop's body or a function, then merges in the state at each early way out of it.
+    fn framed(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> Flow) -> (Flow, Frame<'a>) {
+        let start = self.scope.mark();
+        self.bash.frames.push(Frame { start, ..frame });
+        let mut flow = work(self);
+        let mut frame = self.bash.frames.pop().unwrap_or_default();
+        if !frame.escapes.is_empty() {
+            let at_end = self.scope.take(start);
+            frame.escapes.extend((!flow.leaves).then_some(at_end));
+            self.scope.merge(self.arena, &frame.escapes);
+            flow = Outcome::Undecided.into();
+        }
+        (flow, frame)
+    }
+
+    /// `break`, `continue` or `return`.
+    pub(super) fn escape(&mut self, from_loop: bool) -> Flow {
+        let frame = self.bash.frames.iter_mut().rev().find(|frame| frame.is_loop == from_loop);
+        let Some(frame) = frame else { return Outcome::Undecided.into() };
+        let cost = self.scope.journal_length(frame.start);
+        frame.escapes.push(self.scope.changes(frame.start));
+        self.spend(cost);
+        Flow { leaves: true, ..Flow::default() }
+    }
+
+    /// One pass through a loop. Returns whether it may be left early.
+    fn pass(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> bool {
+        !self.framed(Frame { is_loop: true, ..Frame::default() }, body).1.escapes.is_empty()
+    }
+
+    /// A body that runs any number of times, and so sees what it changed itself.
+    fn repeat(&mut self, body: impl Fn(&mut Self) -> Flow) -> Flow {
+        self.disk.changes += 1;
+        self.context.uncertain = true;
+        for pass in 0.. {
+            let mark = self.scope.mark();
+            self.pass(&body);
+            if !self.needs_another_pass(mark, pass) {
+                break;
+            }
+        }
+        Outcome::Likely.into()
+    }
+
+    /// Ends pass number `pass` through a loop, which began at `mark`, in any shell.
+    pub(crate) fn needs_another_pass(&mut self, mark: Mark, pass: usize) -> bool {
+        let altered = self.scope.weaken(self.arena, mark);
+        let is_last = pass + 1 >= PASSES || self.is_weary();
+        for &(space, name) in altered
+            .iter()
+            .filter(|&&(space, name)| is_last && (space == Space::Variable || name == "directory"))
+        {
+            let known = self.scope.get(space, name).unwrap_or_default().choices;
+            self.scope.set(
+                space,
+                name,
+                distinct(self.arena, known.iter().chain(UNKNOWN_CHOICE).copied()),
+                false,
+            );
+        }
+        pass < PASSES && !altered.is_empty() && !self.is_weary()
+    }
+
+    fn for_each(&mut self, name: &'a str, words: Option<&'a [Word<'a>]>, body: List<'a>) -> Flow {
+        let lists = words
+            .map_or_else(|| None, |words| Some(self.expand_words(words)))
+            .unwrap_or_else(|| self.variable("@"));
+        let mut may_stop = lists.len() > 1;
+        // An unquoted word that is empty gives no item.
+        let is_unquoted =
+            words.is_some_and(|words| !words.concat().iter().any(|part| matches!(part, Part::Double(_))));
+        for &item in lists.iter().flat_map(|items| items.iter()) {
+            let item = if item == UNKNOWN_WORD && is_unquoted || self.is_weary() { SOME_WORD } else { item };
+            let run = |resolver: &mut Self| {
+                resolver.scope.set(Space::Variable, name, resolver.choice(item), false);
+                resolver.list(body)
+            };
+            let (mark, is_last) = (self.scope.mark(), self.is_weary());
+            // A glob or an unknown word stands for any number of items.
+            let stops = if is_literal(item) { self.pass(run) } else { self.repeat_surely(run) };
+            if may_stop {
+                self.scope.weaken(self.arena, mark);
+            }
+            may_stop |= stops;
+            if is_last {
+                break;
+            }
+        }
+        Outcome::Likely.into()
+    }
+
+    /// Like `repeat`, for a body that is meant to run at least once.
+    fn repeat_surely(&mut self, body: impl Fn(&mut Self) -> Flow) -> bool {
+        let was_uncertain = self.context.uncertain;
+        self.within(|resolver| {
+            resolver.repeat(|resolver| {
+                resolver.context.uncertain = was_uncertain;
+                body(resolver)
+            })
+        });
+        false
+    }
+
+    /// A file's functions may be called by name from outside it, with any arguments.
+    pub(super) fn call_uncalled(&mut self) {
+        while let Some(body) = self.bash.uncalled.pop() {
+            let function = Binding::function(self.arena.alloc([(body, None)]));
+            self.uncertain_branch(|resolver| resolver.call_function(function, &[SOME_WORD, UNKNOWN_WORD]));
+        }
+    }
+
+    pub(super) fn call_function(&mut self, function: Binding<'a>, args: &'a [&'a str]) -> Flow {
+        let mut branches = Vec::new();
+        for &(body, script) in function.bodies {
+            self.spend(self.bash.uncalled.len() / 64);
+            self.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
+            let running = self
+                .bash
+                .frames
+                .iter()
+                .filter(|frame| frame.function.is_some_and(|other| std::ptr::eq(other, body)));
+            if running.count() >= RECURSION {
+                return Outcome::Undecided.into();
+            }
+            let call = |resolver: &mut Self| {
+                resolver.nested(|resolver| {
+                    resolver.step(resolver.context.text);
+                    resolver.context.script = script;
+                    resolver.with_arguments(
+                        Frame { function: Some(body), ..Frame::default() },
+                        Some(args),
+                        |resolver| resolver.command(body),
+                    )
+                })
+            };
+            if function.bodies.len() == 1 {
+                return call(self);
+            }
+            branches.push(self.branch(call));
+        }
+        if branches.is_empty() { Flow::default() } else { self.join(branches) }
+    }
+
+    /// Runs a function or a sourced file, which `return` can leave.
+    pub(super) fn with_arguments(
+        &mut self,
+        mut frame: Frame<'a>,
+        args: Option<&'a [&'a str]>,
+        work: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        if let Some(args) = args {
+            frame.hidden.push(self.scope.saved((Space::Variable, "@")));
+            self.set_positional(args);
+        }
+        let (flow, frame) = self.framed(frame, work);
+        self.run_traps("return traps");
+        frame.hidden.into_iter().rev().for_each(|(key, binding)| self.scope.bind(key, binding));
+        flow
+    }
+}

@@ -1,0 +1,334 @@
+//! Turns words into the arguments that a program gets.
+//!
+//! Each word is first evaluated, once, into segments that list their possible values. The command is then
+//! assembled for each combination of those, with one variable having one value throughout.
+
+use std::borrow::Cow;
+
+use crate::eval::Resolver;
+use crate::parse::bash::tree::{List, Part, Word};
+use crate::state::scope::{Choices, distinct};
+use crate::state::streams::{DOUBT, Stream};
+use crate::text::{EVERY_NAME, SOME_WORD, UNKNOWN_WORD, assignment, globbed};
+use crate::word::braces;
+
+/// Past this many combinations, each value is still tried, but not with every other.
+const COMBINATIONS: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Segment<'a> {
+    /// Unquoted source text.
+    Bare(&'a str),
+    Quoted(&'a str),
+    Expansion {
+        choices: Choices<'a>,
+        quoted: bool,
+    },
+    EndOfWord,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Arguments,
+    /// One string: an assignment's value, or a heredoc.
+    Text,
+    /// One string, with live wildcards.
+    Pattern,
+}
+
+impl<'a> Resolver<'a> {
+    /// Each argument list that the words may become.
+    pub(super) fn expand_words(&mut self, words: &[Word<'a>]) -> Choices<'a> {
+        let mut plain = bumpalo::collections::Vec::with_capacity_in(words.len(), self.arena);
+        plain.extend(words.iter().map_while(|word| match word {
+            [Part::Quoted(text)] => Some(*text),
+            [Part::Bare(text)]
+                if !text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'~')) =>
+            {
+                Some(text)
+            }
+            _ => None,
+        }));
+        if plain.len() == words.len() {
+            return self.arena.alloc([plain.into_bump_slice()]);
+        }
+        let mut segments = Vec::new();
+        for word in &words[plain.len()..] {
+            self.segments(word, false, &mut segments);
+            segments.push(Segment::EndOfWord);
+        }
+        let variants = self.assemble_each(&segments, Use::Arguments, &plain);
+        self.arena.alloc_slice_copy(&variants)
+    }
+
+    /// Each text that a word may become where it is not split.
+    pub(super) fn expand_text(&mut self, word: Word<'a>) -> Vec<&'a str> {
+        match word {
+            [Part::Quoted(text)] | [Part::Double([Part::Quoted(text)])] => vec![text],
+            _ => self.expand_whole(word, Use::Text),
+        }
+    }
+
+    pub(super) fn expand_pattern(&mut self, word: Word<'a>) -> Vec<&'a str> {
+        self.expand_whole(word, Use::Pattern)
+    }
+
+    fn expand_whole(&mut self, word: Word<'a>, usage: Use) -> Vec<&'a str> {
+        let mut segments = vec![Segment::Quoted("")];
+        self.segments(word, false, &mut segments);
+        segments.push(Segment::EndOfWord);
+        self.assemble_each(&segments, usage, &[]).concat()
+    }
+
+    fn segments(&mut self, word: Word<'a>, quoted: bool, segments: &mut Vec<Segment<'a>>) {
+        for (index, part) in word.iter().enumerate() {
+            let choices = match *part {
+                Part::Bare(text) => {
+                    self.bare_segments(text, index == 0, word.len() == 1, segments);
+                    continue;
+                }
+                Part::Quoted(text) => {
+                    segments.push(Segment::Quoted(text));
+                    continue;
+                }
+                Part::Double(inner) => {
+                    self.segments(inner, true, segments);
+                    continue;
+                }
+                Part::Parameter(parameter) => self.parameter(parameter),
+                Part::Substitution(list) => self.command_substitution(list),
+                Part::Process { list, reads } => {
+                    let pipe = self.process_substitution(list, reads);
+                    self.choice(pipe)
+                }
+                Part::Arithmetic(expression) => {
+                    self.arithmetic(expression);
+                    self.choice(SOME_WORD)
+                }
+                Part::Array(words) => self.expand_words(words),
+                Part::GlobGroup { operator, inner } => {
+                    self.expand_text(inner);
+                    self.choice(if operator { EVERY_NAME } else { "" })
+                }
+            };
+            segments.push(Segment::Expansion {
+                choices,
+                quoted: quoted
+                    || matches!(part, Part::Parameter(parameter) if parameter.prefix == Some(b'#')),
+            });
+        }
+    }
+
+    /// Expands a `~` that starts the word, or the value in a word such as `of=~/x`.
+    fn bare_segments(
+        &mut self,
+        text: &'a str,
+        starts_word: bool,
+        ends_word: bool,
+        segments: &mut Vec<Segment<'a>>,
+    ) {
+        let value = assignment(text).map_or(text, |(_, value)| value);
+        let tilde = value.strip_prefix('~').filter(|rest| starts_word && (ends_word || rest.contains('/')));
+        let Some((user, rest)) = tilde.map(|rest| rest.split_at(rest.find('/').unwrap_or(rest.len()))) else {
+            return segments.push(Segment::Bare(text));
+        };
+        let home = self.home();
+        let choices = match user {
+            "" => self.variable("HOME"),
+            "+" => self.variable("PWD"),
+            "-" => self.variable("OLDPWD"),
+            _ if user == crate::paths::name(home) => self.choice(home),
+            _ => self.choice(self.keep(&format!("{}/{user}", if user == "root" { "" } else { "/home" }))),
+        };
+        segments.extend([
+            Segment::Bare(&text[..text.len() - value.len()]),
+            Segment::Expansion { choices, quoted: true },
+            Segment::Bare(rest),
+        ]);
+    }
+
+    /// What the commands print in each directory that they may run in.
+    fn command_substitution(&mut self, list: List<'a>) -> Choices<'a> {
+        let mut texts = Vec::new();
+        self.in_each_directory(|resolver| {
+            let output = resolver.substitute(list);
+            texts.push(resolver.text_of(output).trim_end_matches('\n'));
+        });
+        // Output that is in doubt may be anything, not only what was seen of it.
+        if texts.iter().any(|text| text.contains(DOUBT)) {
+            texts.push(UNKNOWN_WORD);
+        }
+        distinct(self.arena, texts.iter().map(|text| self.choice(text)[0]))
+    }
+
+    fn substitute(&mut self, list: List<'a>) -> Stream<'a> {
+        let run = |resolver: &mut Self| {
+            resolver.context.stdout_file = None;
+            resolver.subshell(|resolver| resolver.list(list));
+            // `$(<file)` is that file's content.
+            if let [statement] = list
+                && let [command] = statement.first.commands
+                && let (Some(b'<'), [redirect]) = (command.text.bytes().next(), command.redirects)
+            {
+                let names = resolver.expand_text(redirect.word.get());
+                let content = resolver.read_all(&names);
+                resolver.emit(content);
+            }
+        };
+        self.capture(|resolver| resolver.nested(run)).0
+    }
+
+    /// Returns the name of the pipe, which can then be read or written like a file.
+    fn process_substitution(&mut self, list: List<'a>, reads: bool) -> &'a str {
+        self.bash.pipes_made += 1;
+        let pipe = self.keep(&format!("/dev/fd/{}", 62 + self.bash.pipes_made));
+        let content = if reads { &[] } else { self.substitute(list) };
+        self.note_written(pipe, content, false);
+        self.bash.readers.extend(reads.then_some((pipe, list)));
+        pipe
+    }
+
+    fn assemble_each(
+        &mut self,
+        segments: &[Segment<'a>],
+        usage: Use,
+        start: &[&'a str],
+    ) -> Vec<&'a [&'a str]> {
+        let mut varying: Vec<Choices> = Vec::new();
+        for segment in segments {
+            if let Segment::Expansion { choices, .. } = *segment
+                && choices.len() > 1
+                && varying.len() < COMBINATIONS
+                && !varying.iter().any(|other| std::ptr::eq(*other, choices))
+            {
+                varying.push(choices);
+            }
+        }
+        let product = varying.iter().fold(1usize, |product, choices| product.saturating_mul(choices.len()));
+        let tries_all = product <= COMBINATIONS;
+        let count = if tries_all {
+            product
+        } else {
+            varying.iter().map(|choices| choices.len()).max().unwrap_or(0) + 1
+        };
+        let assemble = |number: usize| {
+            let pick =
+                |choices: Choices<'a>| match varying.iter().position(|other| std::ptr::eq(*other, choices)) {
+                    None if choices.len() <= 1 => choices.first().copied().unwrap_or_default(),
+                    Some(at) if tries_all => {
+                        choices[varying[..at].iter().fold(number, |rest, earlier| rest / earlier.len())
+                            % choices.len()]
+                    }
+                    Some(_) if number + 1 < count => choices[number % choices.len()],
+                    _ => &[UNKNOWN_WORD],
+                };
+            self.assemble(segments, usage, start, pick)
+        };
+        (0..count).map(assemble).collect()
+    }
+
+    fn assemble(
+        &mut self,
+        segments: &[Segment<'a>],
+        usage: Use,
+        start: &[&'a str],
+        pick: impl Fn(Choices<'a>) -> &'a [&'a str],
+    ) -> &'a [&'a str] {
+        let mut words = start.to_vec();
+        let mut field = Field::default();
+        for &segment in segments {
+            match segment {
+                Segment::Quoted(text) => field.push(text.into()),
+                Segment::Bare("") => {}
+                Segment::Bare(text) if usage == Use::Text => field.push(text.into()),
+                Segment::Bare(text)
+                    if usage == Use::Arguments && (field.has_braces || text.contains('{')) =>
+                {
+                    field.has_braces = true;
+                    field.push(braces::marked(&globbed(text)).into());
+                }
+                Segment::Bare(text) => field.push(globbed(text)),
+                Segment::EndOfWord => self.finish(&mut field, &mut words),
+                Segment::Expansion { choices, quoted } => {
+                    let items = pick(choices);
+                    let size: usize = items.iter().map(|item| item.len() + 1).sum();
+                    let explodes = self.explodes(size + field.length() * usize::from(size > 64))
+                        || !self.spend(size / 64 + items.len());
+                    for (index, &item) in if explodes { &[UNKNOWN_WORD] } else { items }.iter().enumerate() {
+                        match (index, usage) {
+                            (0, _) => {}
+                            (_, Use::Arguments) => self.finish(&mut field, &mut words),
+                            _ => field.push(" ".into()),
+                        }
+                        match (quoted, usage) {
+                            (true, _) | (_, Use::Text) => field.push(item.into()),
+                            (_, Use::Pattern) => field.push(globbed(item)),
+                            _ => self.split_into(item, &mut field, &mut words),
+                        }
+                    }
+                }
+            }
+        }
+        self.arena.alloc_slice_copy(&words)
+    }
+
+    fn split_into(&mut self, text: &'a str, field: &mut Field<'a>, words: &mut Vec<&'a str>) {
+        let separators = self.separators();
+        for (index, piece) in text.split(|c| separators.contains(c)).enumerate() {
+            if index > 0 {
+                self.finish(field, words);
+            }
+            if !piece.is_empty() {
+                field.push(globbed(piece));
+            }
+        }
+    }
+
+    fn finish(&mut self, field: &mut Field<'a>, words: &mut Vec<&'a str>) {
+        let Field { text, has_braces } = std::mem::take(field);
+        match text {
+            None => {}
+            Some(text) if has_braces => {
+                let expanded = braces::expand(&text)
+                    .filter(|_| !self.is_weary())
+                    .unwrap_or_else(|| vec![UNKNOWN_WORD.into()]);
+                self.spend(expanded.iter().map(|word| 1 + word.len() / 64).sum());
+                let home = self.home();
+                let with_home = |word: &String| {
+                    word.strip_prefix('~')
+                        .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+                        .map(|rest| [home, rest].concat())
+                };
+                words.extend(
+                    expanded
+                        .iter()
+                        .filter(|word| !word.is_empty())
+                        .map(|word| self.keep(with_home(word).as_ref().unwrap_or(word))),
+                );
+            }
+            Some(Cow::Borrowed(text)) => words.push(text),
+            Some(Cow::Owned(text)) => words.push(self.keep(&text)),
+        }
+    }
+}
+
+/// A word being put together. One that stays a slice of the source keeps its span.
+#[derive(Default)]
+struct Field<'a> {
+    text: Option<Cow<'a, str>>,
+    has_braces: bool,
+}
+
+impl<'a> Field<'a> {
+    fn push(&mut self, piece: Cow<'a, str>) {
+        match &mut self.text {
+            Some(_) if piece.is_empty() => {}
+            Some(text) if !text.is_empty() => text.to_mut().push_str(&piece),
+            text => *text = Some(piece),
+        }
+    }
+
+    fn length(&self) -> usize {
+        self.text.as_ref().map_or(0, |text| text.len())
+    }
+}

@@ -1,0 +1,192 @@
+//! `${...}` and its operators.
+
+use super::variables::element;
+use crate::eval::Resolver;
+use crate::parse::bash::tree::{Parameter, Part};
+use crate::paths;
+use crate::pattern::glob_matches;
+use crate::state::scope::{Choices, Space, UNKNOWN_CHOICE, Value, distinct};
+use crate::text::{ANY_CHAR, SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known, is_literal};
+
+/// Pattern operators try every cut of a value, so a longer one is left unknown.
+const LONGEST_TRIMMED: usize = 512;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn parameter(&mut self, parameter: &'a Parameter<'a>) -> Choices<'a> {
+        let Parameter { prefix, name, index, operator, argument, replacement } = *parameter;
+        let mut choices = if name.is_empty() { UNKNOWN_CHOICE } else { self.variable(name) };
+        if prefix == Some(b'!') {
+            let named = choices
+                .iter()
+                .flat_map(|value| if let [name] = value { self.variable(name) } else { UNKNOWN_CHOICE });
+            choices = if index.is_some() { UNKNOWN_CHOICE } else { distinct(self.arena, named.copied()) };
+        }
+        let index = index.map(|index| self.expand_text(index).concat());
+        let is_list = matches!(index.as_deref().unwrap_or(name), "@" | "*");
+        if !is_list && (index.is_some() || choices.iter().any(|value| value.len() != 1)) {
+            let position = index.as_ref().map_or(Some(0), |index| index.parse().ok());
+            let elements = |items: &Value<'a>| match position {
+                // With no index, bash takes the first element and zsh takes them all.
+                Some(_) if index.is_none() => vec![element(items, 0), items],
+                Some(position) => vec![element(items, position)],
+                None => items.chunks(1).chain(UNKNOWN_CHOICE.iter().copied()).collect(),
+            };
+            choices = distinct(self.arena, choices.iter().flat_map(elements));
+        }
+        let choices = match operator.trim_start_matches(':') {
+            _ if prefix == Some(b'#') && is_list => {
+                distinct(self.arena, choices.iter().map(|items| self.count(items)))
+            }
+            _ if prefix == Some(b'#') => self.choice(SOME_WORD),
+            "" if operator.is_empty() && argument.is_empty() => choices,
+            "-" | "=" | "+" | "?" => self.nested(|resolver| resolver.with_default(parameter, choices)),
+            _ => {
+                let (patterns, replacements) = self.nested(|resolver| {
+                    (resolver.expand_pattern(argument), resolver.expand_text(replacement))
+                });
+                let edit = |items: &Value<'a>| match (&patterns[..], &replacements[..]) {
+                    (&[range], _) if operator == ":" && is_list => {
+                        slice(items, range, name == "@").unwrap_or(UNKNOWN_CHOICE[0])
+                    }
+                    (&[pattern], &[replacement]) => {
+                        let edited = items.iter().map(|item| {
+                            edited(item, operator, pattern, replacement)
+                                .map_or(UNKNOWN_WORD, |text| self.keep(&text))
+                        });
+                        self.arena.alloc_slice_fill_iter(edited)
+                    }
+                    _ => UNKNOWN_CHOICE[0],
+                };
+                let edited = distinct(self.arena, choices.iter().map(edit));
+                self.spend(
+                    choices.iter().flat_map(|items| items.iter()).map(|item| 1 + item.len() / 16).sum(),
+                );
+                edited
+            }
+        };
+        // An unset scalar is an empty word, but an empty list is no word at all.
+        match is_list || choices.iter().all(|value| !value.is_empty()) {
+            true => choices,
+            false => distinct(
+                self.arena,
+                choices.iter().map(|&value| if value.is_empty() { &[""] } else { value }),
+            ),
+        }
+    }
+
+    /// `${x:-a}`, `${x:=a}`, `${x:+a}` and `${x:?}`.
+    fn with_default(&mut self, parameter: &'a Parameter<'a>, choices: Choices<'a>) -> Choices<'a> {
+        let Parameter { name, operator, argument, .. } = *parameter;
+        let other = match argument {
+            [Part::Double([Part::Parameter(list)])] => self.parameter(list),
+            _ => {
+                let texts = self.expand_text(argument);
+                distinct(self.arena, texts.iter().map(|text| self.choice(text)[0]))
+            }
+        };
+        let mut results = Vec::new();
+        for &value in choices {
+            let text = value.concat();
+            let is_missing = value.is_empty() || text.is_empty() && operator.starts_with(':');
+            let may_be_missing = is_missing || !text.is_empty() && text.chars().all(|c| c == UNKNOWN);
+            // With `set -u` an unset variable is taken as not empty, which a default overrules.
+            let may_be_missing =
+                may_be_missing || text == SOME_WORD && self.scope.get(Space::Variable, name).is_none();
+            let present = if may_be_missing && operator.starts_with(':') { &[SOME_WORD] } else { value };
+            let (if_present, if_missing): (&[Value], &[Value]) = match operator.trim_start_matches(':') {
+                "+" => (other, &[&[]]),
+                "?" => (&[present], &[]),
+                _ => (&[present], other),
+            };
+            results.extend(
+                if_present.iter().filter(|_| !is_missing).chain(if_missing.iter().filter(|_| may_be_missing)),
+            );
+        }
+        let results = if results.is_empty() { self.choice(SOME_WORD) } else { distinct(self.arena, results) };
+        if operator.ends_with(['=', '?']) && !name.starts_with(|c: char| c.is_ascii_digit()) {
+            self.scope.set(Space::Variable, name, results, false);
+        }
+        results
+    }
+}
+
+/// `offset` or `offset:length`, as a range within `total` items.
+fn bounds(range: &str, total: usize) -> Option<std::ops::Range<usize>> {
+    let position = |number: isize| {
+        if number < 0 { total.saturating_add_signed(number) } else { total.min(number as usize) }
+    };
+    let (offset, length) =
+        range.split_once(':').map_or((range, None), |(offset, length)| (offset, Some(length)));
+    let start = position(offset.trim().parse().ok()?);
+    let end = match length.map(|length| length.trim().parse::<isize>()).transpose().ok()? {
+        None => total,
+        Some(length) if length < 0 => position(length),
+        Some(length) => total.min(start.saturating_add(length as usize)),
+    };
+    Some(start..end.max(start))
+}
+
+/// `$@` is counted from 1.
+fn slice<'a>(items: Value<'a>, range: &str, is_positional: bool) -> Option<Value<'a>> {
+    let shift = usize::from(is_positional);
+    let range = bounds(range, items.len() + shift).filter(|_| items.iter().all(|item| is_literal(item)))?;
+    items.get(range.start.checked_sub(shift)?..range.end - shift)
+}
+
+fn edited(text: &str, operator: &str, pattern: &str, replacement: &str) -> Option<String> {
+    // Trimming a literal end is safe whatever the rest is.
+    if let (true, "%" | "%%", Some(rest)) = (is_literal(pattern), operator, text.strip_suffix(pattern)) {
+        return Some(rest.into());
+    }
+    if !is_literal(text) || !is_known(pattern) || pattern.contains(ANY_CHAR) || text.len() > LONGEST_TRIMMED {
+        return (operator.starts_with('%') && pattern == "/").then(|| text.into());
+    }
+    let cuts = || text.char_indices().map(|(at, _)| at).chain([text.len()]);
+    let (is_prefix, is_suffix) =
+        (|&at: &usize| glob_matches(pattern, &text[..at]), |&at: &usize| glob_matches(pattern, &text[at..]));
+    Some(match (operator, pattern) {
+        ("#", _) => text[cuts().find(is_prefix).unwrap_or(0)..].into(),
+        ("##", _) => text[cuts().rfind(is_prefix).unwrap_or(0)..].into(),
+        ("%", _) => text[..cuts().rfind(is_suffix).unwrap_or(text.len())].into(),
+        ("%%", _) => text[..cuts().find(is_suffix).unwrap_or(text.len())].into(),
+        ("/" | "//", _)
+            if !is_literal(pattern)
+                || pattern.is_empty()
+                || pattern.starts_with(['#', '%'])
+                || replacement.len() > LONGEST_TRIMMED =>
+        {
+            return None;
+        }
+        ("/", _) => text.replacen(pattern, replacement, 1),
+        ("//", _) => text.replace(pattern, replacement),
+        ("^^", "") | (":", "u") => text.to_uppercase(),
+        (",,", "") | (":", "l") => text.to_lowercase(),
+        (":", "h") => paths::parent(text).unwrap_or(".").into(),
+        (":", "t") => paths::name(text).into(),
+        (":", _) => text.get(bounds(pattern, text.len()).filter(|_| text.is_ascii())?)?.into(),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::edited;
+    use crate::text::globbed;
+
+    #[test]
+    fn operators_edit_as_in_bash() {
+        for (operator, pattern, expected) in [
+            ("#", "*/", "b/c.tar.gz"),
+            ("##", "*/", "c.tar.gz"),
+            ("%", ".*", "a/b/c.tar"),
+            ("%%", ".*", "a/b/c"),
+            ("%", "x", "a/b/c.tar.gz"),
+            ("//", "/", "a-b-c.tar.gz"),
+            (":", "2:3", "b/c"),
+            (":", " -2", "gz"),
+            (":", "h", "a/b"),
+        ] {
+            assert_eq!(edited("a/b/c.tar.gz", operator, &globbed(pattern), "-").as_deref(), Some(expected));
+        }
+    }
+}

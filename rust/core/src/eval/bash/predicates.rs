@@ -1,0 +1,86 @@
+//! `test` and `[[`, as far as they can be decided. That is what picks one arm of a script by its arguments.
+
+use crate::eval::{Outcome, Resolver};
+use crate::files::Node;
+use crate::parse::bash::tree::{Part, Word};
+use crate::pattern::glob_matches;
+use crate::state::scope::{Space, distinct};
+use crate::text::{ANY_CHAR, SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known, is_literal};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn test(&mut self, words: &[&'a str]) -> Outcome {
+        match self.decide(words) {
+            Some(true) => Outcome::Succeeds,
+            Some(false) => Outcome::Fails,
+            None => Outcome::Undecided,
+        }
+    }
+
+    fn decide(&mut self, words: &[&'a str]) -> Option<bool> {
+        let is_filled =
+            |text: &str| (text.is_empty() || text.chars().any(|c| c != UNKNOWN)).then_some(!text.is_empty());
+        match *words {
+            [left, operator @ ("=" | "==" | "!="), right] => {
+                let is_plain = is_literal(left) && is_known(right) && !right.contains(ANY_CHAR);
+                is_plain.then(|| glob_matches(right, left) == (operator != "!="))
+            }
+            ["!", ref rest @ ..] if rest.len() < 4 => self.decide(rest).map(|holds| !holds),
+            [left, operator, right] => {
+                let order = left.parse::<i64>().ok()?.cmp(&right.parse().ok()?);
+                let operators = [
+                    ("-eq", order.is_eq()),
+                    ("-ne", order.is_ne()),
+                    ("-lt", order.is_lt()),
+                    ("-le", order.is_le()),
+                    ("-gt", order.is_gt()),
+                    ("-ge", order.is_ge()),
+                ];
+                operators.iter().find(|(name, _)| *name == operator).map(|&(_, holds)| holds)
+            }
+            [text] | ["-n", text] => is_filled(text),
+            ["-z", text] => is_filled(text).map(|filled| !filled),
+            [operator @ ("-e" | "-d" | "-f"), word] => {
+                let path = self.locate(word, true);
+                let node = (self.is_local() && is_literal(path)).then(|| self.node(path))?;
+                let holds =
+                    matches!((operator, node), ("-d" | "-e", Node::Directory) | ("-f" | "-e", Node::File));
+                // What is missing may have been made by then. What is there is taken to stay.
+                (self.disk.changes == 0
+                    || holds && operator == "-d" && self.context.script.is_some() && self.is_directory(path))
+                .then_some(holds)
+            }
+            _ => None,
+        }
+    }
+
+    /// A script that tests `-n "$x"` or the like is taken to use `x` only if it is not empty.
+    pub(super) fn note_checked(&mut self, words: &'a [Word<'a>]) {
+        if self.context.script.is_none() {
+            return;
+        }
+        for pair in words.windows(2) {
+            if let [
+                [Part::Bare("-n" | "-z" | "-d" | "-e")],
+                [Part::Parameter(tested)] | [Part::Double([Part::Parameter(tested)])],
+            ] = pair
+            {
+                let filled = self
+                    .variable(tested.name)
+                    .iter()
+                    .map(|&value| if value == [UNKNOWN_WORD] { &[SOME_WORD] } else { value });
+                self.scope.set(Space::Variable, tested.name, distinct(self.arena, filled), false);
+            }
+        }
+    }
+
+    pub(super) fn double_bracket(&mut self, words: &'a [Word<'a>]) -> Outcome {
+        let mut texts = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            let is_pattern = index > 0 && matches!(words[index - 1], [Part::Bare("=" | "==" | "!=")]);
+            let choices = if is_pattern { self.expand_pattern(word) } else { self.expand_text(word) };
+            texts.push(if let [only] = choices[..] { only } else { UNKNOWN_WORD });
+        }
+        self.note_checked(words);
+        self.test(&texts)
+    }
+}

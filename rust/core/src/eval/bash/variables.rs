@@ -1,0 +1,251 @@
+//! Reading and setting variables.
+
+use super::Flow;
+use super::builtins::operands;
+use crate::eval::{Outcome, Resolver};
+use crate::parse::bash::tree::{Assignment, Part, Word};
+use crate::state::scope::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, Value, distinct};
+use crate::text::{SOME_WORD, UNKNOWN_WORD, assignment};
+
+const SOME_CHOICE: Choices = &[&[SOME_WORD]];
+const EMPTY_CHOICE: Choices = &[&[""]];
+
+impl<'a> Resolver<'a> {
+    /// A variable that the command did not set may hold anything.
+    pub(super) fn variable(&self, name: &'a str) -> Choices<'a> {
+        if let Some(position) = name.parse::<usize>().ok().filter(|&position| position > 0) {
+            return distinct(self.arena, self.variable("@").iter().map(|args| element(args, position - 1)));
+        }
+        if let Some(binding) = self.scope.get(Space::Variable, if name == "*" { "@" } else { name }) {
+            return binding.choices;
+        }
+        match name {
+            "HOME" => self.choice(self.home()),
+            "PWD" => self.directories(),
+            "IFS" => &[&[" \t\n"]],
+            "BASH_SOURCE" => self.variable("0"),
+            "TMPDIR" | "TEMP" | "TMP" if self.is_local() => {
+                self.temp_variable(name).map_or(EMPTY_CHOICE, |folder| self.choice(folder))
+            }
+            "#" => distinct(self.arena, self.variable("@").iter().map(|args| self.count(args))),
+            "$" | "?" | "!" | "0" | "RANDOM" | "BASHPID" | "PPID" | "UID" | "USER" | "LOGNAME" => SOME_CHOICE,
+            _ if self.has_option("nounset") => SOME_CHOICE,
+            _ => UNKNOWN_CHOICE,
+        }
+    }
+
+    pub(super) fn count(&self, items: Value<'a>) -> Value<'a> {
+        let is_countable = items.iter().all(|item| crate::text::is_literal(item));
+        if is_countable { self.choice(self.keep(&items.len().to_string()))[0] } else { SOME_CHOICE[0] }
+    }
+
+    pub(super) fn set_positional(&mut self, args: &'a [&'a str]) {
+        self.scope.set(Space::Variable, "@", self.arena.alloc([args]), false);
+    }
+
+    pub(super) fn shift(&mut self, count: Option<usize>) {
+        let shifted = self.variable("@").iter().map(|&args| match count {
+            Some(count) if args.iter().take(count).all(|word| crate::text::is_literal(word)) => {
+                args.get(count..).unwrap_or_default()
+            }
+            _ => UNKNOWN_CHOICE[0],
+        });
+        self.scope.set(Space::Variable, "@", distinct(self.arena, shifted), false);
+    }
+
+    pub(super) fn unset(&mut self, args: &'a [&'a str]) {
+        for name in operands(args) {
+            self.scope.bind((if args[0] == "-f" { Space::Function } else { Space::Variable }, name), None);
+            if args[0] != "-f" {
+                self.scope.set(Space::Variable, name, EMPTY_LIST, false);
+            }
+        }
+    }
+
+    pub(super) fn assign(&mut self, assignment: &Assignment<'a>, export: bool) {
+        let &Assignment { name, index, appends, value } = assignment;
+        let (new, is_array) = match value {
+            [Part::Array(words)] => (self.expand_words(words), true),
+            _ => {
+                let texts = self.expand_text(value);
+                (distinct(self.arena, texts.iter().map(|text| self.choice(text)[0])), false)
+            }
+        };
+        let position = index.map(|index| self.expand_text(index).concat().parse::<usize>().ok());
+        let old = self
+            .scope
+            .get(Space::Variable, name)
+            .map_or(if is_array || index.is_some() { EMPTY_LIST } else { self.variable(name) }, |old| {
+                old.choices
+            });
+        let combine = |old: Value<'a>, new: Value<'a>| -> Value<'a> {
+            let mut items = old.to_vec();
+            match position {
+                None if is_array => items.extend(new),
+                None => items = vec![self.keep(&[&old[..old.len().min(1)], new].concat().concat())],
+                Some(Some(at)) if at < items.len() => items[at] = new.first().copied().unwrap_or_default(),
+                Some(Some(at)) if at == items.len() => items.extend(new),
+                // The order is lost, which an unknown first element says.
+                Some(_) => items = [&[UNKNOWN_WORD], old, new].concat(),
+            }
+            let size = items.iter().map(|item| item.len() + 16).sum();
+            if self.explodes(size) { UNKNOWN_CHOICE[0] } else { self.arena.alloc_slice_copy(&items) }
+        };
+        let choices = match appends || index.is_some() {
+            true => distinct(self.arena, old.iter().flat_map(|old| new.iter().map(|new| combine(old, new)))),
+            false => new,
+        };
+        self.spend(
+            choices.iter().map(|items| items.len() + items.first().map_or(0, |item| item.len() / 64)).sum(),
+        );
+        self.set_variable(name, choices, export);
+    }
+
+    fn set_variable(&mut self, name: &'a str, choices: Choices<'a>, export: bool) {
+        self.scope.set(Space::Variable, name, choices, export || self.has_option("allexport"));
+    }
+
+    /// `export` and its kin, whose `NAME=value` words are assignments and are not split.
+    pub(super) fn declaration(&mut self, words: &'a [Word<'a>]) -> Option<Flow> {
+        let ([Part::Bare(builtin @ ("export" | "declare" | "typeset" | "local" | "readonly"))], words) =
+            words.split_first()?
+        else {
+            return None;
+        };
+        let mut options = Vec::new();
+        for &word in words {
+            if let [Part::Bare(start), rest @ ..] = word
+                && let Some((name, first)) = assignment(start)
+            {
+                let value = self.arena.alloc_slice_copy(
+                    &[&[Part::Bare(first)][..usize::from(!first.is_empty())], rest].concat(),
+                );
+                let saved = self.scope.saved((Space::Variable, name));
+                self.assign(&Assignment { name, index: None, appends: false, value }, false);
+                self.declare(builtin, &options, name, saved.1);
+            } else {
+                for expanded in self.expand_words(&[word]) {
+                    options.extend(expanded.iter().filter(|word| word.starts_with('-')));
+                    self.declare_words(
+                        builtin,
+                        self.arena.alloc_slice_copy(&[&options[..], expanded].concat()),
+                    );
+                }
+            }
+        }
+        Some(Flow::default())
+    }
+
+    pub(super) fn declare_words(&mut self, builtin: &str, args: &'a [&'a str]) {
+        let names = operands(args);
+        for &word in names {
+            let (name, value) = assignment(word).map_or((word, None), |(name, value)| (name, Some(value)));
+            let saved = self.scope.saved((Space::Variable, name));
+            if let Some(value) = value.or((builtin == "local").then_some("")) {
+                self.set_variable(name, self.choice(value), false);
+            }
+            self.declare(builtin, &args[..args.len() - names.len()], name, saved.1);
+        }
+    }
+
+    /// Applies a declaration's scope and options to a variable that had the binding `old`.
+    fn declare(
+        &mut self,
+        builtin: &str,
+        options: &[&str],
+        name: &'a str,
+        old: Option<crate::state::scope::Binding<'a>>,
+    ) {
+        let has = |letter| options.iter().any(|option| option.contains(letter));
+        if !matches!(builtin, "export" | "readonly")
+            && !has('g')
+            && let Some(frame) = self.bash.frames.iter_mut().rev().find(|frame| frame.function.is_some())
+        {
+            frame.hidden.push(((Space::Variable, name), old));
+        }
+        if builtin != "export" && has('n') {
+            // A reference may change the variable that it names.
+            for named in self.variable(name).concat() {
+                self.set_variable(named, UNKNOWN_CHOICE, false);
+            }
+            self.set_variable(name, UNKNOWN_CHOICE, false);
+        } else if (builtin == "export" || has('x')) && !has('n') && !has('f') {
+            self.set_variable(name, self.variable(name), true);
+        }
+    }
+
+    /// `read` may get any line of its input, and `mapfile` gets them all.
+    pub(super) fn read(&mut self, builtin: &str, args: &'a [&'a str]) -> Flow {
+        let mut names = Vec::new();
+        let mut is_array = builtin != "read";
+        let mut words = args.iter().copied();
+        while let Some(word) = words.next() {
+            match word.strip_prefix('-') {
+                Some(letters)
+                    if letters.ends_with(['d', 'n', 'N', 'p', 'u', 'i'])
+                        || letters.ends_with('t') && !is_array =>
+                {
+                    _ = words.next()
+                }
+                Some(letters) => is_array |= letters.contains(['a', 'A']),
+                None => names.push(word),
+            }
+        }
+        if names.is_empty() {
+            names.push(if is_array { "MAPFILE" } else { "REPLY" });
+        }
+        let text = self.text_of(self.context.stdin);
+        self.spend(text.len() / 64);
+        let lines = text
+            .split(['\n', '\0'])
+            .filter(|line| !line.is_empty())
+            .map(|line| if line == UNKNOWN_WORD { SOME_WORD } else { line });
+        let mut lines: Vec<_> = lines.collect();
+        if lines.is_empty() {
+            lines.push(UNKNOWN_WORD);
+        }
+        let separators = self.separators();
+        for (position, &name) in names.iter().enumerate() {
+            let field =
+                |line: &&'a str| match line.splitn(names.len(), |c| separators.contains(c)).nth(position) {
+                    _ if is_array => self
+                        .arena
+                        .alloc_slice_copy(&line.split(|c| separators.contains(c)).collect::<Vec<_>>()),
+                    Some(field) => self.choice(field.trim())[0],
+                    None => UNKNOWN_CHOICE[0],
+                };
+            let choices = match builtin {
+                "read" => distinct(self.arena, lines.iter().map(field)),
+                _ => self.arena.alloc([&*self.arena.alloc_slice_copy(&lines)]),
+            };
+            self.set_variable(name, choices, false);
+        }
+        Outcome::Undecided.into()
+    }
+
+    pub(super) fn separators(&self) -> &'a str {
+        match self.variable("IFS") {
+            [[separators]] if crate::text::is_known(separators) => separators,
+            _ => " \t\n",
+        }
+    }
+
+    /// Follows the substitutions in arithmetic, and forgets the values of variables that it may set.
+    pub(super) fn arithmetic(&mut self, expression: Word<'a>) {
+        let text = self.expand_text(expression).first().copied().unwrap_or_default();
+        if text.contains('=') || text.contains("++") || text.contains("--") {
+            let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            names
+                .filter(|name| name.starts_with(char::is_alphabetic))
+                .for_each(|name| self.set_variable(name, SOME_CHOICE, false));
+        }
+    }
+}
+
+/// One element of an array. After a word that may stand for several, positions are not known.
+pub(super) fn element<'a>(items: Value<'a>, position: usize) -> Value<'a> {
+    match items.iter().take(position).any(|item| crate::text::is_glob(item) || *item == UNKNOWN_WORD) {
+        true => UNKNOWN_CHOICE[0],
+        false => items.get(position..=position).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,261 @@
+//! cmd's own commands, each of which splits its arguments in its own way.
+
+use super::{Cmd, Run};
+use crate::eval::windows::{is_batch_file, split_quoted};
+use crate::parse::cmd::{DELIMITERS, Node};
+use crate::paths::{self, join};
+use crate::pattern::matches;
+use crate::state::scope::UNKNOWN_CHOICE;
+use crate::text::{ANY_DEPTH, EVERY_NAME, SOME_WORD, UNKNOWN_WORD, globbed, is_glob, is_known};
+
+const BUILT_IN: &str = "assoc|break|call|cd|chdir|cls|color|copy|date|del|dir|echo|endlocal|erase|exit|ftype|goto|md|mkdir|\
+    mklink|move|path|pause|popd|prompt|pushd|rd|ren|rename|rmdir|set|setlocal|shift|start|time|title|type|ver|verify|vol";
+/// How often a subroutine is followed into itself.
+const RECURSION: usize = 2;
+
+fn is_switch(word: &str) -> bool {
+    word.starts_with('/')
+        && !word.contains('\\')
+        && word.split('/').all(|name| name.split([':', '-']).next().is_some_and(|name| name.len() <= 2))
+}
+
+impl<'a> Cmd<'_, 'a> {
+    pub(super) fn command(&mut self, text: &'a str) {
+        let text = text.trim_start_matches(|c| DELIMITERS.contains(c) || c == '@');
+        let is_checked = std::mem::take(&mut self.run.is_checked);
+        // A built-in command's name needs no space after it: `rd/s`, `cd..`, `echo.`
+        let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+        let is_built_in = match rest.chars().next() {
+            Some('.' | '\\' | ':' | '(') => {
+                matches("cd|echo|goto|call", name) && !matches(".exe*|.bat*|.cmd*", rest)
+            }
+            next => {
+                next.is_none_or(|c| DELIMITERS.contains(c) || c == '/' || c == '"') && matches(BUILT_IN, name)
+            }
+        };
+        if !is_built_in {
+            return self.program(text);
+        }
+        match name.to_ascii_lowercase().as_str() {
+            "echo" => self.core.emit_line(rest.get(1..).unwrap_or_default()),
+            "set" => self.set(rest.trim_start()),
+            "cd" | "chdir" => self.change_directory(rest, is_checked),
+            "pushd" => {
+                self.core.push_directory();
+                self.change_directory(rest, is_checked);
+            }
+            "popd" => self.core.pop_directory(),
+            "call" => self.nested(|cmd| cmd.call(rest.trim_start())),
+            "start" => self.start(rest),
+            "shift" => _ = (self.run.args.len() > 1).then(|| self.run.args.remove(1)),
+            "exit" => self.run.left = true,
+            "goto" => {
+                let label = rest.trim().trim_start_matches(':').to_lowercase();
+                self.run
+                    .jumps
+                    .entry(if is_known(&label) { label } else { UNKNOWN_WORD.into() })
+                    .or_insert(self.core.scope.mark());
+                self.run.left = true;
+            }
+            "dir" => self.list(rest),
+            lower => self.file_command(lower, name, rest),
+        }
+    }
+
+    fn words(&self, line: &str) -> Vec<&'a str> {
+        let words = split_quoted(line, DELIMITERS).map(|word| word.replace('"', ""));
+        words
+            .map(|word| {
+                self.core.keep(&if is_switch(&word) || word.starts_with(r"\\?\") {
+                    word.as_str().into()
+                } else {
+                    globbed(&word)
+                })
+            })
+            .collect()
+    }
+
+    fn file_command(&mut self, lower: &str, name: &'a str, rest: &'a str) {
+        let Some(entry) = self.core.database.program(&["cmd:", lower].concat()) else { return };
+        let mut argv = vec![name];
+        // A switch needs no space before it either: `rd src/s/q`.
+        for word in self.words(rest) {
+            let at = word
+                .match_indices('/')
+                .map(|(at, _)| at)
+                .take(64)
+                .find(|&at| word[at..].split('/').all(|part| part.len() <= 1));
+            let (path, switches) =
+                word.split_at(at.filter(|&at| matches("*/s*", &word[at..])).unwrap_or(word.len()));
+            argv.extend([path, switches].into_iter().filter(|part| !part.is_empty()));
+        }
+        if entry.name == "cmd:del" {
+            let at_any_depth = argv.iter().any(|word| is_switch(word) && matches("*/s|*/s/*", word));
+            for word in argv.iter_mut().skip(1).filter(|word| !is_switch(word)) {
+                *word = self.files_meant(word, at_any_depth);
+            }
+        }
+        let argv = self.core.arena.alloc_slice_copy(&argv);
+        if lower == "type" {
+            let streams: Vec<_> = argv[1..].iter().map(|word| self.core.open(word)).collect();
+            self.core.capture(|core| core.invoke_entry(entry, argv));
+            return self.core.emit(&streams.concat());
+        }
+        self.core.invoke_entry(entry, argv);
+    }
+
+    /// For `del`, a folder stands for the files in it, and `/s` looks for the name in every folder beneath.
+    fn files_meant(&mut self, word: &'a str, at_any_depth: bool) -> &'a str {
+        let (path, located) = (self.core.as_path(word), self.core.locate(word, true));
+        let name = paths::name(&path);
+        let may_be_folder = at_any_depth
+            && !is_glob(name)
+            && !name.contains('.')
+            && self.core.node(located) != crate::files::Node::File;
+        let (folder, name) = match matches("|.|..", name) || may_be_folder || self.core.is_directory(located)
+        {
+            true => (path.as_str(), EVERY_NAME),
+            false if at_any_depth => (paths::parent(&path).unwrap_or("."), name),
+            false => return word,
+        };
+        let folder = if at_any_depth { join(folder, ANY_DEPTH) } else { folder.into() };
+        self.core.keep(&join(&folder, name).replace('/', "\\"))
+    }
+
+    /// `dir /b` prints what it finds, for `for /f` to act on.
+    fn list(&mut self, rest: &str) {
+        let (switches, mut names): (Vec<_>, Vec<_>) =
+            self.words(rest).into_iter().partition(|word| is_switch(word));
+        let has = |switch: &str| {
+            switches.iter().flat_map(|word| word.split('/')).any(|name| name.eq_ignore_ascii_case(switch))
+        };
+        if self.core.output.is_none() || !has("b") {
+            return self.core.emit_doubt();
+        }
+        names.extend(names.is_empty().then_some("."));
+        for name in names {
+            let path = self.core.as_path(name);
+            let mut found = self.core.search(name, &[], has("s"));
+            // With `/s`, a name is also looked for in every folder.
+            if has("s") && !is_glob(name) && !matches("|.|..", paths::name(&path)) {
+                found =
+                    vec![self.core.keep(&join(
+                        &join(paths::parent(&path).unwrap_or("."), ANY_DEPTH),
+                        paths::name(&path),
+                    ))];
+            }
+            found
+                .iter()
+                .for_each(|path| self.core.emit_line(if has("s") { path } else { paths::name(path) }));
+        }
+    }
+
+    fn set(&mut self, rest: &'a str) {
+        let (is_computed, rest) = match rest.get(..2).filter(|switch| matches("/a|/p", switch)) {
+            Some(_) => (true, rest[2..].trim_start()),
+            None => (false, rest),
+        };
+        let assignment = rest
+            .strip_prefix('"')
+            .map_or(rest.trim_end(), |inner| inner.rsplit_once('"').map_or(inner, |(inner, _)| inner));
+        let Some((name, value)) = assignment.split_once('=') else { return self.core.emit_doubt() };
+        match value {
+            _ if is_computed => {
+                self.core.set_environment(name.trim_end_matches(['+', '-', '*', '/', ' ']), UNKNOWN_CHOICE)
+            }
+            "" => self.core.set_environment(name, &[&[]]),
+            _ => self.core.set_environment(name, self.core.choice(value)),
+        }
+    }
+
+    fn change_directory(&mut self, rest: &str, is_checked: bool) {
+        let rest = rest.trim();
+        let target = rest
+            .get(..2)
+            .filter(|switch| matches("/d", switch) && !rest[2..].starts_with(char::is_alphanumeric))
+            .map_or(rest, |_| &rest[2..]);
+        let target = self.core.keep(target.replace('"', "").trim());
+        if target.is_empty() {
+            return self.core.emit_line(self.core.directory());
+        }
+        self.core.try_directory(target, is_checked);
+    }
+
+    /// `call` runs a subroutine, or expands its line once more and runs that.
+    fn call(&mut self, rest: &'a str) {
+        let Some(line) = rest.strip_prefix(':') else {
+            let texts = self.core.expand_percents(rest, &[]);
+            return self.for_any(texts, |cmd, text| cmd.command(text));
+        };
+        let (mut args, statements): (Vec<_>, _) =
+            (split_quoted(line, DELIMITERS).collect(), self.run.statements);
+        let is_target = |node: &Node| matches!((node, args.first()), (Node::Label(label), Some(name)) if label.eq_ignore_ascii_case(name));
+        let Some(start) = statements.iter().position(|(node, _)| is_target(node)) else { return };
+        if self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
+            args[0] = self.run.args.first().unwrap_or(&SOME_WORD);
+            let mut run = Run {
+                statements,
+                args,
+                callers: [&self.run.callers[..], &[start]].concat(),
+                ..Run::default()
+            };
+            self.core.step(self.core.context.text);
+            Cmd { core: self.core, run: &mut run }.run_from(start);
+        }
+    }
+
+    /// `start ["title"] [switches] command`
+    fn start(&mut self, rest: &'a str) {
+        let (mut words, mut has_title, mut directory) = (split_quoted(rest, " \t"), false, None);
+        let command = loop {
+            match words.next() {
+                None => return,
+                Some(word) if word.starts_with('"') && !has_title => has_title = true,
+                Some(word) if matches("/d", word) => directory = words.next(),
+                Some(word) if matches("/node|/affinity", word) => _ = words.next(),
+                Some(word) if word.starts_with('/') => {}
+                Some(word) => break &rest[crate::text::offset_in(rest, word).unwrap_or_default()..],
+            }
+        };
+        self.branch(false, |cmd| {
+            directory.inspect(|directory| cmd.core.enter_directory(directory.trim_matches('"')));
+            cmd.nested(|cmd| cmd.command(command));
+        });
+    }
+
+    fn program(&mut self, text: &'a str) {
+        let Some(first) = split_quoted(text, DELIMITERS).next() else { return };
+        // `cmd/c` and `format/q`, but not `bin/tool`.
+        let first = first
+            .split_once('/')
+            .map(|(name, _)| name)
+            .filter(|name| {
+                self.core.look_up(name).is_some_and(|(entry, _)| entry.style != crate::pack::Style::Gnu)
+            })
+            .unwrap_or(first);
+        let (name, line) = (self.core.keep(&first.replace('"', "")), &text[first.len()..]);
+        if line.trim().is_empty() && paths::has_drive(name) && name.len() == 2 {
+            return self
+                .core
+                .set_directories(self.core.choice(self.core.keep(&[name, "/", SOME_WORD].concat())));
+        }
+        let script = self.core.script_named(name, &[".bat", ".cmd"]).unwrap_or(name);
+        if is_batch_file(script) {
+            let args: Vec<_> = [script].into_iter().chain(split_quoted(line, DELIMITERS)).collect();
+            self.core.nested(|core| {
+                core.in_file(script, |core, source| {
+                    core.spend(source.len() / 16).then(|| core.run_cmd(source, &args))
+                })
+            });
+            if self.core.look_up(name).is_none() {
+                return;
+            }
+        }
+        let name = if is_batch_file(script) { crate::eval::invoke::program_name(name) } else { name };
+        let words = self.core.words_for(name, line).into_iter().map(|word| {
+            if is_switch(word) || !word.contains('*') { word } else { self.core.keep(&globbed(word)) }
+        });
+        let argv: Vec<_> = [name].into_iter().chain(words).collect();
+        self.core.invoke(self.core.arena.alloc_slice_copy(&argv));
+    }
+}

@@ -1,0 +1,187 @@
+//! cmd's three kinds of expansion: `%NAME%` and `%1` before parsing, then `%i` and `!NAME!` as a command runs.
+
+use crate::eval::Resolver;
+use crate::paths;
+use crate::state::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, distinct};
+use crate::text::{UNKNOWN_WORD, is_known, is_literal};
+
+/// The texts that a line may become.
+struct Texts(Vec<String>);
+
+impl Texts {
+    fn push(&mut self, text: &str) {
+        self.0.iter_mut().for_each(|start| start.push_str(text));
+    }
+
+    fn push_any(&mut self, texts: &[String]) {
+        match texts {
+            [text] => self.push(text),
+            _ if texts.len() * self.0.len() > MOST_CHOICES => self.push(UNKNOWN_WORD),
+            _ => {
+                self.0 = self
+                    .0
+                    .iter()
+                    .flat_map(|start| texts.iter().map(move |text| [start.as_str(), text].concat()))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// `NAME` or `NAME:edit`, if that is what stands before the next `mark`.
+fn reference(text: &str, mark: char) -> Option<&str> {
+    let inner = &text[..text.char_indices().take(256).find(|&(_, c)| c == mark)?.0];
+    let name = inner.split(':').next()?;
+    let is_name = name.chars().all(|c| c.is_alphanumeric() || "_-.()#$".contains(c));
+    (is_name && !name.is_empty() && !inner.contains('\n')).then_some(inner)
+}
+
+/// Applies `old=new` or `~start,length`.
+fn edited(value: &str, edit: &str) -> Option<String> {
+    let Some(range) = edit.strip_prefix('~') else {
+        let (old, new) = edit.split_once('=').filter(|(old, _)| !old.is_empty() && !old.starts_with('*'))?;
+        return (is_known(value) && value.len() * new.len() < 1 << 16).then(|| value.replace(old, new));
+    };
+    let (start, length) =
+        range.split_once(',').map_or((range, None), |(start, length)| (start, Some(length)));
+    let size = (is_literal(value) && value.is_ascii()).then_some(value.len() as i64)?;
+    let start = start
+        .parse::<i32>()
+        .ok()
+        .map(|start| if start < 0 { size + i64::from(start) } else { start.into() })?
+        .clamp(0, size);
+    let end = match length.map(str::parse::<i32>) {
+        None => size,
+        Some(length) => {
+            length.ok().map(|length| i64::from(length) + if length < 0 { size } else { start })?
+        }
+    };
+    Some(value[start as usize..end.clamp(start, size) as usize].into())
+}
+
+impl<'a> Resolver<'a> {
+    /// `%NAME%`, and with `args`, which start with the batch file's name, `%1` and `%*`.
+    pub(crate) fn expand_percents(&mut self, line: &'a str, args: &[&'a str]) -> Choices<'a> {
+        self.expand_marks(line, '%', |resolver, after| match after.chars().next()? {
+            '%' => Some((vec!["%".into()], 1)),
+            '*' if !args.is_empty() => Some((vec![args[1..].join(" ")], 1)),
+            _ => {
+                let argument = |name: char| {
+                    Some(*args.get(name.to_digit(10).filter(|_| !args.is_empty())? as usize).unwrap_or(&""))
+                };
+                resolver.lettered(after, argument).or_else(|| resolver.referenced(after, '%'))
+            }
+        })
+    }
+
+    /// The variables of the `for` loops being run, and `!NAME!`.
+    pub(super) fn expand_late(&mut self, text: &'a str, loops: &[(char, &'a str)]) -> Choices<'a> {
+        let variable = |name| loops.iter().rfind(|(other, _)| *other == name).map(|(_, value)| *value);
+        let choices = self.expand_marks(text, '%', |resolver, after| resolver.lettered(after, variable));
+        match choices {
+            [[text]] => self.expand_marks(text, '!', |resolver, after| resolver.referenced(after, '!')),
+            _ => choices,
+        }
+    }
+
+    /// `expand` gives the values for what follows a mark, and how many bytes they replace.
+    fn expand_marks(
+        &mut self,
+        line: &'a str,
+        mark: char,
+        expand: impl Fn(&mut Self, &'a str) -> Option<(Vec<String>, usize)>,
+    ) -> Choices<'a> {
+        if !line.contains(mark) {
+            return self.choice(line);
+        }
+        let (mut texts, mut rest) = (Texts(vec![String::new()]), line);
+        while let Some((before, after)) = rest.split_once(mark) {
+            texts.push(before);
+            let (values, length) = expand(self, after).unwrap_or_else(|| (vec![mark.into()], 0));
+            let added = values.iter().map(String::len).sum::<usize>();
+            if !self.spend(1 + added / 16) {
+                return UNKNOWN_CHOICE;
+            }
+            if self.explodes(added) {
+                texts.push(UNKNOWN_WORD)
+            } else {
+                texts.push_any(&values)
+            }
+            rest = &after[length..];
+        }
+        texts.push(rest);
+        distinct(self.arena, texts.0.iter().map(|text| self.choice(self.keep(text))[0]))
+    }
+
+    fn referenced(&mut self, text: &'a str, mark: char) -> Option<(Vec<String>, usize)> {
+        let inner = reference(text, mark)?;
+        let (name, edit) = inner.split_once(':').map_or((inner, None), |(name, edit)| (name, Some(edit)));
+        let is_directory = name.eq_ignore_ascii_case("cd");
+        let is_folder =
+            is_directory || crate::pattern::matches("te?p|tmp|userprofile|homepath|*appdata", name);
+        let values =
+            if is_directory { self.directories() } else { self.environment(name) }.iter().map(|value| {
+                // With forward slashes, cmd's own commands would take a folder for a switch.
+                let value = if is_folder { value.concat().replace('/', "\\") } else { value.concat() };
+                edit.map_or(Some(value.clone()), |edit| edited(&value, edit)).unwrap_or(UNKNOWN_WORD.into())
+            });
+        Some((values.collect(), inner.len() + 1))
+    }
+
+    /// A one-letter parameter, perhaps after modifiers as in `~dp0`.
+    fn lettered(
+        &mut self,
+        text: &str,
+        value_of: impl Fn(char) -> Option<&'a str>,
+    ) -> Option<(Vec<String>, usize)> {
+        let Some(modified) = text.strip_prefix('~') else {
+            let name = text.chars().next()?;
+            return Some((vec![value_of(name)?.into()], name.len_utf8()));
+        };
+        let letters = modified.chars().take(12).take_while(|c| "fdpnxsatzFDPNXSATZ".contains(*c)).count();
+        let (at, name, value) = (0..=letters).rev().find_map(|at| {
+            let name = modified[at..].chars().next()?;
+            Some((at, name, value_of(name)?.trim_matches('"')))
+        })?;
+        let modifiers = modified[..at].to_ascii_lowercase();
+        let text = if modifiers.is_empty() || value.is_empty() {
+            value.into()
+        } else {
+            self.path_part(value, &modifiers)
+        };
+        Some((vec![text], 1 + at + name.len_utf8()))
+    }
+
+    fn path_part(&mut self, word: &str, modifiers: &str) -> String {
+        let path = self.locate(word, false);
+        let name = paths::name(path);
+        let (drive, folder) =
+            path[..path.len() - name.len()].split_at(if paths::has_drive(path) { 2 } else { 0 });
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let parts = [('d', drive), ('p', folder), ('n', stem), ('x', extension)];
+        let wants = |letter| modifiers.contains(letter) || !modifiers.contains(['d', 'p', 'n', 'x']);
+        if modifiers.contains(['a', 't', 'z']) {
+            return UNKNOWN_WORD.into();
+        }
+        parts.iter().filter(|(letter, _)| wants(*letter)).map(|(_, part)| part.replace('/', "\\")).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_cut_and_replaced() {
+        for (edit, expected) in [("~1", "bcd"), ("~0,-1", "abc"), ("~-2,1", "c"), ("~9", ""), ("bc=x", "axd")]
+        {
+            assert_eq!(edited("abcd", edit).as_deref(), Some(expected), "{edit}");
+        }
+    }
+
+    #[test]
+    fn two_loop_variables_are_no_reference() {
+        assert_eq!(reference("d in (a) do rd %d", '%'), None);
+        assert_eq!(reference("ProgramFiles(x86)%", '%'), Some("ProgramFiles(x86)"));
+    }
+}

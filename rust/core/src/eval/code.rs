@@ -1,0 +1,124 @@
+//! Code in other languages. The core only spots names; a reader parses, and its calls become invocations.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::arguments::Arguments;
+use crate::database::entries::{ArchivedSpots, Spots, key};
+use crate::eval::Resolver;
+use crate::text::{UNKNOWN_WORD, is_name_byte};
+
+/// A call in code, such as `python:shutil.rmtree`.
+pub struct CodeCall {
+    pub name: String,
+    pub operands: Vec<String>,
+    pub options: Vec<(String, String)>,
+    pub span: Range<usize>,
+    /// False under a condition, or in a function that nothing visible calls.
+    pub certain: bool,
+}
+
+/// Code to be read, with what is known about how it starts.
+pub struct Source<'s> {
+    pub language: &'s str,
+    pub code: &'s str,
+    pub file: Option<&'s str>,
+    /// Its environment, and its arguments as `0`, `1` and so on.
+    pub variables: HashMap<String, &'s str>,
+    /// How the names of the calls that matter end, in lower case.
+    pub endings: Vec<&'s str>,
+}
+
+pub trait CodeReader {
+    fn read(&self, source: Source) -> Vec<CodeCall>;
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn read_code(&mut self, language: &str, code: &'a str, args: &[&str]) {
+        self.emit_doubt();
+        let spots = self.database.get::<Spots>(&key::spots(language));
+        if !self.request.every_rule && !spots.is_some_and(|spots| is_spotted(spots, code)) {
+            return;
+        }
+        let Some(reader) = self.reader else {
+            self.findings.analysis.unread_code = true;
+            return;
+        };
+        let file =
+            self.context.script.filter(|script| std::ptr::eq(script.source, code)).map(|script| script.path);
+        let exported = self.scope.exported().map(|(name, choices)| match choices {
+            [[value]] => (name.to_owned(), *value),
+            _ => (name.to_owned(), UNKNOWN_WORD),
+        });
+        let variables = [("HOME".into(), self.home())]
+            .into_iter()
+            .chain(exported)
+            .chain([("PWD".into(), self.directory())]);
+        let variables = variables.chain(args.iter().enumerate().map(|(at, &word)| (at.to_string(), word)));
+        let endings =
+            spots.iter().flat_map(|spots| spots.endings.iter()).map(|ending| ending.as_str()).collect();
+        let source = Source { language, code, file, variables: variables.collect(), endings };
+        for call in reader.read(source) {
+            self.at(code.get(call.span.clone()).unwrap_or(code));
+            let mark = self.scope.mark();
+            self.nested(|resolver| {
+                resolver.context.uncertain |= !call.certain;
+                resolver.invoke_call(&call);
+            });
+            if !call.certain {
+                self.scope.weaken(self.arena, mark);
+            }
+        }
+    }
+
+    /// Follows a call in code, if the packs know its name or, failing that, an ending of it.
+    pub(crate) fn invoke_call(&mut self, call: &CodeCall) {
+        let name = call.name.to_ascii_lowercase();
+        let as_method = || {
+            let (language, path) = name.split_once(':')?;
+            let ends = path.rmatch_indices('.').take(2).map(|(at, _)| &path[at..]);
+            ends.filter_map(|end| self.database.program(&format!("{language}:*{end}"))).last()
+        };
+        let Some(entry) = self.database.program(&name).or_else(as_method) else { return };
+        let entry = entry
+            .same_as
+            .as_deref()
+            .and_then(|other| self.database.program(&other.to_ascii_lowercase()))
+            .unwrap_or(entry);
+        let word = |text: &str| self.expand_home(self.keep(text));
+        let mut argv: Vec<_> =
+            [&call.name].into_iter().chain(&call.operands).map(|text| word(text)).collect();
+        let options: Vec<_> =
+            call.options.iter().map(|(name, value)| (self.keep(name), word(value))).collect();
+        argv.extend(options.iter().map(|(name, value)| self.keep(&format!("{name}={value}"))));
+        let argv = &*self.arena.alloc_slice_copy(&argv);
+        if self.spend(argv.len()) {
+            self.in_each_directory(|resolver| {
+                let call = resolver.new_call(
+                    "",
+                    Some(entry),
+                    argv,
+                    Arguments::of_call(resolver.arena, entry, &argv[1..=call.operands.len()], &options),
+                );
+                resolver.follow(call);
+            });
+        }
+    }
+}
+
+fn is_spotted(spots: &ArchivedSpots, code: &str) -> bool {
+    let code = code.to_ascii_lowercase();
+    if spots.texts.iter().any(|text| code.contains(text.as_str())) {
+        return true;
+    }
+    let wanted = spots.names.iter().flat_map(|words| words.iter());
+    let mut seen: FxHashMap<&[u8], bool> = wanted.map(|word| (word.as_bytes(), false)).collect();
+    for word in code.as_bytes().split(|&byte| !is_name_byte(byte)).filter(|word| !word.is_empty()) {
+        if let Some(seen) = seen.get_mut(word) {
+            *seen = true;
+        }
+    }
+    spots.names.iter().any(|words| words.iter().all(|word| seen[word.as_bytes()]))
+}

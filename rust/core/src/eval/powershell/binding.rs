@@ -1,0 +1,253 @@
+//! Gives a command's arguments to its parameters.
+
+use super::PowerShell;
+use super::value::{NULL, TRUE, UNKNOWN_VALUE, items, switch, truth};
+use super::variables::strip_prefix;
+use crate::parse::powershell::{Argument, Node, Nodes};
+use crate::state::scope::{Choices, Value, distinct};
+use crate::text::{is_known, unglobbed};
+
+const COMMON_SWITCHES: [&str; 4] = ["WhatIf", "Confirm", "Verbose", "Debug"];
+
+/// An argument, with its value worked out.
+#[derive(Clone, Copy)]
+pub enum Word<'a> {
+    /// `-Name` or `-Name:value`, without the dash.
+    Named(&'a str, Option<Value<'a>>),
+    Value(Value<'a>, Form),
+    Verbatim(&'a str),
+}
+
+/// How a value was written, which matters to programs and not to cmdlets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Quoted,
+    Bare,
+    /// `a,b`
+    Commas,
+    /// `@name`, where the variable is unknown and so may hold any parameters.
+    Splat,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Position,
+    Nothing,
+    Value,
+}
+
+#[derive(Default)]
+pub struct Bound<'a> {
+    pub named: Vec<(&'a str, Value<'a>)>,
+    /// What no parameter took.
+    pub rest: Vec<Value<'a>>,
+}
+
+impl<'a> Bound<'a> {
+    /// `signature` names the positional parameters, the switches and the others, with `;` between the three.
+    pub fn new(signature: &'static str, words: &[Word<'a>]) -> Self {
+        let groups = signature.split(';').zip([Takes::Position, Takes::Nothing, Takes::Value]);
+        let parameters =
+            groups.flat_map(|(names, takes)| names.split_whitespace().map(move |name| (name, takes)));
+        let parameters: Vec<_> =
+            parameters.chain(COMMON_SWITCHES.map(|name| (name, Takes::Nothing))).collect();
+        Bound::with(&parameters, words, |_| None)
+    }
+
+    /// A name that no parameter has goes to the `rest` as what `stray` makes of it, or else takes a value.
+    fn with(
+        parameters: &[(&'a str, Takes)],
+        words: &[Word<'a>],
+        stray: impl Fn(&str) -> Option<Value<'a>>,
+    ) -> Self {
+        let (mut bound, mut words) = (Bound::default(), words.iter().peekable());
+        while let Some(&word) = words.next() {
+            let (name, attached) = match word {
+                Word::Named(name, attached) => (name, attached),
+                Word::Value(value, form) => {
+                    bound.rest.extend((form != Form::Bare || value != ["--"]).then_some(value));
+                    continue;
+                }
+                Word::Verbatim(_) => continue,
+            };
+            let exact = parameters.iter().find(|(full, _)| full.eq_ignore_ascii_case(name));
+            let found =
+                exact.or_else(|| parameters.iter().find(|(full, _)| strip_prefix(full, name).is_some()));
+            if let Some(text) = found.is_none().then(|| stray(name)).flatten() {
+                bound.rest.extend([text].into_iter().chain(attached));
+                continue;
+            }
+            let (name, takes) = found.copied().unwrap_or((name, Takes::Value));
+            let next =
+                || match words.next_if(|next| takes != Takes::Nothing && matches!(next, Word::Value(..))) {
+                    Some(&Word::Value(value, _)) => value,
+                    _ => &[TRUE],
+                };
+            bound.named.push((name, attached.unwrap_or_else(next)));
+        }
+        let mut rest = std::mem::take(&mut bound.rest).into_iter();
+        for &(name, _) in parameters.iter().filter(|(_, takes)| *takes == Takes::Position) {
+            if bound.get(name).is_none() {
+                bound.named.extend(rest.next().map(|value| (name, value)));
+            }
+        }
+        bound.rest = rest.collect();
+        bound
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value<'a>> {
+        self.named.iter().rfind(|(given, _)| *given == name).map(|(_, value)| *value)
+    }
+
+    /// Whether a switch may be on.
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| truth(value) != Some(false))
+    }
+}
+
+impl<'a> PowerShell<'_, 'a> {
+    /// The lists of words that a command may get.
+    pub(super) fn words(&mut self, arguments: &'a [Argument<'a>]) -> Vec<Vec<Word<'a>>> {
+        let mut parts = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            parts.push(match argument {
+                Argument::Value(node) | Argument::Named(_, Some(node)) => self.value(node),
+                Argument::Splat(name) => {
+                    let choices = self.variable(name);
+                    self.flat_map(choices, Self::settled)
+                }
+                _ => NULL,
+            });
+        }
+        let ways = self.combinations(&parts);
+        ways.iter()
+            .map(|values| {
+                arguments
+                    .iter()
+                    .zip(values)
+                    .flat_map(|(argument, value)| self.word(argument, value))
+                    .collect()
+            })
+            .collect()
+    }
+
+    fn word(&mut self, argument: &Argument<'a>, value: Value<'a>) -> Vec<Word<'a>> {
+        vec![match *argument {
+            Argument::Value(Node::Bare(_) | Node::Template { bare: true, .. }) => {
+                Word::Value(value, Form::Bare)
+            }
+            Argument::Value(Node::List(_)) => Word::Value(value, Form::Commas),
+            Argument::Value(_) => Word::Value(value, Form::Quoted),
+            Argument::Named(name, attached) => {
+                Word::Named(name.trim_start_matches(['-', '–', '—', '―']), attached.and(Some(value)))
+            }
+            Argument::Verbatim(line) => Word::Verbatim(line),
+            Argument::Splat(name) => return self.splat(name, value),
+        }]
+    }
+
+    fn splat(&mut self, variable: &str, value: Value<'a>) -> Vec<Word<'a>> {
+        if value == UNKNOWN_VALUE {
+            return vec![Word::Value(value, Form::Splat)];
+        }
+        let Some(entries) = self.table(value) else {
+            // `$args` remembers which of its items were parameter names.
+            let forwards = variable.eq_ignore_ascii_case("args");
+            let word = |object| {
+                if forwards {
+                    self.word_from_outside(object)
+                } else {
+                    Word::Value(self.one(object), Form::Quoted)
+                }
+            };
+            return items(value).iter().copied().map(word).collect();
+        };
+        entries.iter().map(|(name, choices)| Word::Named(name, choices.first().copied())).collect()
+    }
+
+    /// For a hashtable whose entries may have several values, one table for each possibility.
+    fn settled(&mut self, value: Value<'a>) -> Choices<'a> {
+        let Some(entries) = self.table(value) else { return self.certainly(value) };
+        let parts: Vec<_> = entries.iter().map(|(_, choices)| *choices).collect();
+        self.combine(&parts, |shell, values| {
+            let settled: Vec<_> = entries
+                .iter()
+                .zip(values)
+                .map(|((name, _), value)| (*name, shell.certainly(value)))
+                .collect();
+            shell.new_table(&settled)
+        })
+    }
+
+    /// A word from another program's command line, as `pwsh -File` reads it.
+    pub(super) fn word_from_outside(&self, text: &'a str) -> Word<'a> {
+        let Some(named) = text.strip_prefix('-').filter(|name| name.starts_with(char::is_alphabetic)) else {
+            return Word::Value(self.one(text), Form::Quoted);
+        };
+        let value = |text: &'a str| match text.to_lowercase().trim_start_matches('$') {
+            "true" => switch(true),
+            "false" => switch(false),
+            _ => self.one(text),
+        };
+        named
+            .split_once(':')
+            .map_or(Word::Named(named, None), |(name, text)| Word::Named(name, Some(value(text))))
+    }
+
+    /// Sets the variables of a function's or a script's `param` block, and `$args`.
+    pub(super) fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Word<'a>], input: Option<Value<'a>>) {
+        let declared = body
+            .iter()
+            .take(16)
+            .find_map(|node| if let Node::Parameters(declared) = node { Some(*declared) } else { None });
+        let declared = declared.unwrap_or_default();
+        if !self.core.spend(declared.len() * (words.len() + declared.len()) / 16) {
+            return;
+        }
+        let parameters: Vec<_> = declared
+            .iter()
+            .map(|it| (it.name, if it.switch { Takes::Nothing } else { Takes::Position }))
+            .collect();
+        let bound =
+            Bound::with(&parameters, words, |name| Some(self.one(self.core.keep(&["-", name].concat()))));
+        // An unknown word or an alias may name any parameter, and piped input may go to any.
+        let is_open = words.iter().any(|word| match word {
+            Word::Named(name, _) => !parameters
+                .iter()
+                .map(|it| it.0)
+                .chain(COMMON_SWITCHES)
+                .any(|full| strip_prefix(full, name).is_some()),
+            Word::Value(value, _) => *value == UNKNOWN_VALUE,
+            Word::Verbatim(_) => true,
+        });
+        for parameter in declared {
+            let choices = match (bound.get(parameter.name), &parameter.default, input) {
+                (Some(value), ..) => self.certainly(value),
+                (_, Some(default), _) if !is_open => self.nested(|shell| shell.value(default)),
+                (_, Some(default), _) => {
+                    let default = self.maybe(false, |shell| shell.nested(|shell| shell.value(default)));
+                    distinct(self.core.arena, default.iter().copied().chain([UNKNOWN_VALUE]))
+                }
+                _ if parameter.switch && !is_open => self.certainly(switch(false)),
+                (.., Some(input)) if !parameter.switch => self.certainly(input),
+                _ => self.certainly(UNKNOWN_VALUE),
+            };
+            self.set_variable(parameter.name, choices);
+        }
+        let rest = self.array(&bound.rest.iter().flat_map(|value| items(value)).copied().collect::<Vec<_>>());
+        self.set_variable("args", self.certainly(rest));
+        if !declared.is_empty() {
+            let given: Vec<_> =
+                bound.named.iter().map(|&(name, value)| (name, self.certainly(value))).collect();
+            let given = self.new_table(&given);
+            self.set_variable("psboundparameters", self.certainly(given));
+        }
+    }
+
+    /// The text of a value that is to be run.
+    pub(super) fn code(&mut self, value: Value<'a>) -> &'a str {
+        let stream = self.stream(value);
+        let code = self.core.code_in(stream);
+        if is_known(code) { code } else { self.core.keep(&unglobbed(code)) }
+    }
+}

@@ -1,0 +1,133 @@
+//! The cmdlets that change files, put into the words that the packs declare.
+
+use super::PowerShell;
+use super::binding::{Bound, Form, Word};
+use super::items::{is_provider_path, variable_at};
+use super::value::{Kind, NULL, UNKNOWN_VALUE};
+use crate::database::entries::ArchivedEntry;
+use crate::parse::powershell::{Argument, Command, Node};
+use crate::paths::join;
+use crate::pattern::matches;
+use crate::state::scope::{Choices, Value};
+
+const REMOVAL: &str = "Path; Recurse Force rf fr wi; LiteralPath LP PSPath Include Filter Exclude Stream";
+const CONTENT: &str = "Path Value; Append Force NoNewline NoClobber PassThru Raw AsByteStream Wait; FilePath LiteralPath LP InputObject";
+
+impl<'a> PowerShell<'_, 'a> {
+    /// The file that `| Set-Content file` replaces, as `> file` would.
+    pub(super) fn file_replaced_by(&mut self, element: &'a Node<'a>) -> Option<&'a str> {
+        let Node::Command(&Command { name: Node::Bare(name), arguments, .. }) = *element else { return None };
+        let runs_nothing = |argument: &Argument| {
+            matches!(
+                argument,
+                Argument::Named(_, None) | Argument::Value(Node::Bare(_) | Node::Text(_) | Node::Variable(_))
+            )
+        };
+        if !matches("set-content|out-file", name) || !arguments.iter().all(runs_nothing) {
+            return None;
+        }
+        let bound = Bound::new(CONTENT, self.words(arguments).first()?);
+        let file = ["Path", "FilePath", "LiteralPath"].iter().find_map(|name| bound.get(name))?;
+        (!bound.has("Append")).then(|| self.as_text(file))
+    }
+
+    /// A cmdlet that the packs know.
+    pub(super) fn declared_cmdlet(
+        &mut self,
+        entry: &'a ArchivedEntry,
+        name: &'a str,
+        words: &[Word<'a>],
+        input: Option<Value<'a>>,
+    ) -> Choices<'a> {
+        let cmdlet = entry.name.strip_prefix("powershell:").unwrap_or_default();
+        if cmdlet == "remove-item" {
+            return self.remove_item(entry, name, words, input);
+        }
+        let takes_paths =
+            entry.grammars.iter().any(|grammar| !grammar.effects.is_empty() && grammar.request.is_none());
+        let mut words = words.to_vec();
+        if let Some(input) = input.filter(|_| matches("*-item|clear-content|get-content", cmdlet)) {
+            words.push(Word::Named("Path", Some(input)));
+        }
+        let creates = matches("new-item|mkdir", cmdlet);
+        let bound = Bound::new(if creates { "Path; Force; Name" } else { CONTENT }, &words);
+        let mut paths = self.paths(&bound, None);
+        paths.extend(bound.get("FilePath").map(|path| self.as_text(path)));
+        if let Some(leaf) = bound.get("Name").filter(|_| creates) {
+            let leaf = self.as_text(leaf);
+            paths = vec![self.core.keep(&join(paths.first().unwrap_or(&"."), leaf))];
+            let kept = bound
+                .named
+                .iter()
+                .filter(|(name, _)| !matches("Path|Name", name))
+                .map(|&(name, value)| Word::Named(name, Some(value)));
+            words = kept.chain([Word::Value(self.one(paths[0]), Form::Quoted)]).collect();
+        }
+        let argv = self.cmdlet_words(name, &words, takes_paths);
+        let output = self.with_pipes(input, |core| core.invoke_entry(entry, argv));
+        self.run_blocks_among(&words);
+        let value = match cmdlet {
+            "new-item" | "mkdir" => self.items_at(&paths),
+            "get-content" => {
+                self.list(&paths.iter().map(|path| self.tagged(Kind::Content, path)).collect::<Vec<_>>())
+            }
+            "set-content" | "add-content" | "out-file" => {
+                let content = input.or(bound.get("InputObject")).or(bound.get("Value")).unwrap_or_default();
+                for path in paths {
+                    self.write_file(
+                        path,
+                        self.certainly(content),
+                        cmdlet == "add-content" || bound.has("Append"),
+                    );
+                }
+                if matches("tee*", name) { content } else { &[] }
+            }
+            _ => return output,
+        };
+        self.certainly(value)
+    }
+
+    fn remove_item(
+        &mut self,
+        entry: &'a ArchivedEntry,
+        name: &'a str,
+        words: &[Word<'a>],
+        input: Option<Value<'a>>,
+    ) -> Choices<'a> {
+        let (splats, words): (Vec<Word>, Vec<Word>) =
+            words.iter().partition(|word| matches!(word, Word::Value(_, Form::Splat)));
+        let mut bound = Bound::new(REMOVAL, &words);
+        let mut paths = self.paths(&bound, input.or((!splats.is_empty()).then_some(UNKNOWN_VALUE)));
+        // PowerShell refuses a second path, but `rm` on other systems does not.
+        paths.extend(
+            std::mem::take(&mut bound.rest)
+                .iter()
+                .flat_map(|value| self.texts(value))
+                .map(|text| self.as_wildcard(text, true)),
+        );
+        // cmd's spelling fails here, and would be tried again there.
+        let is_for_cmd = !matches("*-item|r?", name) || matches("rd", name);
+        let recurses = ["Recurse", "rf", "fr"].iter().any(|name| bound.has(name))
+            || !splats.is_empty()
+            || is_for_cmd && paths.iter().any(|path| matches("/s|/s/q|/q/s", path));
+        paths.retain(|path| !(is_for_cmd && matches("/?|/?/?", path)));
+        let names = self.name_patterns(&bound);
+        let switches = bound.named.iter().filter(|(name, _)| matches("Force|WhatIf|wi|Stream|?", name));
+        let switches: Vec<_> = switches.map(|&(name, value)| Word::Named(name, Some(value))).collect();
+        let mut argv = self.cmdlet_words(name, &switches, false).to_vec();
+        argv.extend(recurses.then_some("-Recurse"));
+        for path in paths {
+            if let Some(variable) = variable_at(path) {
+                self.set_variable(self.core.keep(&variable), NULL);
+            } else if is_provider_path(path) {
+                argv.push(self.core.keep(&["-ProviderPath:", path].concat()));
+            } else if names.is_empty() {
+                argv.push(path);
+            } else {
+                argv.extend(self.core.search(path, &names, recurses));
+            }
+        }
+        self.core.invoke_entry(entry, self.core.arena.alloc_slice_copy(&argv));
+        NULL
+    }
+}

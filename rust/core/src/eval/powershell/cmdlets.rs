@@ -1,0 +1,200 @@
+//! The cmdlets that run code, set variables or pass objects on.
+
+use super::PowerShell;
+use super::binding::{Bound, Form, Word};
+use super::value::{Kind, NULL, Output, items};
+use crate::pack::Host;
+use crate::paths::join;
+use crate::pattern::matches;
+use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value};
+use crate::text::SOME_WORD;
+
+impl<'a> PowerShell<'_, 'a> {
+    /// Follows a cmdlet that dcg models, by its name or alias in lower case.
+    pub(super) fn modelled(
+        &mut self,
+        name: &str,
+        words: &[Word<'a>],
+        input: Option<Value<'a>>,
+    ) -> Option<Choices<'a>> {
+        let piped = input.unwrap_or_default();
+        let bind = |signature| Bound::new(signature, words);
+        let value = match name {
+            "foreach-object" | "foreach" | "%" => return Some(self.for_each_object(words, piped)),
+            "where-object" | "where" | "?" => return Some(self.where_object(words, piped)),
+            "invoke-command" | "icm" => return Some(self.invoke_command(words, input, false)),
+            "start-job" | "sajb" | "start-threadjob" => return Some(self.invoke_command(words, input, true)),
+            "invoke-expression" | "iex" => {
+                let code = self.code(bind("Command").get("Command").unwrap_or(piped));
+                return Some(self.evaluate(code));
+            }
+            "start-process" | "saps" | "start" => self.start_process(words),
+            "import-module" | "ipmo" => {
+                let file = self.as_text(bind("Name; Force Global PassThru").get("Name")?);
+                return matches("*.psm1|*.ps1", file).then(|| self.run_script(file, &[], None, true));
+            }
+            "write-output" | "write" | "echo" => {
+                let bound = bind("InputObject; NoEnumerate");
+                let values = bound.named.iter().map(|named| named.1).chain(bound.rest).chain(input);
+                self.list(&values.flat_map(items).copied().collect::<Vec<_>>())
+            }
+            "out-null" | "write-host" | "write-verbose" | "write-warning" | "write-error" | "out-host" => &[],
+            "select-object" | "select" | "sort-object" | "sort" | "get-unique" | "out-string" => {
+                self.run_blocks_among(words);
+                let bound = bind("Property; Unique Descending Stream; ExpandProperty First Last Skip Index");
+                // A part of a list is any of its items.
+                let is_part = items(piped).len() > 1
+                    && ["First", "Last", "Index"].iter().any(|name| bound.get(name).is_some());
+                let kept = if is_part { self.any_of(piped) } else { self.certainly(piped) };
+                let Some(property) = bound.get("ExpandProperty") else { return Some(kept) };
+                let property = self.as_text(property);
+                return Some(self.flat_map(kept, |shell, value| shell.property(value, property)));
+            }
+            "set-variable" | "sv" | "set" | "new-variable" | "nv" | "clear-variable" | "clv"
+            | "remove-variable" | "rv" => {
+                let bound = bind("Name Value; Force PassThru; Scope");
+                self.define(if bound.has("Scope") { "script:" } else { "" }, &bound, input)
+            }
+            "set-alias" | "sal" | "new-alias" | "nal" => {
+                self.define("alias:", &bind("Name Value; Force PassThru"), None)
+            }
+            "get-command" | "gcm" => {
+                let name = self.as_text(bind("Name; All").get("Name")?);
+                let is_cmdlet =
+                    self.core.database.program(&["powershell:", &name.to_lowercase()].concat()).is_some();
+                if is_cmdlet { self.one(name) } else { self.object(Kind::Item, &join(SOME_WORD, name)) }
+            }
+            "new-object" => {
+                let bound = bind("TypeName ArgumentList;; ComObject");
+                let class = self.as_text(bound.get("ComObject").or(bound.get("TypeName"))?);
+                bound
+                    .get("ArgumentList")
+                    .filter(|_| matches("*IO.DirectoryInfo|*IO.FileInfo", class))
+                    .map_or(self.instance(class), |path| self.located(path))
+            }
+            "get-ciminstance" | "gcim" | "get-wmiobject" | "gwmi" => {
+                let bound = bind("ClassName;; Query");
+                let class = self.as_text(bound.get("ClassName").or(bound.get("Query"))?);
+                self.instance(class.split(' ').find(|word| matches("win32_*", word))?)
+            }
+            "convertto-json" => {
+                let json = self.json(bind("InputObject; Compress").get("InputObject").unwrap_or(piped), 4);
+                self.one(json)
+            }
+            "get-random" | "get-date" | "new-guid" if input.is_none() => &[SOME_WORD],
+            _ => return self.path_cmdlet(name, words, input),
+        };
+        Some(self.certainly(value))
+    }
+
+    fn any_of(&mut self, list: Value<'a>) -> Choices<'a> {
+        crate::state::scope::distinct(self.core.arena, items(list).chunks(1))
+    }
+
+    fn define(&mut self, prefix: &str, bound: &Bound<'a>, input: Option<Value<'a>>) -> Value<'a> {
+        let value = self.certainly(bound.get("Value").or(input).unwrap_or_default());
+        for name in self.texts(bound.get("Name").unwrap_or_default()) {
+            self.set_variable(self.core.keep(&[prefix, name].concat()), value);
+        }
+        &[]
+    }
+
+    pub(super) fn for_each_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
+        let bound =
+            Bound::new("Process; AsJob; Begin End Parallel MemberName ArgumentList InputObject", words);
+        let input = bound.get("InputObject").unwrap_or(input);
+        let process =
+            bound.get("Process").or(bound.get("Parallel")).or(bound.get("MemberName")).unwrap_or_default();
+        if self.block(process).is_none() && items(process).len() == 1 {
+            let (member, arguments) =
+                (self.as_text(process), bound.get("ArgumentList").map_or(bound.rest, |list| vec![list]));
+            let is_method = !arguments.is_empty() || matches("delete|trim*|to*", member);
+            return if is_method {
+                self.method(input, member, &arguments)
+            } else {
+                self.property(input, member)
+            };
+        }
+        let each = [process].into_iter().chain(bound.rest.iter().copied()).flat_map(items);
+        let stages = bound.get("Begin").into_iter().flatten().map(|block| (block, false));
+        let stages = stages
+            .chain(each.map(|block| (block, true)))
+            .chain(bound.get("End").into_iter().flatten().map(|block| (block, false)));
+        let mut output = Output::new();
+        for (block, is_for_each) in stages {
+            let Some(block) = self.block(&[block]) else { continue };
+            let run = |shell: &mut Self| shell.enter(block, block.code.body);
+            output.add(match is_for_each {
+                true => self.for_each(self.certainly(input), |shell, item| shell.with_current(item, run)),
+                false => run(self),
+            });
+        }
+        output.finish(self)
+    }
+
+    /// A job runs `apart`: what it changes is its own.
+    fn invoke_command(&mut self, words: &[Word<'a>], input: Option<Value<'a>>, apart: bool) -> Choices<'a> {
+        let signature = "; AsJob NoNewScope UseSSL; ScriptBlock Command ArgumentList Args FilePath WorkingDirectory \
+            ComputerName Cn Session HostName VMName VMId ContainerId ConnectionUri";
+        let bound = Bound::new(signature, words);
+        let block = bound
+            .named
+            .iter()
+            .map(|named| &named.1)
+            .chain(&bound.rest)
+            .filter_map(|value| self.block(value))
+            .next_back();
+        let is_remote = bound
+            .named
+            .iter()
+            .any(|(name, _)| matches("Co*Name|Cn|Session|HostName|VM*|ContainerId|ConnectionUri", name));
+        let is_remote = is_remote || !apart && bound.rest.iter().any(|value| self.block(value).is_none());
+        let arguments = bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default();
+        let arguments: Vec<_> =
+            items(arguments).chunks(1).map(|value| Word::Value(value, Form::Quoted)).collect();
+        let file = bound.get("FilePath").map(|file| self.as_text(file));
+        let run = |shell: &mut PowerShell<'_, 'a>| match (block, file) {
+            (Some(block), _) => shell.call(block, &arguments, input),
+            (_, Some(file)) => shell.run_script(file, &arguments, input, false),
+            _ => NULL,
+        };
+        if !apart && !is_remote {
+            return run(self);
+        }
+        self.isolated(|shell| {
+            shell.enter_working_directory(&bound);
+            // The file is read here, wherever it runs.
+            if is_remote && file.is_none() {
+                let process = shell.core.scope.process;
+                shell.core.step(shell.core.context.text);
+                shell.core.enter_host(Host::Remote);
+                // `$using:name` reads this process's variables.
+                shell.core.scope.process = process;
+                shell.core.scope.first_on_host = process;
+            }
+            run(shell);
+        });
+        UNKNOWN_CHOICE
+    }
+
+    fn enter_working_directory(&mut self, bound: &Bound<'a>) {
+        if let Some(directory) = bound.get("WorkingDirectory") {
+            let directory = self.as_text(directory);
+            self.core.enter_directory(self.core.expand_home(directory));
+        }
+    }
+
+    fn start_process(&mut self, words: &[Word<'a>]) -> Value<'a> {
+        let bound = Bound::new(
+            "FilePath ArgumentList; Wait NoNewWindow PassThru LoadUserProfile UseNewEnvironment; Args WorkingDirectory",
+            words,
+        );
+        let program = self.as_text(bound.get("FilePath").unwrap_or_default());
+        let parts = self.texts(bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default());
+        self.isolated(|shell| {
+            shell.enter_working_directory(&bound);
+            shell.start_program(program, &parts);
+        });
+        UNKNOWN_CHOICE[0]
+    }
+}

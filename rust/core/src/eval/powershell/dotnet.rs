@@ -1,0 +1,292 @@
+//! Properties, indexes and methods. A method that the packs name is an invocation:
+//! `[IO.Directory]::Delete` is `powershell:io.directory.delete`.
+
+use base64::Engine;
+
+use super::PowerShell;
+use super::binding::{Form, Word};
+use super::value::{Kind, NULL, Output, UNKNOWN_VALUE, integer, is_array, items, only, untagged};
+use crate::eval::CodeCall;
+use crate::eval::runs::BASE64;
+use crate::parse::powershell::{Node, Step};
+use crate::paths;
+use crate::pattern::matches;
+use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value, distinct};
+use crate::text::{SOME_WORD, is_known, is_literal};
+
+impl<'a> PowerShell<'_, 'a> {
+    pub(super) fn instance(&self, name: &str) -> Value<'a> {
+        let name = name.to_lowercase();
+        self.object(Kind::Instance, name.strip_prefix("system.").unwrap_or(&name))
+    }
+
+    pub(super) fn access(&mut self, owner: &'a Node<'a>, steps: &'a [Step<'a>]) -> Choices<'a> {
+        let mut choices = self.value(owner);
+        for step in steps {
+            let (Step::Member(name) | Step::Index(name) | Step::Call { name, .. }) = step;
+            let mut parts = vec![choices, self.nested(|shell| shell.value(name))];
+            if let Step::Call { arguments, .. } = step {
+                parts.extend(self.nested(|shell| shell.values(arguments)));
+            }
+            let ways = self.combinations(&parts);
+            choices = self.for_any(&ways, |shell, way| {
+                let name = shell.as_text(way[1]);
+                match step {
+                    Step::Index(_) if shell.table(way[0]).is_none() => {
+                        shell.certainly(element(way[0], way[1]))
+                    }
+                    Step::Member(_) | Step::Index(_) => shell.property(way[0], name),
+                    Step::Call { source, .. } => shell.within(|shell| {
+                        shell.core.at(source);
+                        if let (Node::Variable(variable), [_]) = (owner, steps) {
+                            shell.change_table(variable, way[0], name, &way[2..]);
+                        }
+                        shell.method(way[0], name, &way[2..])
+                    }),
+                }
+            });
+        }
+        choices
+    }
+
+    fn change_table(&mut self, variable: &str, table: Value<'a>, method: &str, arguments: &[Value<'a>]) {
+        if let ([key, entry @ ..], true) =
+            (arguments, matches("add|remove|set_item", method) && self.table(table).is_some())
+        {
+            let changed = self.with_entry(table, key, entry.first().map(|entry| self.certainly(entry)));
+            self.replace_variable(variable, self.certainly(changed));
+        }
+    }
+
+    /// Runs `work` on each object of an array, as PowerShell does for a member that arrays lack.
+    fn on_each(
+        &mut self,
+        owner: Value<'a>,
+        mut work: impl FnMut(&mut Self, &'a str) -> Choices<'a>,
+    ) -> Choices<'a> {
+        if let [object] = items(owner) {
+            return work(self, object);
+        }
+        let mut output = Output::new();
+        for object in items(owner) {
+            if self.core.spend(1) {
+                output.add(work(self, object));
+            }
+        }
+        output.finish(self)
+    }
+
+    pub(super) fn property(&mut self, owner: Value<'a>, name: &str) -> Choices<'a> {
+        let name = name.to_lowercase();
+        if matches("count|length", &name) {
+            return self.core.choice(SOME_WORD);
+        }
+        self.on_each(owner, |shell, object| {
+            if let Some(entries) = shell.table(&[object]) {
+                shell.core.spend(entries.len() / 8);
+                return entries
+                    .iter()
+                    .rfind(|(key, _)| key.eq_ignore_ascii_case(&name))
+                    .map_or(UNKNOWN_CHOICE, |entry| entry.1);
+            }
+            let value = match (untagged(object), name.as_str()) {
+                ((Kind::Item, path), "fullname" | "path" | "providerpath" | "pspath" | "source") => {
+                    shell.one(path)
+                }
+                ((Kind::Item, path), "name" | "pschildname") => shell.one(paths::name(path)),
+                ((Kind::Item, path), "parent" | "directory" | "directoryname" | "psparentpath") => {
+                    shell.object(Kind::Item, paths::parent(path).unwrap_or_default())
+                }
+                ((Kind::Instance, owner), _) if owner.len() < 200 => {
+                    shell.object(Kind::Instance, &[owner, ".", &name].concat())
+                }
+                _ => UNKNOWN_VALUE,
+            };
+            shell.certainly(value)
+        })
+    }
+
+    pub(super) fn method(&mut self, owner: Value<'a>, name: &str, arguments: &[Value<'a>]) -> Choices<'a> {
+        let name = name.to_lowercase();
+        let words: Vec<_> = arguments.iter().map(|value| Word::Value(value, Form::Quoted)).collect();
+        match (name.as_str(), self.block(owner)) {
+            ("invoke" | "invokereturnasis", Some(block)) => return self.call(block, &words, None),
+            ("getnewclosure", Some(_)) => return self.certainly(owner),
+            ("foreach", _) => return self.for_each_object(&words, owner),
+            ("where", _) => return self.where_object(&words, owner),
+            _ => self.run_blocks_in(&arguments.concat()),
+        }
+        let texts: Vec<_> = arguments.iter().map(|value| self.as_text(value)).collect();
+        self.on_each(owner, |shell, object| match (untagged(object), name.as_str()) {
+            ((Kind::Instance, class), "delete") if class.starts_with("win32_") => {
+                shell.run_cmdlet("Remove-CimInstance", &[], Some(shell.one(object)))
+            }
+            ((Kind::Instance, "executioncontext.invokecommand"), "invokescript") => {
+                let code = shell.code(arguments.first().unwrap_or(&UNKNOWN_VALUE));
+                shell.in_new_scope(|shell| shell.evaluate(code))
+            }
+            ((Kind::Instance, class), _) => {
+                let value = shell.static_method(&[class, ".", &name].concat(), arguments, &texts);
+                shell.certainly(value)
+            }
+            // `Delete($true)` is a folder's, whatever else is known about the object.
+            ((Kind::Item, path), "delete") => {
+                shell.declared_method("io.directory.delete", &[&[path], &texts[..]].concat())
+            }
+            ((Kind::Text, path), "delete") if !is_known(path) && texts == ["True"] => {
+                shell.declared_method("io.directory.delete", &[path, "True"])
+            }
+            ((Kind::Item, path), "moveto") => {
+                shell.declared_method("io.file.move", &[&[path], &texts[..]].concat())
+            }
+            ((Kind::Content, _), "trim") => shell.core.choice(object),
+            _ => {
+                let value = shell.text_method(shell.text(object), &name, &texts).unwrap_or(UNKNOWN_VALUE);
+                shell.certainly(value)
+            }
+        })
+    }
+
+    fn text_method(&mut self, text: &'a str, name: &str, arguments: &[&'a str]) -> Option<Value<'a>> {
+        self.core.spend(text.len() / 64);
+        let trims = |c: char| {
+            if arguments.is_empty() {
+                c.is_whitespace()
+            } else {
+                arguments.iter().take(8).any(|set| set.len() < 64 && set.contains(c))
+            }
+        };
+        Some(match (name, arguments) {
+            _ if !arguments.iter().all(|argument| is_literal(argument)) => return None,
+            ("tostring", _) => self.one(text),
+            ("trim", _) => self.one(text.trim_matches(trims)),
+            ("trimend", _) => self.one(text.trim_end_matches(trims)),
+            ("trimstart", _) => self.one(text.trim_start_matches(trims)),
+            ("tolower" | "tolowerinvariant", []) => self.string(&text.to_lowercase()),
+            ("toupper" | "toupperinvariant", []) => self.string(&text.to_uppercase()),
+            ("replace", [old, new]) if is_literal(text) || matches(r"/|\", old) && matches(r"/|\", new) => {
+                self.joined(&text.split(old).collect::<Vec<_>>(), new)
+            }
+            ("split", [separator]) if is_literal(text) => {
+                self.array(&text.split(separator).collect::<Vec<_>>())
+            }
+            ("substring", _) if text == SOME_WORD => &[SOME_WORD],
+            ("substring", [from]) if is_literal(text) && text.is_ascii() => {
+                self.one(text.get(from.parse().ok()?..)?)
+            }
+            _ => return None,
+        })
+    }
+
+    fn static_method(&mut self, name: &str, arguments: &[Value<'a>], texts: &[&'a str]) -> Value<'a> {
+        let temp = self.core.temp_folder_named("TEMP");
+        match (name, texts) {
+            ("io.path.combine", _) => {
+                let is_rooted =
+                    |text: &&str| paths::is_absolute(&self.core.as_path(text)) || paths::starts_unknown(text);
+                self.joined(&texts[texts.iter().rposition(is_rooted).unwrap_or(0)..], "/")
+            }
+            ("io.path.join", _) => self.joined(texts, "/"),
+            ("io.path.gettemppath", _) => self.joined(&[temp, "/"], ""),
+            ("io.path.gettempfilename" | "io.directory.createtempsubdirectory", _) => self.temporary_file(),
+            ("io.path.getrandomfilename" | "guid.newguid", _) => &[SOME_WORD],
+            ("io.path.getfullpath" | "io.directoryinfo.new" | "io.fileinfo.new", [_]) => {
+                self.located(arguments[0])
+            }
+            ("io.path.getdirectoryname", [path]) => self.split_path(path, false),
+            ("io.path.getfilename", [path]) => self.split_path(path, true),
+            ("io.file.readalltext" | "io.file.readalllines", [path, ..]) => self.object(Kind::Content, path),
+            ("environment.getenvironmentvariable", [name]) => only_choice(self.core.environment(name)),
+            ("environment.setenvironmentvariable", [name, value] | [name, value, "Process"]) => {
+                self.core.set_environment(name, self.core.choice(value));
+                &[]
+            }
+            ("environment.getfolderpath", [folder]) => match folder.to_lowercase().as_str() {
+                "userprofile" => self.one(self.core.home()),
+                "localapplicationdata" => only_choice(self.core.environment("LOCALAPPDATA")),
+                _ => &[SOME_WORD],
+            },
+            ("string.join", [separator, ..]) => self.joined(
+                &self.texts(
+                    &arguments[1..].iter().flat_map(|value| items(value)).copied().collect::<Vec<_>>(),
+                ),
+                separator,
+            ),
+            ("string.format", [_, values @ ..]) => {
+                self.format(arguments[0], self.core.arena.alloc_slice_copy(values))
+            }
+            ("scriptblock.create", [_]) => {
+                let code = self.code(arguments[0]);
+                self.core.spend(code.len() / 16);
+                let block = self.parse(code);
+                self.new_block(block)
+            }
+            // The bytes stay in their Base64 form until an encoding reads them.
+            ("convert.frombase64string", [encoded]) => self.object(Kind::Instance, encoded),
+            ("text.encoding.unicode.getstring", [_]) => only(Kind::Instance, arguments[0])
+                .map_or(UNKNOWN_VALUE, |encoded| self.one(self.core.decode_utf16(encoded))),
+            ("text.encoding.utf8.getstring" | "text.encoding.ascii.getstring", [_]) => {
+                let bytes =
+                    only(Kind::Instance, arguments[0]).and_then(|encoded| BASE64.decode(encoded).ok());
+                bytes.map_or(UNKNOWN_VALUE, |bytes| self.string(&String::from_utf8_lossy(&bytes)))
+            }
+            ("diagnostics.process.start", [program, line @ ..]) => {
+                self.start_program(program, line);
+                UNKNOWN_VALUE
+            }
+            ("wscript.shell.run" | "wscript.shell.exec", [line, ..]) => {
+                self.start_program("cmd", &["/c", line]);
+                UNKNOWN_VALUE
+            }
+            _ => {
+                self.declared_method(name, texts);
+                if let ("io.file.writealltext", [path, content, ..]) = (name, texts) {
+                    self.write_file(path, self.core.choice(content), false);
+                }
+                if name == "io.directory.createdirectory" {
+                    self.located(arguments.first().unwrap_or(&UNKNOWN_VALUE))
+                } else {
+                    UNKNOWN_VALUE
+                }
+            }
+        }
+    }
+
+    fn declared_method(&mut self, name: &str, texts: &[&'a str]) -> Choices<'a> {
+        let name = format!("powershell:{name}");
+        if self.core.database.program(&name).is_some() {
+            let call = CodeCall {
+                name,
+                operands: texts.iter().map(|text| text.to_string()).collect(),
+                options: Vec::new(),
+                span: 0..0,
+                certain: true,
+            };
+            let directories = distinct(self.core.arena, [self.state.start, self.core.directories()].concat());
+            self.isolated(|shell| {
+                shell.core.set_directories(directories);
+                shell.core.invoke_call(&call);
+            });
+        }
+        NULL
+    }
+}
+
+fn only_choice(choices: Choices) -> Value {
+    if let [value] = choices { value } else { UNKNOWN_VALUE }
+}
+
+/// One of an array's items. Where positions are not known, all that it might be.
+fn element<'a>(owner: Value<'a>, index: Value<'a>) -> Value<'a> {
+    let all = items(owner);
+    if !is_array(owner) && only(Kind::Item, owner).is_none() {
+        return UNKNOWN_VALUE;
+    }
+    let position = integer(index)
+        .and_then(|index| usize::try_from(if index < 0 { index + all.len() as i64 } else { index }).ok());
+    match position.filter(|_| all.len() < 1024 && all.iter().all(|object| is_literal(object))) {
+        Some(position) => all.get(position..=position).unwrap_or_default(),
+        None if all.len() == 1 => all,
+        None => UNKNOWN_VALUE,
+    }
+}

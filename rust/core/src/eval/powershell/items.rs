@@ -1,0 +1,278 @@
+//! The cmdlets that find and name files. What a search finds is a glob, as with `find`.
+
+use super::PowerShell;
+use super::binding::{Bound, Word};
+use super::value::{Kind, NULL, UNKNOWN_VALUE, items, only, untagged};
+use crate::parse::powershell::{Node, Step};
+use crate::paths::glob::matches_everything;
+use crate::paths::{self, join};
+use crate::pattern::matches;
+use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value, distinct};
+use crate::text::{EVERY_NAME, SOME_WORD, globbed, is_known, is_literal};
+
+const SEARCH: &str = "Path Filter; Recurse Force File Directory Hidden Name ReadOnly System FollowSymlink ad af s; LiteralPath LP Include Depth";
+
+impl<'a> PowerShell<'_, 'a> {
+    /// A path as a cmdlet reads it: quotes switch off neither `~` nor wildcards.
+    pub(super) fn as_wildcard(&self, text: &'a str, is_pattern: bool) -> &'a str {
+        let text = text.split_once("FileSystem::").map_or(text, |(_, path)| path);
+        let text = self.core.expand_home(text);
+        let (prefix, rest) = text.split_at(if text.starts_with(r"\\?\") { 4 } else { 0 });
+        let rest = if is_pattern { globbed(rest) } else { rest.into() };
+        self.core.keep(&[if text.starts_with('-') { "./" } else { prefix }, &rest].concat())
+    }
+
+    /// The paths that a cmdlet was given, by parameter or by pipe.
+    pub(super) fn paths(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Vec<&'a str> {
+        let literal = ["LiteralPath", "LP", "PSPath"].iter().find_map(|name| bound.get(name));
+        let given = literal.or(bound.get("Path")).or(input).unwrap_or_default();
+        self.core.spend(given.len());
+        let path = |object: &&'a str| {
+            self.as_wildcard(self.text(object), literal.is_none() && untagged(object).0 != Kind::Item)
+        };
+        items(given).iter().map(path).collect()
+    }
+
+    /// The items at these paths, from each directory that the command may be in.
+    pub(super) fn items_at(&mut self, words: &[&str]) -> Value<'a> {
+        let mut found = Vec::new();
+        for word in words.iter().filter(|word| !word.is_empty()) {
+            for directory in self.core.directories() {
+                let path = if is_provider_path(word) {
+                    word.to_string()
+                } else {
+                    paths::absolute(&directory.concat(), &self.core.as_path(word))
+                };
+                if self.core.spend(path.len() / 16) {
+                    found.push(self.tagged(Kind::Item, &path));
+                }
+            }
+        }
+        found.dedup();
+        self.list(&found)
+    }
+
+    pub(super) fn located(&mut self, value: Value<'a>) -> Value<'a> {
+        self.items_at(&self.texts(value))
+    }
+
+    pub(super) fn temporary_file(&mut self) -> Value<'a> {
+        self.object(Kind::Item, &join(self.core.temp_folder_named("TEMP"), &["tmp", SOME_WORD].concat()))
+    }
+
+    pub(super) fn split_path(&mut self, path: &str, leaf: bool) -> Value<'a> {
+        let path = self.core.as_path(path);
+        let path = path.trim_end_matches('/');
+        match paths::parent(path) {
+            _ if leaf => self.string(paths::name(path)),
+            Some(parent) => self.string(parent),
+            None if is_known(path) => &[""],
+            None => UNKNOWN_VALUE,
+        }
+    }
+
+    pub(super) fn path_cmdlet(
+        &mut self,
+        name: &str,
+        words: &[Word<'a>],
+        input: Option<Value<'a>>,
+    ) -> Option<Choices<'a>> {
+        let bind = |signature| Bound::new(signature, words);
+        let value = match name {
+            "set-location" | "cd" | "sl" | "chdir" => self.set_location(words, input),
+            "push-location" | "pushd" => {
+                self.core.push_directory();
+                if words.is_empty() && input.is_none() { &[] } else { self.set_location(words, input) }
+            }
+            "pop-location" | "popd" => {
+                self.core.pop_directory();
+                &[]
+            }
+            "get-location" | "gl" | "pwd" => return Some(self.variable("pwd")),
+            "test-path" => UNKNOWN_VALUE,
+            "new-temporaryfile" => self.temporary_file(),
+            "get-childitem" | "gci" | "ls" | "dir" => self.child_items(&bind(SEARCH), input),
+            "get-item" | "gi" | "resolve-path" | "rvpa" | "convert-path" | "cvpa" => {
+                let paths = self.paths(&bind("Path; Force Relative; LiteralPath LP"), input);
+                if let [path] = paths[..] {
+                    let found = self.items_at(&[path]);
+                    return Some(if found.is_empty() {
+                        NULL
+                    } else {
+                        distinct(self.core.arena, found.chunks(1))
+                    });
+                }
+                self.items_at(&paths)
+            }
+            "join-path" => {
+                let bound = bind("Path ChildPath; Resolve; AdditionalChildPath");
+                let children = bound
+                    .get("ChildPath")
+                    .into_iter()
+                    .chain(bound.get("AdditionalChildPath"))
+                    .chain(bound.rest.iter().copied());
+                let children: Vec<_> = children
+                    .flat_map(|child| self.texts(child))
+                    .map(|child| child.trim_start_matches(['/', '\\']))
+                    .collect();
+                let parents = self.texts(bound.get("Path").or(input)?);
+                let join = |parent: &&'a str| {
+                    self.joined(&[&[parent.trim_end_matches(['/', '\\'])], &children[..]].concat(), "/")[0]
+                };
+                let joined: Vec<_> = parents.iter().map(join).collect();
+                self.list(&joined)
+            }
+            "split-path" => {
+                let bound = bind(
+                    "Path; Parent Leaf Resolve LeafBase Extension Qualifier NoQualifier IsAbsolute; LiteralPath",
+                );
+                let [path] = self.paths(&bound, input)[..] else { return None };
+                let is_plain = bound.named.iter().all(|(name, _)| matches("*Path|Parent|Leaf|Resolve", name));
+                is_plain.then(|| self.split_path(path, bound.has("Leaf")))?
+            }
+            "set-item" | "si" => {
+                let bound = bind("Path Value; Force");
+                let variable = variable_at(self.as_text(bound.get("Path")?))?;
+                self.set_variable(self.core.keep(&variable), self.certainly(bound.get("Value")?));
+                &[]
+            }
+            _ => return None,
+        };
+        Some(self.certainly(value))
+    }
+
+    fn set_location(&mut self, words: &[Word<'a>], input: Option<Value<'a>>) -> Value<'a> {
+        let bound = Bound::new("Path; PassThru; LiteralPath LP ErrorAction EA StackName", words);
+        let target = match self.paths(&bound, input)[..] {
+            [] if bound.get("Path").is_none() => self.core.home(),
+            [path] if !matches("./-|+", path) && !is_provider_path(path) => path,
+            _ => SOME_WORD,
+        };
+        let action = bound.get("ErrorAction").or(bound.get("EA")).map(|action| self.certainly(action));
+        let stops = action
+            .or(self.assigned("ErrorActionPreference"))
+            .is_some_and(|action| action.iter().all(|action| matches("stop", &action.concat())));
+        self.core.try_directory(target, stops || self.state.must_succeed);
+        &[]
+    }
+
+    pub(super) fn name_patterns(&mut self, bound: &Bound<'a>) -> Vec<&'a str> {
+        let patterns = ["Filter", "Include"].map(|name| self.texts(bound.get(name).unwrap_or_default()));
+        let narrow = patterns
+            .into_iter()
+            .map(|names| names.iter().map(|name| self.core.keep(&globbed(name))).collect::<Vec<_>>());
+        narrow
+            .into_iter()
+            .find(|names| !names.is_empty() && !names.iter().any(|name| matches_everything(name)))
+            .unwrap_or_default()
+    }
+
+    fn child_items(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Value<'a> {
+        let (mut paths, names) = (self.paths(bound, input), self.name_patterns(bound));
+        paths.extend(paths.is_empty().then_some("."));
+        let at_any_depth = bound.has("Recurse") || bound.has("s") || bound.get("Depth").is_some();
+        let found: Vec<_> =
+            paths.iter().flat_map(|path| self.core.search(path, &names, at_any_depth)).collect();
+        self.items_at(&found)
+    }
+
+    /// Passes everything on, except that a test of the name narrows a search.
+    pub(super) fn where_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
+        self.run_blocks_among(words);
+        let names = match *words {
+            [Word::Value(block, _)] | [Word::Named(..), Word::Value(block, _)] => {
+                self.block(block).and_then(|block| match block.code.body {
+                    [test] => self.names_passing(test),
+                    _ => None,
+                })
+            }
+            [Word::Value(property, _), Word::Named(operator, None), Word::Value(value, _)]
+            | [
+                Word::Named(..),
+                Word::Value(property, _),
+                Word::Named(operator, None),
+                Word::Value(value, _),
+            ] => {
+                only(Kind::Text, property).and_then(|property| self.names_compared(property, operator, value))
+            }
+            _ => None,
+        };
+        let mut kept = Vec::new();
+        for &object in items(input) {
+            match (untagged(object), &names) {
+                ((Kind::Item, path), Some(names))
+                    if paths::name(path) == EVERY_NAME && self.core.spend(names.len()) =>
+                {
+                    kept.extend(names.iter().map(|name| {
+                        self.tagged(Kind::Item, &join(paths::parent(path).unwrap_or_default(), name))
+                    }));
+                }
+                _ => kept.push(object),
+            }
+        }
+        let kept = self.list(&kept);
+        self.certainly(kept)
+    }
+
+    /// Globs for all the names that a test lets through, if it limits them.
+    fn names_passing(&mut self, test: &'a Node<'a>) -> Option<Vec<&'a str>> {
+        match *test {
+            Node::Group(inner) => self.names_passing(inner),
+            Node::Binary(
+                &Node::Access(&Node::Variable("_" | "PSItem"), [Step::Member(Node::Text(property))]),
+                [(operator, value)],
+            ) if !matches("and|or|xor", operator) => {
+                let [value] =
+                    self.isolated(|shell| shell.with_current(UNKNOWN_CHOICE, |shell| shell.value(value)))
+                else {
+                    return None;
+                };
+                self.names_compared(property, operator, value)
+            }
+            Node::Binary(first, rest) => {
+                let mut names = self.names_passing(first);
+                for (operator, test) in rest {
+                    names = match operator.to_lowercase().as_str() {
+                        "and" => names.or_else(|| self.names_passing(test)),
+                        "or" => names.zip(self.names_passing(test)).map(|(mut names, more)| {
+                            names.extend(more);
+                            names
+                        }),
+                        _ => return None,
+                    };
+                }
+                names
+            }
+            _ => None,
+        }
+    }
+
+    fn names_compared(&self, property: &str, operator: &str, value: Value<'a>) -> Option<Vec<&'a str>> {
+        let prefix = if matches("extension", property) {
+            EVERY_NAME
+        } else {
+            matches("name", property).then_some("")?
+        };
+        let texts = self.texts(value);
+        let is_name = |text: &&str| {
+            is_literal(text) && !text.is_empty() && !text.contains(['/', '\\']) && *text != ".."
+        };
+        let narrows = matches("eq|ceq|ieq|in|like|clike|ilike", operator)
+            && !texts.is_empty()
+            && texts.iter().all(is_name);
+        narrows.then(|| texts.iter().map(|text| self.core.keep(&[prefix, &globbed(text)].concat())).collect())
+    }
+}
+
+/// The variable that a path such as `Env:\NAME` stands for.
+pub(super) fn variable_at(path: &str) -> Option<String> {
+    let (drive, name) = path.split_once(':')?;
+    matches("env|variable|function|alias", drive)
+        .then(|| [drive, ":", name.trim_start_matches(['/', '\\'])].concat())
+}
+
+/// Whether the path is on one of PowerShell's drives that hold no files.
+pub(super) fn is_provider_path(path: &str) -> bool {
+    path.split_once(':')
+        .is_some_and(|(drive, _)| matches("env|variable|function|alias|hk??|hku|*registry|cert|wsman", drive))
+}

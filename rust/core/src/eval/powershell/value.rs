@@ -1,0 +1,276 @@
+//! PowerShell's values, in the form that every shell's variables have: lists of strings.
+//!
+//! `$null` is the empty list. An object that is no string is a string that starts with a tag.
+
+use super::PowerShell;
+use crate::state::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, Value, distinct};
+use crate::state::streams::{Piece, Stream};
+use crate::text::{UNKNOWN_WORD, is_literal};
+
+pub const NULL: Choices = &[&[]];
+pub const UNKNOWN_VALUE: Value = UNKNOWN_CHOICE[0];
+pub const TRUE: &str = "\u{FDE0}True";
+const FALSE: &str = "\u{FDE0}False";
+/// Comes first in an array of fewer than two items, which `+` must not take for a string.
+const ARRAY: &str = "\u{FDE7}";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Text,
+    Switch,
+    Number,
+    /// A file or folder, or all that a glob matches, by its absolute path.
+    Item,
+    /// The lines of a file, by its path. It is read only if it is run.
+    Content,
+    /// A script block or a hashtable, by its index in the evaluator's state.
+    Block,
+    Table,
+    /// A .NET type or one of its objects, by the type's name.
+    Instance,
+}
+
+const TAGS: [(Kind, char); 7] = [
+    (Kind::Switch, '\u{FDE0}'),
+    (Kind::Number, '\u{FDE1}'),
+    (Kind::Item, '\u{FDE2}'),
+    (Kind::Content, '\u{FDE3}'),
+    (Kind::Block, '\u{FDE4}'),
+    (Kind::Table, '\u{FDE5}'),
+    (Kind::Instance, '\u{FDE6}'),
+];
+
+pub fn untagged(object: &str) -> (Kind, &str) {
+    TAGS.iter()
+        .find_map(|&(kind, tag)| Some((kind, object.strip_prefix(tag)?)))
+        .unwrap_or((Kind::Text, object))
+}
+
+/// What follows the tag, if the value is one object of this kind.
+pub fn only<'a>(kind: Kind, value: &[&'a str]) -> Option<&'a str> {
+    let [object] = items(value) else { return None };
+    Some(untagged(object)).filter(|found| found.0 == kind).map(|found| found.1)
+}
+
+pub fn items<'v, 'a>(value: &'v [&'a str]) -> &'v [&'a str] {
+    value.strip_prefix(&[ARRAY]).unwrap_or(value)
+}
+
+pub fn is_array(value: Value) -> bool {
+    value.len() > 1 || value == [ARRAY]
+}
+
+pub fn integer(value: Value) -> Option<i64> {
+    only(Kind::Number, value).or(only(Kind::Text, value))?.parse().ok()
+}
+
+pub fn switch(on: bool) -> Value<'static> {
+    if on { &[TRUE] } else { &[FALSE] }
+}
+
+/// Whether the value counts as true, if that is known.
+pub fn truth(value: Value) -> Option<bool> {
+    match items(value) {
+        [] => Some(false),
+        [object] => match untagged(object) {
+            (Kind::Switch, _) => Some(*object == TRUE),
+            (Kind::Number, number) => Some(number != "0"),
+            // As a bare argument, `0` is a number.
+            (Kind::Text, text) => (is_literal(text) && text != "0").then_some(!text.is_empty()),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// What statements write, one after another.
+pub struct Output<'a>(Vec<Vec<&'a str>>);
+
+impl<'a> Output<'a> {
+    pub fn new() -> Self {
+        Output(vec![Vec::new()])
+    }
+
+    pub fn add(&mut self, choices: Choices<'a>) {
+        if choices.len() > 1 && self.0.len() * choices.len() <= MOST_CHOICES {
+            self.0 = self
+                .0
+                .iter()
+                .flat_map(|before| choices.iter().map(|value| [before, items(value)].concat()))
+                .collect();
+        } else {
+            self.0.iter_mut().for_each(|before| before.extend(choices.iter().flat_map(|value| items(value))));
+        }
+    }
+
+    pub fn finish(self, shell: &mut PowerShell<'_, 'a>) -> Choices<'a> {
+        if self.0.iter().all(Vec::is_empty) {
+            return NULL;
+        }
+        distinct(shell.core.arena, self.0.iter().map(|objects| shell.list(objects)))
+    }
+}
+
+impl<'a> PowerShell<'_, 'a> {
+    pub(super) fn one(&self, object: &'a str) -> Value<'a> {
+        self.core.arena.alloc([object])
+    }
+
+    pub(super) fn certainly(&self, value: Value<'a>) -> Choices<'a> {
+        self.core.arena.alloc([value])
+    }
+
+    pub(super) fn tagged(&self, kind: Kind, text: &str) -> &'a str {
+        let mut object = bumpalo::collections::String::with_capacity_in(text.len() + 3, self.core.arena);
+        object.extend(TAGS.iter().find(|tag| tag.0 == kind).map(|tag| tag.1));
+        object.push_str(text);
+        object.into_bump_str()
+    }
+
+    pub(super) fn object(&self, kind: Kind, text: &str) -> Value<'a> {
+        self.one(self.tagged(kind, text))
+    }
+
+    pub(super) fn number(&self, number: i64) -> Value<'a> {
+        self.object(Kind::Number, &number.to_string())
+    }
+
+    /// A string that was built, unless it has grown too long to follow.
+    pub(super) fn string(&mut self, text: &str) -> Value<'a> {
+        self.joined(&[text], "")
+    }
+
+    pub(super) fn joined(&mut self, texts: &[&str], separator: &str) -> Value<'a> {
+        let length = texts.iter().map(|text| text.len() + separator.len()).sum();
+        if self.core.explodes(length) || !self.core.spend(length / 64) {
+            return UNKNOWN_VALUE;
+        }
+        self.one(self.core.keep(&texts.join(separator)))
+    }
+
+    pub(super) fn list(&mut self, objects: &[&'a str]) -> Value<'a> {
+        if self.core.explodes(objects.len() * 8) || !self.core.spend(objects.len() / 4) {
+            return UNKNOWN_VALUE;
+        }
+        self.core.arena.alloc_slice_copy(objects)
+    }
+
+    pub(super) fn array(&mut self, objects: &[&'a str]) -> Value<'a> {
+        if objects.len() < 2 { self.list(&[&[ARRAY], objects].concat()) } else { self.list(objects) }
+    }
+
+    /// The object as it is shown in a string or given to a program.
+    pub(super) fn text(&self, object: &'a str) -> &'a str {
+        match untagged(object) {
+            (Kind::Content, _) => UNKNOWN_WORD,
+            (Kind::Table | Kind::Instance, _) => crate::text::SOME_WORD,
+            (Kind::Block, _) => self.block(&[object]).map_or(UNKNOWN_WORD, |block| block.code.source),
+            (_, text) => text,
+        }
+    }
+
+    pub(super) fn texts(&self, value: &[&'a str]) -> Vec<&'a str> {
+        items(value).iter().map(|object| self.text(object)).collect()
+    }
+
+    pub(super) fn as_text(&mut self, value: Value<'a>) -> &'a str {
+        match items(value) {
+            [] => "",
+            [object] => self.text(object),
+            _ => self.joined(&self.texts(value), " ")[0],
+        }
+    }
+
+    /// The value as a program reads it from a pipe.
+    pub(super) fn stream(&mut self, value: Value<'a>) -> Stream<'a> {
+        let mut pieces = Vec::new();
+        for object in items(value) {
+            match untagged(object) {
+                (Kind::Content, path) => pieces.extend(self.core.open(path)),
+                (Kind::Instance, name) => pieces.push(Piece::Text(name)),
+                _ => pieces.push(Piece::Text(self.text(object))),
+            }
+            pieces.push(Piece::Text("\n"));
+        }
+        self.core.spend(pieces.len() / 4);
+        self.core.arena.alloc_slice_copy(&pieces)
+    }
+
+    /// The lines that a program printed.
+    pub(super) fn lines(&mut self, stream: Stream<'a>) -> Value<'a> {
+        match stream {
+            [Piece::File(path)] => self.object(Kind::Content, path),
+            _ if stream.iter().any(|piece| matches!(piece, Piece::File(_))) => UNKNOWN_VALUE,
+            _ => {
+                let lines: Vec<_> = self.core.text_of(stream).lines().collect();
+                self.list(&lines)
+            }
+        }
+    }
+
+    /// Roughly the JSON for a value: enough for the patterns that rules look for in a request's body.
+    pub(super) fn json(&mut self, value: Value<'a>, depth: usize) -> &'a str {
+        let Some(entries) = self.table(value).filter(|_| depth > 0 && !self.core.is_weary()) else {
+            let text = self.as_text(value);
+            return self.joined(&["\"", text, "\""], "")[0];
+        };
+        let mut parts = vec!["{"];
+        for (index, (key, choices)) in entries.iter().enumerate() {
+            parts.extend([
+                if index == 0 { "\"" } else { ",\"" },
+                key,
+                "\":",
+                self.json(choices.first().unwrap_or(&UNKNOWN_VALUE), depth - 1),
+            ]);
+        }
+        self.core.spend(entries.len());
+        parts.push("}");
+        self.joined(&parts, "")[0]
+    }
+
+    pub(super) fn map(
+        &mut self,
+        choices: Choices<'a>,
+        mut work: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
+    ) -> Choices<'a> {
+        distinct(self.core.arena, choices.iter().map(|value| work(self, value)))
+    }
+
+    pub(super) fn flat_map(
+        &mut self,
+        choices: Choices<'a>,
+        mut work: impl FnMut(&mut Self, Value<'a>) -> Choices<'a>,
+    ) -> Choices<'a> {
+        let values: Vec<_> = choices.iter().flat_map(|value| work(self, value)).copied().collect();
+        distinct(self.core.arena, values)
+    }
+
+    /// Each way to pick one value for every part. Where there would be too many, a part is unknown.
+    pub(super) fn combinations(&mut self, parts: &[Choices<'a>]) -> Vec<Vec<Value<'a>>> {
+        let mut ways = vec![Vec::with_capacity(parts.len())];
+        for choices in parts {
+            match choices {
+                [value] => ways.iter_mut().for_each(|way| way.push(*value)),
+                _ if choices.is_empty() || ways.len() * choices.len() > MOST_CHOICES => {
+                    ways.iter_mut().for_each(|way| way.push(UNKNOWN_VALUE))
+                }
+                _ => {
+                    ways = ways
+                        .iter()
+                        .flat_map(|way| choices.iter().map(|value| [&way[..], &[*value]].concat()))
+                        .collect()
+                }
+            }
+        }
+        ways
+    }
+
+    pub(super) fn combine(
+        &mut self,
+        parts: &[Choices<'a>],
+        mut work: impl FnMut(&mut Self, &[Value<'a>]) -> Value<'a>,
+    ) -> Choices<'a> {
+        let ways = self.combinations(parts);
+        distinct(self.core.arena, ways.iter().map(|values| work(self, values)))
+    }
+}

@@ -1,0 +1,206 @@
+//! Tests the conditions and selectors of the pack format against an invocation.
+
+use crate::eval::Resolver;
+use crate::eval::invoke::Invoked;
+use crate::files::Node;
+use crate::matching::effects::Affected;
+use crate::pack::{ArchivedConditions, ArchivedFreeText, ArchivedSelector, PathKind};
+use crate::paths::places::Relation;
+use crate::paths::{self, glob};
+use crate::pattern::matches;
+use crate::state::scope::Space;
+use crate::text::{is_glob, is_known, is_literal, unglobbed};
+
+impl<'a> Resolver<'a> {
+    /// A `when`: true if it is empty, or if one of its sets holds.
+    pub(crate) fn any_holds(
+        &mut self,
+        sets: &[ArchivedConditions],
+        call: &Invoked<'a>,
+        taken: usize,
+    ) -> bool {
+        sets.is_empty() || sets.iter().any(|conditions| self.holds(conditions, call, taken).is_some())
+    }
+
+    /// Tests all but the conditions on paths and requests. Returns how many operands the command words take;
+    /// `taken` is that number when the conditions name no command.
+    pub(crate) fn holds(
+        &mut self,
+        conditions: &ArchivedConditions,
+        call: &Invoked<'a>,
+        taken: usize,
+    ) -> Option<usize> {
+        let arguments = &call.arguments;
+        let taken = match &conditions.command[..] {
+            [] => taken,
+            _ if arguments.operands.first() == Some(&"help") => return None,
+            commands => commands.iter().find_map(|command| arguments.match_command(command))?,
+        };
+        let operands = &arguments.operands[taken..];
+        let some_operand = |patterns: &[rkyv::string::ArchivedString]| {
+            patterns
+                .iter()
+                .any(|pattern| operands.iter().any(|operand| matches(pattern, &unglobbed(operand))))
+        };
+        let sure_operands =
+            || (taken..arguments.operands.len()).filter(|&index| !arguments.is_doubtful(index)).count();
+        let has_dashed_operands = || arguments.dashes_at.is_some_and(|at| at < arguments.operands.len());
+        let holds = conditions.flags.iter().all(|flag| arguments.has(flag))
+            && !conditions.unless.iter().any(|flag| arguments.surely_has(flag))
+            && (conditions.operands.is_empty() || some_operand(&conditions.operands))
+            && !some_operand(&conditions.unless_operands)
+            && operands.len() >= usize::from(conditions.min_operands)
+            && conditions.max_operands.as_ref().is_none_or(|&most| sure_operands() <= usize::from(most))
+            && conditions.after_dashes.as_ref().is_none_or(|&wanted| has_dashed_operands() == wanted)
+            && (conditions.via.is_empty()
+                || conditions.via.iter().any(|program| matches(program, self.context.via)))
+            && (conditions.env.is_empty() || conditions.env.iter().any(|setting| self.has_variable(setting)))
+            && conditions
+                .line
+                .as_ref()
+                .is_none_or(|regex| regex.is_found_in(&unglobbed(&call.argv[1..].join(" "))))
+            && conditions
+                .input
+                .as_ref()
+                .is_none_or(|regex| self.any_input(call, |text| regex.is_found_in(text)))
+            && conditions.source.as_ref().is_none_or(|regex| regex.is_found_in(self.context.text))
+            && !self.picks_only_temp(&conditions.unless_temp, call, taken)
+            && (!conditions.names_file || operands.iter().any(|operand| self.names_file(operand)))
+            && (!conditions.overwrites_operand
+                || operands.iter().any(|operand| self.is_overwritten(operand)))
+            && conditions.unless_fresh.as_ref().is_none_or(|&what| !self.is_fresh(what))
+            && conditions.maybe_repository.as_ref().is_none_or(|pattern| self.may_act_in(pattern, call));
+        holds.then_some(taken)
+    }
+
+    fn picks_only_temp(&mut self, selectors: &[ArchivedSelector], call: &Invoked<'a>, taken: usize) -> bool {
+        if selectors.is_empty() {
+            return false;
+        }
+        let words = self.select(selectors, call, taken);
+        !words.is_empty()
+            && words.iter().all(|word| {
+                let path = self.locate(word, true);
+                // A word such as `md:shop` is an address, wherever the command runs.
+                word.find(':').is_none_or(|at| at == 1)
+                    && matches!(self.kind_of(path, false, &mut Vec::new()), PathKind::Temp | PathKind::Made)
+            })
+    }
+
+    /// False only where the disk shows that nothing is there.
+    fn may_exist(&mut self, path: &str) -> bool {
+        !is_literal(path)
+            || self.node(path) != Node::Absent
+            || paths::parent(path).is_none_or(|folder| self.node(folder) != Node::Directory)
+            || self.receives(path)
+    }
+
+    /// Errs toward yes wherever the directory alone does not settle the repository.
+    fn may_act_in(&mut self, pattern: &ArchivedFreeText, call: &Invoked<'a>) -> bool {
+        let directory = self.locate(".", true);
+        !is_known(directory)
+            || pattern.may_be_found_in(directory)
+            || call.arguments.has("--git-dir")
+            || self.has_variable("GIT_DIR")
+            || self.is_made(directory)
+            || self.repository_here().is_some_and(|found| pattern.may_be_found_in(&found.common_dir))
+    }
+
+    pub(crate) fn holds_for_path(
+        &mut self,
+        conditions: &ArchivedConditions,
+        affected: &mut Affected<'a>,
+    ) -> bool {
+        let (path, takes_tree) = (affected.path, affected.takes_tree());
+        let is_in = |place: &str| {
+            let tree = glob::literal_base(path)
+                .filter(|_| glob::matches_everything(paths::name(path)))
+                .unwrap_or(path);
+            let searched = glob::literal_base(path).filter(|_| glob::has_any_depth(path));
+            let places = self.places();
+            places
+                .relations(place, tree)
+                .iter()
+                .any(|&(relation, _)| takes_tree || relation != Relation::Holds)
+                || searched.is_some_and(|folder| places.is_found_by(place, folder, paths::name(path)))
+        };
+        (conditions.glob.is_empty() || affected.glob.is_some_and(|glob| conditions.glob.contains(&glob)))
+            && (conditions.place.is_empty() || conditions.place.iter().any(|place| is_in(place)))
+            && (!conditions.exists || self.may_exist(path))
+            && (conditions.path.is_empty() || conditions.path.contains(&self.kind(affected).0))
+    }
+
+    /// Whether `NAME=pattern` is in the environment.
+    fn has_variable(&self, setting: &str) -> bool {
+        let (names, values) = setting.split_once('=').unwrap_or((setting, "*"));
+        let holds = |choices: &[&[&str]]| {
+            choices.iter().flat_map(|value| value.first()).any(|value| matches(values, value))
+        };
+        if names.contains(['*', '|']) {
+            return self.scope.exported().any(|(name, choices)| matches(names, name) && holds(choices));
+        }
+        let binding = self.scope.get(Space::Variable, self.keep(names));
+        binding.is_some_and(|binding| binding.exported && holds(binding.choices))
+    }
+
+    /// Where the disk cannot be seen, a word with a file extension counts.
+    fn names_file(&mut self, word: &str) -> bool {
+        let path = self.locate(word, false);
+        let has_extension =
+            || word.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(|c| c.is_ascii_alphabetic()));
+        let is_visible = self.is_local() && is_known(path) && self.node(self.directory()) != Node::Absent;
+        is_glob(word)
+            || word.contains('*')
+            || word.starts_with(':')
+            || word.ends_with('/')
+            || if is_visible { !word.is_empty() && self.node(path) != Node::Absent } else { has_extension() }
+    }
+
+    fn is_overwritten(&mut self, operand: &str) -> bool {
+        let (Some((_, file)), Some(output)) = (operand.split_once(':'), self.context.stdout_file) else {
+            return false;
+        };
+        let from_root = paths::absolute(self.project().0, file);
+        self.locate(file, true) == output || from_root == output
+    }
+
+    /// The words that selectors pick. Operands are counted after the `taken` command words.
+    pub(crate) fn select(
+        &mut self,
+        selectors: &[ArchivedSelector],
+        call: &Invoked<'a>,
+        taken: usize,
+    ) -> Vec<&'a str> {
+        let arguments = &call.arguments;
+        let operands = &arguments.operands[taken..];
+        let index = |at: i32| {
+            if at < 0 {
+                operands.len().saturating_sub(at.unsigned_abs() as usize)
+            } else {
+                operands.len().min(at as usize)
+            }
+        };
+        let mut words = Vec::new();
+        for selector in selectors {
+            match selector {
+                ArchivedSelector::Option(names) => {
+                    words.extend(arguments.given(names).filter_map(|given| given.possible_value()))
+                }
+                ArchivedSelector::Operands { from, to } => {
+                    let to = to.as_ref().map_or(operands.len(), |to| index(to.to_native()));
+                    words.extend(operands.get(index(from.to_native())..to).unwrap_or_default());
+                }
+                ArchivedSelector::AfterDashes => {
+                    words.extend(arguments.dashes_at.map_or(&[][..], |at| &arguments.operands[at..]))
+                }
+                ArchivedSelector::Prefixed(prefix) => {
+                    words.extend(operands.iter().filter_map(|operand| operand.strip_prefix(prefix.as_str())))
+                }
+                ArchivedSelector::Stdin if self.context.stdin.is_empty() => {}
+                ArchivedSelector::Stdin => words.push(self.code_in(self.context.stdin)),
+                ArchivedSelector::Word(word) => words.push(self.keep(word)),
+            }
+        }
+        words
+    }
+}

@@ -1,0 +1,126 @@
+//! One matcher for the requests of every HTTP client.
+
+use crate::database::entries::key;
+use crate::eval::Resolver;
+use crate::eval::invoke::Invoked;
+use crate::pack::{ArchivedHttp, ArchivedRequest};
+use crate::pattern::matches;
+use crate::text::unglobbed;
+
+#[derive(Debug, PartialEq)]
+struct Address<'u> {
+    /// With its port, if it has one.
+    authority: &'u str,
+    path: &'u str,
+    query: &'u str,
+}
+
+impl<'u> Address<'u> {
+    fn of(url: &'u str) -> Self {
+        let url = url.split('#').next().unwrap_or(url);
+        let (url, query) = url.split_once('?').unwrap_or((url, ""));
+        let url = url.split_once("://").map_or(url, |(_, rest)| rest);
+        let (authority, path) = url.split_at(url.find('/').unwrap_or(url.len()));
+        Address {
+            authority: authority.rsplit('@').next().unwrap_or(authority),
+            path: path.trim_end_matches('/'),
+            query,
+        }
+    }
+
+    fn fits(&self, http: &ArchivedHttp, method: &str) -> bool {
+        let any = |patterns: &[rkyv::string::ArchivedString], word| {
+            patterns.is_empty() || patterns.iter().any(|pattern| matches(pattern, word))
+        };
+        let host = self.authority.rsplit_once(':').map_or(self.authority, |(host, _)| host);
+        any(&http.method, method)
+            && (any(&http.host, host) || any(&http.host, self.authority))
+            && any(&http.path, self.path)
+            && !http.unless_path.iter().any(|pattern| matches(pattern, self.path))
+            && http.query.as_ref().is_none_or(|regex| regex.is_found_in(self.query))
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn match_request(&mut self, call: &mut Invoked<'a>) {
+        let mut grammars = call.arguments.grammars.iter().rev();
+        let Some((request, taken)) =
+            grammars.find_map(|&(grammar, taken)| Some((grammar.request.as_ref()?, taken)))
+        else {
+            return;
+        };
+        let (method, urls, parts) = self.request_of(request, call, taken);
+        let method = method.unwrap_or(if parts.is_empty() { "GET" } else { "POST" });
+        let mut body = None;
+        for url in urls {
+            let url = match request.base.as_deref() {
+                Some(base) if !url.contains("://") => {
+                    format!("{}/{}", base.trim_end_matches('/'), url.trim_start_matches('/'))
+                }
+                _ => url.into(),
+            };
+            let url = unglobbed(&url);
+            let address = Address::of(&url);
+            let matchers = call.matchers().iter().chain(self.matchers(key::HTTP_RULES));
+            self.match_each(matchers, call, |resolver, matcher, call| {
+                let http = matcher.conditions.http.as_ref().filter(|http| address.fits(http, method))?;
+                let body_fits = http
+                    .body
+                    .as_ref()
+                    .is_none_or(|regex| regex.is_found_in(body.get_or_insert_with(|| resolver.body(&parts))));
+                Some((body_fits.then(|| resolver.holds(&matcher.conditions, call, 0))??, None))
+            });
+        }
+    }
+
+    /// The method, the URLs, and the parts of the body.
+    fn request_of(
+        &mut self,
+        request: &'a ArchivedRequest,
+        call: &Invoked<'a>,
+        taken: usize,
+    ) -> (Option<&'a str>, Vec<&'a str>, Vec<&'a str>) {
+        let [method, urls, mut body] = [&request.method, &request.url, &request.body]
+            .map(|selectors| self.select(selectors, call, taken));
+        if request.style.is_none() {
+            return (method.last().copied(), urls, body);
+        }
+        let operands = &call.arguments.operands[taken..];
+        let method = operands.first().copied().filter(|word| {
+            operands.len() > 1 && matches("GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|PURGE", word)
+        });
+        let mut rest = operands.iter().copied().skip(usize::from(method.is_some()));
+        let urls = rest.next().into_iter().collect();
+        body.extend(rest.filter(|item| item.contains('=') && !item.contains("==")));
+        (method, urls, body)
+    }
+
+    /// A part that is `@file` stands for that file's content.
+    fn body(&mut self, parts: &[&'a str]) -> String {
+        let content = |part: &&'a str| match part.strip_prefix('@').or_else(|| Some(part.split_once("=@")?.1))
+        {
+            Some(file) => {
+                let stream = self.open(file);
+                self.text_of(stream)
+            }
+            None => part,
+        };
+        unglobbed(&parts.iter().map(content).collect::<Vec<_>>().join("&")).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Address;
+
+    #[test]
+    fn addresses_are_split() {
+        for (url, authority, path, query) in [
+            ("https://u:p@a.test:9200/b/?c=d#e", "a.test:9200", "/b", "c=d"),
+            ("localhost:9200/_all", "localhost:9200", "/_all", ""),
+            ("a.test?next=http://b/c", "a.test", "", "next=http://b/c"),
+        ] {
+            assert_eq!(Address::of(url), Address { authority, path, query });
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What the core found, as plain data.
+
+pub(crate) mod reporter;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::pack::{Effect, Host, Language, PathKind};
+
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    pub findings: Vec<Finding>,
+    /// Every invocation, if they were asked for.
+    pub invocations: Vec<Arc<Invocation>>,
+    /// Whether a syntax error was passed over.
+    pub recovered: bool,
+    /// Whether there is code that calls for a reader, and none was given.
+    pub unread_code: bool,
+    /// The scripts that were read.
+    pub files: Vec<String>,
+    /// Each written file that has a finding, with what it would hold, if invocations were asked for.
+    pub written: Vec<(String, String)>,
+}
+
+impl Analysis {
+    pub fn is_clear(&self) -> bool {
+        self.findings.is_empty() && !self.unread_code
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: String,
+    pub invocation: Arc<Invocation>,
+    /// How many operands the rule's command words took.
+    pub command_words: usize,
+    pub target: Option<Target>,
+    /// For a free-text rule: the text that its pattern may match.
+    pub subject: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    pub program: String,
+    pub argv: Vec<String>,
+    /// How many arguments come before the first operand.
+    pub leading: usize,
+    pub options: Vec<(Vec<String>, Option<String>)>,
+    pub operands: Vec<String>,
+    pub dashes_at: Option<usize>,
+    pub directory: Option<String>,
+    pub environment: Vec<(String, String)>,
+    pub host: Host,
+    pub shell: Language,
+    pub text: String,
+    /// In bytes of the typed command.
+    pub span: Range<usize>,
+    pub chain: Vec<String>,
+    pub file: Option<String>,
+    /// Every script on the way to it, but for those that a package manager installed.
+    pub files: Vec<String>,
+    pub line: usize,
+    pub certain: bool,
+    pub index: usize,
+    /// How many things that run earlier, or beside it, may change files or refs.
+    pub changes_before: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub effect: Effect,
+    pub kind: PathKind,
+    pub path: String,
+    pub word: String,
+    pub is_glob: bool,
+    /// Whether the same command moves or links something into it.
+    pub receives: bool,
+    /// Linked worktrees that alone keep this path from counting as temporary.
+    pub worktrees: Vec<String>,
+}

@@ -1,0 +1,5 @@
+//! What a running command can see and change.
+
+mod directory;
+pub mod scope;
+pub mod streams;

@@ -1,0 +1,3 @@
+//! Words that may be only partly known.
+
+pub mod braces;
