@@ -9,14 +9,23 @@ import shutil
 import sys
 from pathlib import Path
 
-TESTS = Path(__file__).parent.parent / "tests"
-sys.path.append(str(TESTS))
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
 
-from support.project import DCG, Project  # noqa: E402
+from support.cases import FOLDER, read_table
+from support.project import DCG, Project
 
-import dcg  # noqa: E402
+import dcg
 
 Row = dict[str, str]
+
+
+def read_rows(file: Path | None) -> list[Row]:
+    if file:
+        return [json.loads(line) for line in file.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+    return [
+        {"command": case.command, "shell": case.shell, "expect": case.decision.replace("deny", "block")}
+        for case in read_table(FOLDER / "reports.txt").cases
+    ]
 
 
 def is_blocked(project: Project, hook: list[str], row: Row) -> bool:
@@ -52,11 +61,10 @@ def count_blocked(project: Project, rows: list[Row], *, show: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, default=TESTS / "cases/reports.jsonl")
+    parser.add_argument("file", nargs="?", type=Path, help="by default, tests/cases/reports.txt")
     parser.add_argument("--show", action="store_true", help="list the wrong or blocked commands")
     arguments = parser.parse_args()
-    lines = arguments.file.read_text(encoding="utf-8-sig").split("\n")
-    rows = [json.loads(line) for line in lines if line.strip()]
+    rows = read_rows(arguments.file)
     with Project.scratch_root() as root:
         project = Project.create(root)
         if not all("expect" in row for row in rows):

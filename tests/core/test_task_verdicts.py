@@ -24,24 +24,6 @@ def write_all(project, files):
 
 
 RUNNERS = ["npm run", "make", "just", "mise run"]
-OTHER_SPELLINGS = [
-    "pnpm",
-    "pnpm run",
-    "yarn",
-    "yarn run",
-    "bun",
-    "bun run",
-    "node --run",
-    "npx run-s",
-    "mise",
-]
-
-
-def test_a_task_is_judged_like_typed_text(project):
-    write_all(project, wiping("rm -rf notes"))
-    for runner in RUNNERS + OTHER_SPELLINGS:
-        assert (runner, project.decision(f"{runner} wipe")) == (runner, "deny")
-        assert (runner, project.decision(f"{runner} safe")) == (runner, "allow")
 
 
 @pytest.mark.parametrize(
@@ -98,53 +80,6 @@ def test_a_finding_names_its_file_and_line(project):
             (os.path.basename(explained["invocations"][-1]["file"]), explained["invocations"][-1]["line"])
         )
     assert places == [("package.json", 4), ("Makefile", 4), ("justfile", 4), ("mise.toml", 3)]
-
-
-WORKSPACE = {
-    "package.json": '{"workspaces": {"packages": ["packages/**"]}}',
-    "packages/x/a/package.json": '{"name": "@s/a", "scripts": {"wipe": "git clean -fd"}}',
-    "packages/b/package.json": '{"name": "b", "scripts": {"wipe": "true"}}',
-}
-PNPM_WORKSPACE = WORKSPACE | {
-    "package.json": "{}",
-    "pnpm-workspace.yaml": "packages:\n  - 'packages/**' # all\n",
-}
-
-
-@pytest.mark.parametrize(
-    ("files", "blocked", "allowed"),
-    [
-        ({"Makefile": "a:\n\t$(Q)$(RM) -r $(D)\nD = notes"}, "make", "make D=dist"),
-        ({"Makefile": "ifdef W\nR = del\nelse\nR = rm -r\nendif\na:\n\t$(R) notes"}, "make", "make W=1"),
-        ({"Makefile": "X := $(shell git clean -fd)\na:"}, "make -n", "make --version"),
-        ({"Makefile": "a:\n\t$(RM) -r $(wildcard $(D)/*)"}, "make D=notes", "make D=dist"),
-        ({"Makefile": "a:\n\t$(RM) $(D)"}, "make D='*.*'", "make D='*.[oa]'"),
-        ({"Makefile": "a: b.o\n%.o: %.c\n\tgit clean -fd\nc:"}, "make", "make c"),
-        ({}, "printf 'a:\\n\\trm -r notes\\n' > Makefile && make", "make"),
-        (
-            {"justfile": "a:\n  #!/usr/bin/env python3\n  import shutil\n  shutil.rmtree('notes')"},
-            "just",
-            "just -l",
-        ),
-        ({"justfile": "a d:\n  rm -r {{d}}"}, "just a notes", "just a dist"),
-        ({}, "just --command git clean -fd", "just"),
-        ({"package.json": scripts(clean="rimraf")}, "npm run clean -- notes", "npm run clean dist"),
-        ({"package.json": scripts(postinstall="rm -r notes")}, "yarn", "yarn add rimraf notes"),
-        ({"package.json": scripts(postinstall="rm -r notes")}, "npm ci", "npm ci --ignore-scripts"),
-        ({"package.json": scripts(test="rm -r notes")}, "pnpm test", "bun test"),
-        ({"package.json": scripts(**{"a:b": "true", "a:c:d": "rm -r notes"})}, "run-p 'a:**'", "run-p a:*"),
-        ({"package.json": scripts(a="rm -r notes")}, "concurrently npm:a tsc", "concurrently npm:b a"),
-        ({"package.json": "{}"}, "concurrently 'rm -r notes'", "concurrently 'rm -r dist'"),
-        ({}, "yarn rimraf notes", "pnpm why rimraf notes"),
-        (WORKSPACE, "yarn workspace @s/a wipe", "yarn workspace b wipe"),
-        (WORKSPACE, "yarn workspaces foreach -A run wipe", "yarn workspaces list"),
-        (PNPM_WORKSPACE, "pnpm -r wipe", "pnpm --filter b wipe"),
-        (PNPM_WORKSPACE, "pnpm -F './packages/x/*' run wipe", "pnpm -C packages/b wipe"),
-    ],
-)
-def test_twins(project, files, blocked, allowed):
-    write_all(project, files)
-    assert (project.decision(blocked), project.decision(allowed)) == ("deny", "allow")
 
 
 def test_cycles_end_and_hide_nothing(project):

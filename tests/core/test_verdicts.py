@@ -1,32 +1,43 @@
-"""Tables of commands, each sent to the installed hook."""
+"""Each case in `tests/cases/`, sent to the installed hook."""
 
-import json
-from pathlib import Path
+import functools
+import os
+from unittest import mock
 
 import pytest
+from support.cases import FOLDER, read_table
+from support.project import Project
 
-CASES = Path(__file__).parents[1] / "cases"
-REPORTS = [json.loads(line) for line in (CASES / "reports.jsonl").read_text(encoding="utf-8").splitlines()]
+import dcg
 
-
-def bash_cases():
-    for line in (CASES / "bash.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith(("[deny", "[allow")):
-            decision, _, rule = line.strip("[]").partition(" ")
-        elif line and not line.startswith("#"):
-            yield pytest.param(
-                line if "printf" in line else line.replace("\\n", "\n"), decision, rule, id=line
-            )
+CASES = [
+    pytest.param(case, id=f"{path.stem}: {case.command[:100]}")
+    for path in sorted(FOLDER.glob("*.txt"))
+    for case in read_table(path).cases
+]
 
 
-@pytest.mark.parametrize(("command", "decision", "rule"), list(bash_cases()))
-def test_bash(shared_project, command, decision, rule):
-    reply = shared_project.hook(command).get("hookSpecificOutput", {})
-    assert reply.get("permissionDecision", "allow") == decision, reply
-    assert rule in reply.get("permissionDecisionReason", "")
+@pytest.fixture(scope="module")
+def project_with(scratch_root):
+    @functools.cache
+    def create(*files):
+        project = Project.create(scratch_root)
+        for name, content in files:
+            project.write(name, content)
+        return project
+
+    return create
 
 
-@pytest.mark.parametrize("row", REPORTS, ids=lambda row: f"{row['kind']}: {row['command'][:60]}")
-def test_cases_modelled_on_public_reports(shared_project, row):
-    expected = "deny" if row["expect"] == "block" else "allow"
-    assert shared_project.decision(row["command"], shell=row.get("shell", "bash")) == expected
+@pytest.mark.parametrize("case", CASES)
+def test_case(project_with, case):
+    env = {"DCG_PACKS": ",".join(case.packs.split())} if case.packs else {}
+    project = project_with(*case.files.items())
+    reply = project.hook(case.command, shell=case.shell, env=env)
+    output = reply.get("hookSpecificOutput", {})
+    assert output.get("permissionDecision", "allow") == case.decision, reply
+    assert case.rule in output.get("permissionDecisionReason", "")
+    if case.denied_by:
+        with project.as_own_environment(), mock.patch.dict(os.environ, env):
+            rulings = dcg.check(case.command, project.root, shell=case.shell).rulings
+        assert case.denied_by in [it.rule_id.partition(":")[0] for it in rulings if it.mode == "deny"]

@@ -1,24 +1,10 @@
-"""PowerShell and cmd through the hook. Each line of a table is `deny` or `allow`, then a command."""
+"""PowerShell and cmd through the hook. `tests/cases/` has the plain commands."""
 
 import base64
-from pathlib import Path
 
 import pytest
 
 import dcg
-
-
-def rows(shell, table):
-    lines = (Path(__file__).parents[1] / "cases" / f"{table}.txt").read_text(encoding="utf-8").splitlines()
-    return [pytest.param(shell, *line.split(maxsplit=1), id=f"{shell}: {line}") for line in lines]
-
-
-@pytest.mark.parametrize(
-    ("shell", "expected", "command"),
-    rows("powershell", "powershell") + rows("cmd", "cmd") + rows("bash", "windows-from-bash"),
-)
-def test_verdict(shared_project, shell, expected, command):
-    assert shared_project.decision(command, shell=shell) == expected
 
 
 @pytest.mark.parametrize("option", ["-e", "-enc", "-EncodedCommand"])
@@ -26,12 +12,6 @@ def test_verdict(shared_project, shell, expected, command):
 def test_encoded_command(shared_project, option, code, expected):
     encoded = base64.b64encode(code.encode("utf-16-le")).decode()
     assert shared_project.decision(f"powershell {option} {encoded}") == expected
-
-
-@pytest.mark.parametrize(("call", "expected"), [("rmtree", "deny"), ("disk_usage", "allow")])
-def test_here_string_reaches_an_interpreter(shared_project, call, expected):
-    command = f"$d = 'src'\r\n@\"\r\nimport shutil\r\nshutil.{call}('$d')\r\n\"@ | python -"
-    assert shared_project.decision(command, shell="powershell") == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -65,29 +45,6 @@ def test_batch_file_is_read_with_its_arguments(project, shell, command, body):
     project.write("tools/clean.bat", f"@echo off\n{body}\n".replace("\n", "\r\n"))
     assert "clean.bat" in project.reason(command.format("src"), shell=shell)
     assert project.decision(command.format("dist"), shell=shell) == "allow"
-
-
-@pytest.mark.parametrize(
-    ("script", "arguments", "expected"),
-    [
-        ("param([switch]$Clean) if ($Clean) { DELETE }", "", "allow"),
-        ("param([switch]$Clean) if ($Clean) { DELETE }", "-Cl", "deny"),
-        ("param([Alias('x')][switch]$Clean) if ($Clean) { DELETE }", "-x", "deny"),
-        ("param($Keep) if ($Keep) { } else { DELETE }", "0", "deny"),
-        ("exit; DELETE", "", "allow"),
-        ("$a = $env:A ?? $(throw 'no'); DELETE", "", "deny"),
-        ("iex 'return'; DELETE", "", "deny"),
-        ("try { throw 'no' } catch { }; DELETE", "", "deny"),
-    ],
-)
-def test_only_what_a_script_cannot_reach_is_skipped(project, script, arguments, expected):
-    project.write("run.ps1", script.replace("DELETE", "Remove-Item src -Recurse"))
-    assert project.decision(f"./run.ps1 {arguments}", shell="powershell") == expected
-
-
-def test_script_written_by_the_same_command(shared_project):
-    command = "Set-Content x.ps1 'Remove-Item src -Recurse'; ./x.ps1"
-    assert shared_project.decision(command, shell="powershell") == "deny"
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import json
 import random
 import sys
-from pathlib import Path
 
 import pytest
 import regex
+from support.cases import FOLDER, read_table
 from support.transcripts import claude, lines, replay, sample, write_session
 
 from dcg import installation
@@ -33,7 +33,9 @@ TEXTS = [
 def test_the_same_findings(project):
     blocks = ", ".join(f"{{pattern = '{pattern}'}}" for pattern in PATTERNS)
     project.configure(f"[overrides]\nblock = [{blocks}]\n[recovery]\nmeasure_ms = 2000\n")
-    cases = (Path(__file__).parent.parent / "cases/reports.jsonl").read_text()
+    cases = lines(
+        *({"command": it.command, "shell": it.shell} for it in read_table(FOLDER / "reports.txt").cases)
+    )
     samples = "".join(sample(project, name) for name in ("claude-code", "codex", "gemini", "qwen"))
     path = project.write(
         "~/t.jsonl", cases + samples + "{cut\n" + lines(*(claude(it, project.root) for it in TEXTS))

@@ -4,13 +4,12 @@ import codecs
 import json
 import random
 import re
-from pathlib import Path
 
 import pytest
+from support.cases import FOLDER, read_table
 from support.project import Project
 
-_, *PARTS = re.split(r"^=== (.*)\n", Path(__file__).with_name("cases.txt").read_text("utf-8"), flags=re.M)
-CASES = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
+CASES = read_table(FOLDER / "scan.txt").files
 SAVED_AS = {
     "plain": str.encode,
     "bom-crlf": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
