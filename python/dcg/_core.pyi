@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeAlias, final
 
+from dcg.words import Word
+
 __all__ = [
     "MARKERS",
     "UNKNOWN",
@@ -14,6 +16,7 @@ __all__ = [
     "Invocation",
     "Locations",
     "Lock",
+    "PathPattern",
     "Repository",
     "Selection",
     "Target",
@@ -34,6 +37,8 @@ UNKNOWN: str
 """The character that stands for a part of a word, path or code that is not known before it runs."""
 MARKERS: list[str]
 """Every marker character, for `dcg.words` alone."""
+
+_PathKind: TypeAlias = Literal["critical", "protected", "device", "temp", "cache", "build", "made", "unresolved", "other"]
 
 _CodeCall: TypeAlias = tuple[str, Sequence[str], Sequence[tuple[str, str]], int, int, bool]
 """A call in code: name with the language, operands, options, start and end in UTF-8 bytes, and certainty."""
@@ -90,30 +95,42 @@ class Lock:
 
 @final
 class Invocation:
-    """One program that would run. Globs are plain `*` here, and unknown parts are `UNKNOWN`."""
+    """One program that would run. Wildcards in its words are plain `*` and `?`."""
 
     program: str
     """Its name in the packs: `git` for `/usr/bin/git`."""
-    argv: list[str]
-    leading: list[str]
+    argv: list[Word]
+    leading: list[Word]
     """The words between the program and its first operand."""
-    options: list[tuple[list[str], str | None]]
+    options: list[tuple[list[str], Word | None]]
     """Each option given, as all its synonyms and its value."""
-    operands: list[str]
+    leading_options: list[tuple[list[str], Word | None]]
+    """Those that stand before the first operand."""
+    def has(self, *names: str) -> bool:
+        """Whether one of these options is given, under any synonym, and not switched off again."""
+    def values(self, *names: str) -> list[Word]:
+        """Each value given to these options. That of a switch is empty."""
+    def value(self, *names: str) -> Word | None:
+        """The last of the `values`."""
+    operands: list[Word]
     """Subcommand words included."""
     dashes_at: int | None
     """How many operands came before `--`."""
     directory: str | None
     """Where it acts, after `cd` and options such as `git -C`. Each possibility is an invocation."""
-    environment: dict[str, str]
+    started_in: str | None
+    """The directory before its own options changed it."""
+    environment: dict[str, Word]
     """Variables that the command itself exported to it."""
     host: Literal["local", "remote", "container"]
+    hops: list[list[Word]]
+    """The words of each command that leads to its host, such as `ssh db`, outermost first."""
     shell: str
-    text: str
+    text: Word
     """Its source, in the command or in a script."""
     span: tuple[int, int]
     """The characters of the typed command that lead to it."""
-    chain: list[str]
+    chain: list[Word]
     """The steps from the typed command to it, outermost first."""
     file: str | None
     """The script that it is written in."""
@@ -125,23 +142,51 @@ class Invocation:
     """False under a condition that cannot be decided."""
     index: int
     """Its position in the order of running."""
+    def needs_success_of(self, earlier: Invocation) -> bool:
+        """Whether it runs only if that one succeeded, as after `&&`."""
+    def needs_failure_of(self, earlier: Invocation) -> bool:
+        """Whether it runs only if that one did not succeed, as after `||`."""
+    is_direct: bool
+    """Whether it is local and written with its own name first: behind no wrapper or assignment."""
+    is_guess: bool
+    """Whether its program is a guess at a word that is not known."""
+    is_piped: bool
+    """Whether its output goes into a pipe."""
     after_change: bool
     """Whether something that runs earlier, or beside it, may change files or refs."""
     changes_before: int
     """How many such things there are. A call counts once, and so do its redirections."""
 
 @final
+class PathPattern:
+    """An absolute path, of which parts may be wildcards or unknown. `**` stands for any depth."""
+
+    def __new__(cls, folder: str, glob: str = "") -> Self:
+        """Only `glob` is read for wildcards."""
+    base: str | None
+    """The longest leading part that is literal. There is none if the very start is unknown."""
+    is_literal: bool
+    def git_glob(self, root: str) -> str | None:
+        """The part beneath `root`, as a glob for git."""
+    def expand(self, seconds: float | None = None) -> list[str] | None:
+        """All that any shell or search could take it for, hidden or in other letter case. None past the time."""
+
+@final
 class Target:
     """A path that an invocation has an effect on."""
 
     effect: str
-    kind: Literal["critical", "protected", "device", "temp", "cache", "build", "made", "unresolved", "other"]
-    path: str
-    """Absolute, with symlinks resolved, unless it starts with `UNKNOWN`."""
-    word: str
+    kind: _PathKind
+    path: Word
+    """Absolute, with symlinks resolved, unless its start is unknown."""
+    pattern: PathPattern
+    """The same path."""
+    word: Word
     """As the program received it."""
+    glob: PathPattern | None
+    """What the word names before it is expanded, if it has wildcards."""
     is_glob: bool
-    """Whether `path` still holds wildcards; `**` stands for any depth, as in a search by `find`."""
+    """Whether `path` still holds wildcards, as in a search by `find`."""
     receives: bool
     """Whether the same command moves or links something into it."""
     worktrees: list[str]
@@ -151,7 +196,7 @@ class Target:
 class Finding:
     rule: str
     invocation: Invocation
-    operands: list[str]
+    operands: list[Word]
     """The operands after the rule's `command` words."""
     target: Target | None
     subject: str | None
@@ -166,7 +211,7 @@ class Analysis:
     """Whether a syntax error was passed over."""
     files: list[str]
     """The files that were read."""
-    written: dict[str, str]
+    written: dict[str, Word]
     """What each written file that has a finding would hold, if invocations were asked for."""
 
 @final
@@ -226,6 +271,8 @@ class Database:
 
         Each text comes with its kind, directory and host. `file` is given if the text is all of that file.
         """
+    def kind_of(self, path: str, project: str) -> _PathKind:
+        """What a deletion of this path, with all beneath it, would have for its target."""
     def analyse_call(self, call: Call, reader: _CodeReader) -> Analysis: ...
     def remember(self, locations: Locations, call: Call, analysis: Analysis, stamps: dict[str, int]) -> None:
         """Let the gate allow this call, while these files and all that `analyse_call` saw stay the same."""

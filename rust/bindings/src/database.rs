@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use dcg_core::cleared::Note;
+use dcg_core::cached_allow::CachedAllow;
 use dcg_core::database::{self, entries::key};
 use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::{Files, Probe};
@@ -204,6 +204,10 @@ impl Database {
         })
     }
 
+    fn kind_of(&self, path: PathBuf, project: PathBuf) -> PyResult<String> {
+        Ok(pack::keyword(self.analyser().kind_of(&absolute(&path)?, &absolute(&project)?)))
+    }
+
     fn analyse_call(&self, py: Python, call: &Call, reader: Py<PyAny>) -> PyResult<Analysis> {
         let request = Request::from(&call.0);
         py.detach(|| {
@@ -221,11 +225,12 @@ impl Database {
         locations: &Locations,
         call: &Call,
         analysis: &Analysis,
-        stamps: HashMap<String, u64>,
+        stamps: HashMap<PathBuf, u64>,
     ) -> PyResult<()> {
-        let stamps = stamps.into_iter().map(|(path, stamp)| (path, Probe::Content, stamp));
+        let stamps =
+            stamps.into_iter().map(|(path, stamp)| (dcg_core::paths::from_os(&path), Probe::Content, stamp));
         let facts: Vec<_> = analysis.observations.iter().cloned().chain(stamps).collect();
-        Ok(Note::new(&locations.inner, &self.0, &call.0).write(&facts)?)
+        Ok(CachedAllow::new(&locations.inner, &self.0, &call.0).write(&facts)?)
     }
 }
 

@@ -7,6 +7,7 @@ mod reader;
 mod report;
 mod scan;
 mod system;
+mod words;
 
 use pyo3::prelude::*;
 
@@ -22,6 +23,8 @@ mod _core {
     use crate::scan::{Selection, Walk, script_text};
     #[pymodule_export]
     use crate::system::{Locations, Lock, Repository, digest, find_repository, run, stamp};
+    #[pymodule_export]
+    use crate::words::PathPattern;
 
     #[pymodule_export]
     const VERSION: &str = dcg_core::VERSION;

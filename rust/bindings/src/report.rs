@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dcg_core::cleared::Observation;
+use dcg_core::cached_allow::Observation;
 use dcg_core::pack::keyword;
 use dcg_core::report;
+use dcg_core::text::is_glob;
 use pyo3::prelude::*;
 
-/// Getters for a class: `name -> Type = |this| value;`.
+use crate::words::{PathPattern, Word, words};
+
+/// Getters for a class: `name -> Type = |this| value;`. Other methods follow `and`.
 macro_rules! getters {
-    ($class:ident { $($name:ident -> $type:ty = |$this:ident| $value:expr;)* }) => {
+    ($class:ident { $($name:ident -> $type:ty = |$this:ident| $value:expr;)* } $(and { $($methods:tt)* })?) => {
         #[pymethods]
         impl $class {$(
             #[getter]
@@ -18,7 +21,7 @@ macro_rules! getters {
                 let $this = self;
                 $value
             }
-        )*}
+        )* $($($methods)*)?}
     };
 }
 pub(crate) use getters;
@@ -45,46 +48,83 @@ getters!(Analysis {
     invocations -> Vec<Invocation> = |this| this.report.invocations.iter().map(|found| Invocation(found.clone(), this.command.clone())).collect();
     recovered -> bool = |this| this.report.recovered;
     files -> &[String] = |this| &this.report.files;
-    written -> HashMap<String, String> = |this| this.report.written.iter().cloned().collect();
+    written -> HashMap<Word<'_>, Word<'_>> = |this| this.report.written.iter().map(|(path, text)| (Word(path), Word(text))).collect();
 });
 
 getters!(Finding {
     rule -> &str = |this| &this.0.rule;
     invocation -> Invocation = |this| Invocation(this.0.invocation.clone(), this.1.clone());
-    operands -> &[String] = |this| &this.0.invocation.operands[this.0.command_words..];
+    operands -> Vec<Word<'_>> = |this| words(&this.0.invocation.operands[this.0.command_words..]);
     target -> Option<Target> = |this| this.0.target.clone().map(Target);
     subject -> Option<&str> = |this| this.0.subject.as_deref();
 });
 
+fn as_pair(option: &report::GivenOption) -> (&[String], Option<Word<'_>>) {
+    (&option.names, option.value.as_deref().map(Word))
+}
+
 getters!(Invocation {
     program -> &str = |this| &this.0.program;
-    argv -> &[String] = |this| &this.0.argv;
-    leading -> &[String] = |this| &this.0.argv[1..=this.0.leading];
-    options -> Vec<(Vec<String>, Option<String>)> = |this| this.0.options.clone();
-    operands -> &[String] = |this| &this.0.operands;
+    argv -> Vec<Word<'_>> = |this| words(&this.0.argv);
+    leading -> Vec<Word<'_>> = |this| words(&this.0.argv[1..=this.0.leading]);
+    options -> Vec<(&[String], Option<Word<'_>>)> = |this| this.0.options.iter().map(as_pair).collect();
+    leading_options -> Vec<(&[String], Option<Word<'_>>)> = |this| this.0.options.iter().filter(|option| option.is_leading).map(as_pair).collect();
+    operands -> Vec<Word<'_>> = |this| words(&this.0.operands);
     dashes_at -> Option<usize> = |this| this.0.dashes_at;
-    directory -> Option<&str> = |this| this.0.directory.as_deref();
-    environment -> HashMap<String, String> = |this| this.0.environment.iter().cloned().collect();
+    directory -> Option<Word<'_>> = |this| this.0.directory.as_deref().map(Word);
+    started_in -> Option<Word<'_>> = |this| this.0.started_in.as_deref().map(Word);
+    environment -> HashMap<&str, Word<'_>> = |this| this.0.environment.iter().map(|(name, value)| (&**name, Word(value))).collect();
     host -> String = |this| keyword(this.0.host);
+    hops -> Vec<Vec<Word<'_>>> = |this| this.0.hops.iter().map(|hop| words(hop)).collect();
     shell -> String = |this| keyword(this.0.shell);
-    text -> &str = |this| &this.0.text;
+    text -> Word<'_> = |this| Word(&this.0.text);
     span -> (usize, usize) = |this| [this.0.span.start, this.0.span.end].map(|at| this.1[..at].chars().count()).into();
-    chain -> &[String] = |this| &this.0.chain;
-    file -> Option<&str> = |this| this.0.file.as_deref();
-    files -> &[String] = |this| &this.0.files;
+    chain -> Vec<Word<'_>> = |this| words(&this.0.chain);
+    file -> Option<Word<'_>> = |this| this.0.file.as_deref().map(Word);
+    files -> Vec<Word<'_>> = |this| words(&this.0.files);
     line -> usize = |this| this.0.line;
     certain -> bool = |this| this.0.certain;
     index -> usize = |this| this.0.index;
+    is_direct -> bool = |this| this.0.is_direct;
+    is_guess -> bool = |this| this.0.is_guess;
+    is_piped -> bool = |this| this.0.is_piped;
     after_change -> bool = |this| this.0.changes_before > 0;
     changes_before -> usize = |this| this.0.changes_before;
+} and {
+    #[pyo3(signature = (*names))]
+    fn has(&self, names: Vec<String>) -> bool {
+        let last = |name| self.0.options.iter().rfind(|option| option.is_named(name));
+        names.chunks(1).filter_map(last).any(|option| !option.is_switched_off)
+    }
+
+    #[pyo3(signature = (*names))]
+    fn values(&self, names: Vec<String>) -> Vec<Word<'_>> {
+        let given = self.0.options.iter().filter(|option| option.is_named(&names) && !option.is_switched_off);
+        given.map(|option| Word(option.value.as_deref().unwrap_or_default())).collect()
+    }
+
+    #[pyo3(signature = (*names))]
+    fn value(&self, names: Vec<String>) -> Option<Word<'_>> {
+        self.values(names).pop()
+    }
+
+    fn needs_success_of(&self, earlier: &Invocation) -> bool {
+        self.0.premises.contains(&(earlier.0.command, true))
+    }
+
+    fn needs_failure_of(&self, earlier: &Invocation) -> bool {
+        self.0.premises.contains(&(earlier.0.command, false))
+    }
 });
 
 getters!(Target {
     effect -> String = |this| keyword(this.0.effect);
     kind -> String = |this| keyword(this.0.kind);
-    path -> &str = |this| &this.0.path;
-    word -> &str = |this| &this.0.word;
-    is_glob -> bool = |this| this.0.is_glob;
+    path -> Word<'_> = |this| Word(&this.0.path);
+    word -> Word<'_> = |this| Word(&this.0.word);
+    pattern -> PathPattern = |this| PathPattern(this.0.path.clone());
+    glob -> Option<PathPattern> = |this| this.0.glob.clone().map(PathPattern);
+    is_glob -> bool = |this| is_glob(&this.0.path);
     receives -> bool = |this| this.0.receives;
-    worktrees -> &[String] = |this| &this.0.worktrees;
+    worktrees -> Vec<Word<'_>> = |this| words(&this.0.worktrees);
 });

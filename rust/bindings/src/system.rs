@@ -14,6 +14,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::report::getters;
+use crate::words::Word;
 
 /// An absolute path in the core's notation.
 pub fn absolute(path: &std::path::Path) -> PyResult<String> {
@@ -90,9 +91,9 @@ impl Locations {
 pub struct Repository(repository::Repository);
 
 getters!(Repository {
-    root -> &str = |this| &this.0.root;
-    git_dir -> &str = |this| &this.0.git_dir;
-    common_dir -> &str = |this| &this.0.common_dir;
+    root -> Word<'_> = |this| Word(&this.0.root);
+    git_dir -> Word<'_> = |this| Word(&this.0.git_dir);
+    common_dir -> Word<'_> = |this| Word(&this.0.common_dir);
 });
 
 #[pyfunction]
@@ -104,7 +105,7 @@ pub fn find_repository(directory: PathBuf) -> PyResult<Option<Repository>> {
 
 #[pyfunction]
 pub fn stamp(path: PathBuf) -> u64 {
-    files::stamp(&path.to_string_lossy())
+    files::stamp(&paths::from_os(&path))
 }
 
 #[pyfunction]

@@ -26,7 +26,7 @@ impl<'a> Given<'a> {
         self.value.or(self.next)
     }
 
-    fn is_switched_off(&self) -> bool {
+    pub fn is_switched_off(&self) -> bool {
         self.is_switch
             && self.value.is_some_and(|value| pattern::matches("false|0|no|none|off|$false", value))
     }
@@ -43,6 +43,8 @@ pub struct Arguments<'a> {
     pub dashes_at: Option<usize>,
     /// How many words came before the first operand.
     pub leading: usize,
+    /// How many options those words hold.
+    pub leading_options: usize,
     /// The grammars that apply, each with the number of operands that its command words take.
     pub grammars: Vec<'a, (&'a ArchivedGrammar, usize)>,
 }
@@ -66,6 +68,7 @@ impl<'a> Arguments<'a> {
             bits: 0,
             dashes_at: None,
             leading: 0,
+            leading_options: 0,
             grammars: Vec::new_in(arena),
         }
     }
@@ -90,6 +93,7 @@ impl<'a> Arguments<'a> {
             }
             if reader.read.operands.is_empty() {
                 reader.read.leading = words.len() - reader.words.len();
+                reader.read.leading_options = reader.read.options.len();
             }
         }
         reader.read

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::limits::SIZE;
+use crate::paths::{from_os, to_os};
 
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Node {
@@ -61,14 +62,14 @@ impl Files {
 
     /// The text of a regular file.
     pub fn read(&mut self, path: &str) -> Result<String, Unreadable> {
-        let metadata = fs::metadata(path).ok();
+        let metadata = fs::metadata(to_os(path)).ok();
         self.seen.insert((path.into(), Probe::Content), metadata.as_ref().map_or(0, stamp_of));
         let size = metadata.filter(Metadata::is_file).ok_or(Unreadable::NoText)?.len();
         let mut options = OpenOptions::new();
         // A pipe that takes the file's place must not make the call wait.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
-        let mut file = options.read(true).open(path).map_err(|_| Unreadable::NoText)?;
+        let mut file = options.read(true).open(to_os(path)).map_err(|_| Unreadable::NoText)?;
         let mut bytes = Vec::with_capacity(512);
         (&mut file).take(512).read_to_end(&mut bytes).map_err(|_| Unreadable::NoText)?;
         // Windows PowerShell saves scripts as UTF-16.
@@ -122,7 +123,7 @@ pub fn observe(path: &str, probe: Probe) -> u64 {
 
 /// A number that changes when the file does; 0 if it is absent.
 pub fn stamp(path: &str) -> u64 {
-    fs::metadata(path).as_ref().map_or(0, stamp_of)
+    fs::metadata(to_os(path)).as_ref().map_or(0, stamp_of)
 }
 
 fn stamp_of(metadata: &Metadata) -> u64 {
@@ -147,20 +148,20 @@ fn node(path: &str) -> Node {
     if path.starts_with("//") || !cfg!(windows) && !path.starts_with('/') {
         return Node::Absent;
     }
-    match fs::symlink_metadata(path).map(|metadata| metadata.file_type()) {
+    match fs::symlink_metadata(to_os(path)).map(|metadata| metadata.file_type()) {
         Err(_) => Node::Absent,
         Ok(kind) if kind.is_file() => Node::File,
         Ok(kind) if kind.is_dir() => Node::Directory,
         Ok(kind) if kind.is_symlink() => {
-            fs::read_link(path).map_or(Node::Special, |to| Node::Link(crate::paths::from_os(&to)))
+            fs::read_link(to_os(path)).map_or(Node::Special, |to| Node::Link(from_os(&to)))
         }
         Ok(_) => Node::Special,
     }
 }
 
 fn listing(path: &str) -> Vec<String> {
-    let entries = fs::read_dir(path).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let entries = fs::read_dir(to_os(path)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| from_os(entry.file_name().as_ref())).collect();
     names.sort_unstable();
     names
 }

@@ -5,7 +5,7 @@
 //! through [`files::Files`], and knows no agent and no policy: it reports findings, and its caller decides.
 
 pub mod arguments;
-pub mod cleared;
+pub mod cached_allow;
 pub mod database;
 mod disk;
 pub mod eval;

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use dcg_core::cleared::Note;
+use dcg_core::cached_allow::CachedAllow;
 use dcg_core::database::Database;
 use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::Files;
@@ -46,7 +46,7 @@ pub fn run(agent: Option<&str>) -> ! {
     if let (Some(database), Some(Ok(call))) = (&database, &call) {
         let mut analyser = Analyser::new(database, &locations.machine, files);
         let is_clear = analyser.analyse(Request::from(call), None).is_clear();
-        if !database.is_damaged() && (is_clear || Note::new(&locations, database, call).holds()) {
+        if !database.is_damaged() && (is_clear || CachedAllow::new(&locations, database, call).holds()) {
             finish(call.allow.as_bytes(), &[], 0);
         }
     }

@@ -3,7 +3,7 @@
 use crate::eval::Resolver;
 use crate::files::Node;
 use crate::pack::PathKind;
-use crate::paths::glob::{has_any_depth, literal_base, matches_everything};
+use crate::paths::pattern::PathPattern;
 use crate::paths::places::{Places, Relation};
 use crate::paths::{self, ancestors, below, is_within, join};
 use crate::repository::Repository;
@@ -59,7 +59,7 @@ impl<'a> Resolver<'a> {
 
     /// The folder that the path takes all of: itself, or `a` for `a/*` and `a/**/*`.
     fn emptied(path: &str) -> &str {
-        ancestors(path).find(|folder| !matches_everything(paths::name(folder))).unwrap_or(path)
+        ancestors(path).find(|folder| !PathPattern(folder).takes_every_name()).unwrap_or(path)
     }
 
     pub(crate) fn is_vital(&mut self, path: &str) -> bool {
@@ -79,7 +79,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether the path takes a repository's history with it. A shell's `*` leaves `.git` alone.
     fn is_repository(&mut self, path: &str) -> bool {
-        let folder = if has_any_depth(path) { Self::emptied(path) } else { path };
+        let folder = if PathPattern(path).has_any_depth() { Self::emptied(path) } else { path };
         self.node(folder) == Node::Directory && self.node(&join(folder, ".git")) == Node::Directory
     }
 
@@ -122,11 +122,12 @@ impl<'a> Resolver<'a> {
 
     fn is_temporary(&mut self, path: &str) -> bool {
         let Some(temp) = self.temp_folder(path) else { return false };
-        let base = literal_base(path).unwrap_or(temp);
+        let base = PathPattern(path).base().unwrap_or(temp);
         // A name that is wholly unknown, or a search at any depth, can reach whatever is below its base.
         let next = below(path, base).and_then(|rest| paths::components(rest).next());
-        let reaches_all = next
-            .is_none_or(|name| name.chars().all(|c| matches!(c, UNKNOWN | SOMETHING)) || has_any_depth(name));
+        let reaches_all = next.is_none_or(|name| {
+            name.chars().all(|c| matches!(c, UNKNOWN | SOMETHING)) || PathPattern(name).has_any_depth()
+        });
         let overlaps = |own: &str| {
             below(own, temp).is_some_and(|rest| !rest.is_empty())
                 && (is_within(base, own) || reaches_all && is_within(own, base))
@@ -136,10 +137,11 @@ impl<'a> Resolver<'a> {
 
     /// The linked worktrees that the path lies in or holds.
     fn worktrees_at(&mut self, path: &str) -> Vec<String> {
-        let Some(base) = literal_base(path).filter(|_| self.is_local()) else { return Vec::new() };
+        let Some(base) = PathPattern(path).base().filter(|_| self.is_local()) else { return Vec::new() };
         let around = Repository::find(self.files, base).filter(Repository::is_linked_worktree);
         let mut roots: Vec<_> = around.map(|repository| repository.root).into_iter().collect();
-        if let (Some(repository), true) = (self.project().1, is_literal(path) || has_any_depth(path))
+        if let (Some(repository), true) =
+            (self.project().1, is_literal(path) || PathPattern(path).has_any_depth())
             && self.node(base) == Node::Directory
         {
             let linked = repository.linked_worktrees(self.files).into_iter();
@@ -172,7 +174,9 @@ impl<'a> Resolver<'a> {
         } else {
             return None;
         };
-        let Some(base) = literal_base(path).filter(|_| self.is_local()) else { return Some(PathKind::Temp) };
+        let Some(base) = PathPattern(path).base().filter(|_| self.is_local()) else {
+            return Some(PathKind::Temp);
+        };
         let is_untracked_cache = kind == PathKind::Cache && Repository::find(self.files, base).is_none();
         Some(if is_untracked_cache || self.node(base) == Node::Absent { PathKind::Temp } else { kind })
     }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::eval::Resolver;
 use crate::files::{Node, Unreadable};
 use crate::pack::{Effect, Fresh, Language, PathKind};
+use crate::paths::pattern::PathPattern;
 use crate::paths::{self, ancestors};
 use crate::pattern::glob_matches;
 use crate::repository::Repository;
@@ -149,7 +150,7 @@ impl<'a> Resolver<'a> {
     /// Reports what the files that have findings would hold in the end.
     pub(crate) fn list_written(&mut self) {
         let targets = self.findings.analysis.findings.iter().filter_map(|finding| finding.target.as_ref());
-        let paths: FxHashSet<_> = targets.map(|target| self.keep(&target.path)).collect();
+        let paths: FxHashSet<_> = targets.map(|target| self.keep(&shown(&target.path))).collect();
         for path in paths {
             if let Some(pieces) = self.disk.written.get(path) {
                 let text = self.text_of(self.arena.alloc_slice_copy(pieces));
@@ -198,7 +199,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn note_relocated(&mut self, path: &'a str, origins: Vec<Origin<'a>>) {
-        let base = paths::glob::literal_base(path).unwrap_or("/");
+        let base = PathPattern(path).base().unwrap_or("/");
         self.disk.relocated.extend(origins.into_iter().map(|origin| (base, origin)));
     }
 
@@ -207,7 +208,7 @@ impl<'a> Resolver<'a> {
         if self.disk.relocated.is_empty() || !self.spend(self.disk.relocated.len() / 16) {
             return Vec::new();
         }
-        let base = paths::glob::literal_base(path).unwrap_or(path);
+        let base = PathPattern(path).base().unwrap_or(path);
         let overlaps = |to: &str| paths::is_within(to, base) || paths::is_within(base, to);
         let mut seen = FxHashSet::default();
         let found = self.disk.relocated.iter().filter(|(to, _)| overlaps(to)).map(|(_, origin)| *origin);
@@ -225,7 +226,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether the command has moved or linked something to this path, above it or below it.
     pub(crate) fn receives(&self, path: &str) -> bool {
-        let base = paths::glob::literal_base(path).unwrap_or(path);
+        let base = PathPattern(path).base().unwrap_or(path);
         !self.disk.received.is_empty()
             && (self.disk.above_received.contains(base)
                 || ancestors(base).any(|folder| self.disk.received.contains(folder)))

@@ -21,6 +21,8 @@ pub struct Invoked<'a> {
     pub changes: bool,
     /// Whether it is taken to succeed, as making a folder is.
     pub succeeds: bool,
+    /// The directory before the program's own options changed it.
+    pub started_in: &'a str,
     pub described: Option<(Arc<Invocation>, u64)>,
 }
 
@@ -54,7 +56,17 @@ impl<'a> Resolver<'a> {
     ) -> Invoked<'a> {
         self.findings.invocations_seen += 1;
         let (name, index) = (entry.map_or(name, |entry| &entry.name), self.findings.invocations_seen);
-        Invoked { name, entry, argv, arguments, index, changes: false, succeeds: false, described: None }
+        Invoked {
+            name,
+            entry,
+            argv,
+            arguments,
+            index,
+            changes: false,
+            succeeds: false,
+            started_in: self.directory(),
+            described: None,
+        }
     }
 
     /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.
@@ -126,6 +138,10 @@ impl<'a> Resolver<'a> {
         self.match_arguments(&mut call);
         self.declared_effects(&mut call);
         self.match_request(&mut call);
+        if builtin.is_some() {
+            // What `find` or `xargs` runs does not give them its exit status.
+            self.context.command = self.endings.new_command();
+        }
         let modelled = builtin.and_then(|(builtin, taken)| self.model(builtin, &mut call, taken));
         let ran = modelled.is_none() && self.follow_runs(&call);
         if modelled.is_none() && !ran {
@@ -186,12 +202,18 @@ impl<'a> Resolver<'a> {
 
     /// An unknown program is judged by the commands that its arguments spell.
     fn guess(&mut self, argv: &'a [&'a str]) {
+        self.context.command = self.endings.new_command();
         if let (false, Some(first)) = (is_literal(paths::name(argv[0])), argv.get(1)) {
             for guess in
                 self.database.get::<Guesses>(key::GUESSES).into_iter().flat_map(|guesses| guesses.iter())
             {
                 if matches(&guess.1, first) {
-                    self.invoke(self.arena.alloc_slice_copy(&[&[guess.0.as_str()], &argv[1..]].concat()));
+                    self.within(|resolver| {
+                        resolver.context.is_guess = true;
+                        resolver.invoke(
+                            resolver.arena.alloc_slice_copy(&[&[guess.0.as_str()], &argv[1..]].concat()),
+                        )
+                    });
                 }
             }
         }

@@ -9,6 +9,7 @@ mod cmd;
 mod code;
 pub(crate) mod invoke;
 mod powershell;
+mod premises;
 mod review;
 pub(crate) mod runs;
 mod windows;
@@ -16,13 +17,14 @@ mod windows;
 use bumpalo::Bump;
 
 pub use self::code::{CodeCall, CodeReader, Source};
+use self::premises::{Endings, Premises};
 pub use self::review::Review;
 use crate::database::Database;
 use crate::disk::Disk;
 use crate::files::Files;
 use crate::limits::{Limit, NESTING, SIZE};
 use crate::locations::Machine;
-use crate::pack::{Host, Language};
+use crate::pack::{Host, Language, PathKind};
 use crate::payload::Call;
 use crate::programs::tasks;
 use crate::report::Analysis;
@@ -85,8 +87,19 @@ impl<'d> Analyser<'d> {
 
     /// Without a `reader`, code in other languages is only spotted: see [`Analysis::unread_code`].
     pub fn analyse(&mut self, request: Request, reader: Option<&dyn CodeReader>) -> Analysis {
+        let mut resolver = self.resolver(request, reader);
+        resolver.start();
+        resolver.findings.analysis
+    }
+
+    /// The kind of an absolute path on this machine, with all beneath it.
+    pub fn kind_of(&mut self, path: &str, project: &str) -> PathKind {
+        self.resolver(Request { project, ..Request::default() }, None).kind_of(path, true, &mut Vec::new())
+    }
+
+    fn resolver<'a>(&'a mut self, request: Request<'a>, reader: Option<&'a dyn CodeReader>) -> Resolver<'a> {
         self.arena.reset();
-        let mut resolver = Resolver {
+        Resolver {
             arena: &self.arena,
             database: self.database,
             machine: self.machine,
@@ -98,14 +111,13 @@ impl<'d> Analyser<'d> {
             output: None,
             disk: Disk::default(),
             findings: Findings::default(),
+            endings: Endings::default(),
             bash: bash::State::default(),
             tasks: tasks::State::default(),
             work: 0,
             input_size: request.command.len(),
             stopped: false,
-        };
-        resolver.start();
-        resolver.findings.analysis
+        }
     }
 }
 
@@ -120,6 +132,12 @@ pub struct Script<'a> {
 pub(crate) struct Step<'a> {
     pub(crate) label: &'a str,
     pub(crate) before: Option<&'a Step<'a>>,
+}
+
+/// A command that leads to another host.
+pub(crate) struct Hop<'a> {
+    pub(crate) words: &'a [&'a str],
+    pub(crate) before: Option<&'a Hop<'a>>,
 }
 
 /// Where the resolver is. It is saved and restored around whatever nests.
@@ -137,6 +155,12 @@ pub(crate) struct Context<'a> {
     pub(crate) depth: usize,
     /// Under a condition that cannot be decided.
     pub(crate) uncertain: bool,
+    /// The shell command being followed, and how earlier ones must have ended.
+    pub(crate) command: usize,
+    pub(crate) premises: Premises,
+    pub(crate) is_piped: bool,
+    pub(crate) is_guess: bool,
+    pub(crate) hop: Option<&'a Hop<'a>>,
     pub(crate) script: Option<&'a Script<'a>>,
     pub(crate) step: Option<&'a Step<'a>>,
     /// The source of the current command, and the innermost such text that lies in the typed command and in
@@ -159,6 +183,7 @@ pub(crate) struct Resolver<'a> {
     pub(crate) output: Option<Vec<Piece<'a>>>,
     pub(crate) disk: Disk<'a>,
     pub(crate) findings: Findings<'a>,
+    pub(crate) endings: Endings,
     bash: bash::State<'a>,
     pub(crate) tasks: tasks::State<'a>,
     pub(crate) work: usize,
@@ -210,7 +235,7 @@ impl<'a> Resolver<'a> {
     /// Notes the source of the command being resolved.
     pub(crate) fn at(&mut self, text: &'a str) {
         let context = &mut self.context;
-        context.text = text;
+        (context.text, context.command) = (text, self.endings.new_command());
         if offset_in(self.request.command, text).is_some() {
             context.typed = text;
         }
@@ -260,8 +285,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// Goes to another host, until the enclosing `isolated` ends.
-    pub(crate) fn enter_host(&mut self, host: Host) {
-        self.context.host = host;
+    fn enter_host(&mut self, host: Host, words: &[&'a str]) {
+        let hop = Hop { words: self.arena.alloc_slice_copy(words), before: self.context.hop };
+        (self.context.host, self.context.hop) = (host, Some(&*self.arena.alloc(hop)));
         self.scope.process += 1;
         self.scope.first_on_host = self.scope.process;
         self.set_directories(self.choice(if host == Host::Remote { REMOTE_HOME } else { SOME_WORD }));

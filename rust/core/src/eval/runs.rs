@@ -55,7 +55,10 @@ impl<'a> Resolver<'a> {
         self.context.via = call.name;
         if runs.host != Host::Local {
             self.step(self.context.text);
-            self.enter_host(runs.host);
+            let first_run = argv.first().or(texts.first());
+            let own =
+                call.argv.iter().take_while(|word| first_run.is_none_or(|run| !std::ptr::eq(*run, **word)));
+            self.enter_host(runs.host, &call.argv[..own.count()]);
         }
         directories.iter().for_each(|directory| self.enter_directory(directory));
         for word in environment {

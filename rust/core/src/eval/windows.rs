@@ -3,7 +3,7 @@
 use crate::eval::Resolver;
 use crate::eval::invoke::program_name;
 use crate::files::Node;
-use crate::paths::glob::matches_everything;
+use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::state::scope::{Choices, Space, UNKNOWN_CHOICE};
@@ -131,7 +131,7 @@ impl<'a> Resolver<'a> {
         };
         let names = match names {
             [] => &[pattern],
-            _ if at_any_depth || matches_everything(pattern) => names,
+            _ if at_any_depth || PathPattern(pattern).takes_every_name() => names,
             _ => &[pattern],
         };
         let folder = if at_any_depth { join(folder, ANY_DEPTH) } else { folder.into() };

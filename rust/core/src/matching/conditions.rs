@@ -5,8 +5,9 @@ use crate::eval::invoke::Invoked;
 use crate::files::Node;
 use crate::matching::effects::Affected;
 use crate::pack::{ArchivedConditions, ArchivedFreeText, ArchivedSelector, PathKind};
+use crate::paths;
+use crate::paths::pattern::PathPattern;
 use crate::paths::places::Relation;
-use crate::paths::{self, glob};
 use crate::pattern::matches;
 use crate::state::scope::Space;
 use crate::text::{is_glob, is_known, is_literal, unglobbed};
@@ -113,10 +114,9 @@ impl<'a> Resolver<'a> {
     ) -> bool {
         let (path, takes_tree) = (affected.path, affected.takes_tree());
         let is_in = |place: &str| {
-            let tree = glob::literal_base(path)
-                .filter(|_| glob::matches_everything(paths::name(path)))
-                .unwrap_or(path);
-            let searched = glob::literal_base(path).filter(|_| glob::has_any_depth(path));
+            let tree =
+                PathPattern(path).base().filter(|_| PathPattern(path).takes_every_name()).unwrap_or(path);
+            let searched = PathPattern(path).base().filter(|_| PathPattern(path).has_any_depth());
             let places = self.places();
             places
                 .relations(place, tree)

@@ -3,7 +3,10 @@
 use crate::eval::Resolver;
 use crate::eval::invoke::Invoked;
 use crate::files::Node;
-use crate::paths::{glob, join};
+use crate::paths::{
+    join,
+    pattern::{PathPattern, Reach},
+};
 use crate::state::streams::{DOUBT, Piece};
 use crate::text::{EVERY_NAME, SOME_WORD};
 
@@ -15,7 +18,9 @@ impl<'a> Resolver<'a> {
             for word in self.select(&grammar.reads, call, taken) {
                 let path = self.locate(word, true);
                 if self.node(path) == Node::Directory {
-                    let files = glob::expand(self.files, &join(path, EVERY_NAME)).unwrap_or_default();
+                    let files = PathPattern(&join(path, EVERY_NAME))
+                        .expand(self.files, Reach::SHELL)
+                        .unwrap_or_default();
                     streams.extend(files.iter().map(|file| self.open(file)));
                 } else {
                     streams.push(self.open(word));

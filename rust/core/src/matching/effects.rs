@@ -4,7 +4,7 @@ use crate::eval::Resolver;
 use crate::eval::invoke::Invoked;
 use crate::files::Node;
 use crate::pack::{ArchivedHasEffect, Effect, GlobKind, PathKind};
-use crate::paths::glob::{self, has_any_depth, matches_everything};
+use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, is_within, join};
 use crate::state::streams::{Stream, UNKNOWN_STREAM};
 use crate::text::{UNKNOWN, is_glob, is_known, is_literal};
@@ -14,6 +14,8 @@ pub struct Affected<'a> {
     pub effect: Effect,
     pub word: &'a str,
     pub path: &'a str,
+    /// The path as the word names it, before any expansion.
+    pub named: &'a str,
     pub glob: Option<GlobKind>,
     /// The kind, with any worktrees behind it. It is worked out only if a rule asks.
     kind: Option<(PathKind, Vec<String>)>,
@@ -113,7 +115,11 @@ impl<'a> Resolver<'a> {
         if !is_accounted_for {
             self.note_received(to);
             let expands = into_folder && is_glob(from) && is_known(from) && self.is_local();
-            for found in expands.then(|| glob::expand(self.files, from)).flatten().unwrap_or_default() {
+            for found in expands
+                .then(|| PathPattern(from).expand(self.files, Reach::SHELL))
+                .flatten()
+                .unwrap_or_default()
+            {
                 self.note_received(self.keep(&join(folder, paths::name(&found))));
             }
         } else if is_folder && effect != Effect::Link {
@@ -152,14 +158,15 @@ impl<'a> Resolver<'a> {
         let follows = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Move | Effect::Link);
         let path = self.locate(word, follows);
         // A search that deletes whatever it finds, file by file, removes a tree all the same.
-        if effect == Effect::Delete && has_any_depth(path) && !is_literal(paths::name(path)) {
+        if effect == Effect::Delete && PathPattern(path).has_any_depth() && !is_literal(paths::name(path)) {
             effect = Effect::DeleteTree;
         }
+        let named = path;
         let glob = is_glob(path).then(|| self.glob_kind(path)).flatten();
         if matches!(effect, Effect::Delete | Effect::DeleteTree) {
             for (path, kind) in self.origins(path) {
                 let kind = Some((kind, Vec::new()));
-                self.match_effect(call, &mut Affected { effect, word, path, glob, kind });
+                self.match_effect(call, &mut Affected { effect, word, path, named, glob, kind });
             }
         }
         // With a file, `rm -r` is plain `rm`.
@@ -170,18 +177,19 @@ impl<'a> Resolver<'a> {
         if effect == Effect::Overwrite && self.is_new_system_file(path) {
             effect = Effect::Append;
         }
-        let mut affected = Affected { effect, word, path, glob, kind: None };
-        let expands = is_glob(path) && is_known(path) && !has_any_depth(path) && self.is_local();
+        let mut affected = Affected { effect, word, path, named, glob, kind: None };
+        let expands =
+            is_glob(path) && is_known(path) && !PathPattern(path).has_any_depth() && self.is_local();
         let is_wholly_critical =
             expands && affected.takes_tree() && self.kind(&mut affected).0 == PathKind::Critical;
-        match (expands && !is_wholly_critical).then(|| glob::expand(self.files, path)) {
+        match (expands && !is_wholly_critical).then(|| PathPattern(path).expand(self.files, Reach::SHELL)) {
             Some(Some(mut matches)) if !matches.is_empty() => {
                 if matches!(effect, Effect::Delete | Effect::DeleteTree) {
                     matches.extend(self.received_matches(path));
                 }
                 for found in matches {
                     let path = self.locate(&found, follows || word.ends_with('/'));
-                    self.match_effect(call, &mut Affected { effect, word, path, glob, kind: None });
+                    self.match_effect(call, &mut Affected { effect, word, path, named, glob, kind: None });
                 }
             }
             Some(None)
@@ -206,7 +214,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn glob_kind(&mut self, path: &str) -> Option<GlobKind> {
-        if matches_everything(paths::name(path)) {
+        if PathPattern(path).takes_every_name() {
             return Some(GlobKind::Everything);
         }
         let (project, home) = (self.project().0, self.home());

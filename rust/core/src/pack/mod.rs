@@ -2,6 +2,7 @@
 
 mod many;
 mod regex;
+mod rule;
 mod selector;
 
 use indexmap::IndexMap;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::many::{ArchivedMany, Many};
 pub use self::regex::{ArchivedFreeText, FreeText, Regex};
+pub use self::rule::{Rule, Spelling};
 pub use self::selector::{ArchivedDeclared, ArchivedSelector, ArchivedTakes, Declared, Selector};
 
 /// A mapping whose keys are all optional, stored as it is read.
@@ -54,34 +56,9 @@ pub struct Pack {
     pub places: IndexMap<String, Many<String>>,
     #[serde(default)]
     pub rules: Vec<Rule>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {
-    pub name: String,
-    pub severity: Severity,
-    /// Conditions that must all hold, or a list of such sets of which one must.
-    #[serde(rename = "match")]
-    pub conditions: Many<Conditions>,
-    /// Of the rules in one group, only the first to match reports.
-    pub group: Option<String>,
-    /// What would be lost.
-    pub reason: String,
-    /// The safer way.
-    pub advice: Option<String>,
-    /// A safer command, with placeholders such as `{operands}`.
-    pub instead: Option<String>,
-    /// How to measure and snapshot the loss.
-    pub loss: Option<Loss>,
-    /// Commands that the rule must match.
+    /// Other ways to write an operation, which a user's ban on it covers too.
     #[serde(default)]
-    pub blocks: Many<String>,
-    /// Commands that it must not match.
-    #[serde(default)]
-    pub allows: Many<String>,
-    /// Anything else, for rules that dcg generates.
-    pub data: Option<serde_json::Value>,
+    pub spellings: Vec<Spelling>,
 }
 
 /// Declares `Grammar`, and `Program`, which takes the same keys beside its own. `#[serde(flatten)]` would
@@ -238,10 +215,6 @@ mapping! {
 }
 
 keywords! {
-    pub enum Severity { Low, Medium, High, Critical }
-
-    pub enum Loss { Files, Edits, Worktree, Untracked, Branch, Stash, LinkedWorktree, Push }
-
     #[derive(Default)]
     pub enum Style { #[default] Gnu, SingleDash, Slash, Powershell, Plain }
 

@@ -1,8 +1,9 @@
 //! Paths as text, the same on every system: `/` separates, and a root is `/`, `C:/` or `//server/share`.
 
-pub mod glob;
+pub mod pattern;
 pub mod places;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use crate::files::{Files, Node};
@@ -13,9 +14,38 @@ const LINKS_FOLLOWED: usize = 40;
 /// No system opens a longer path, so the disk is not asked about one.
 const LONGEST: usize = 4096;
 
+/// A byte of a name that is no UTF-8 is kept as this private-use character plus its value.
+const RAW_BYTES: u32 = 0x10_FF00;
+
 pub fn from_os(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if cfg!(windows) { from_windows(&text) } else { text.into_owned() }
+    if cfg!(windows) {
+        from_windows(&path.to_string_lossy())
+    } else {
+        from_bytes(path.as_os_str().as_encoded_bytes())
+    }
+}
+
+pub fn from_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().flat_map(|&byte| char::from_u32(RAW_BYTES + u32::from(byte))));
+    }
+    text
+}
+
+/// The path with the bytes that [`from_os`] found in it.
+pub fn to_os(path: &str) -> Cow<'_, Path> {
+    #[cfg(unix)]
+    if path.as_bytes().contains(&0xF4) {
+        let bytes = path.chars().flat_map(|c| match u32::from(c).checked_sub(RAW_BYTES + 0x80) {
+            Some(above_ascii) => vec![0x80 + above_ascii as u8],
+            None => c.to_string().into_bytes(),
+        });
+        let name: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes.collect());
+        return Cow::Owned(name.into());
+    }
+    Cow::Borrowed(Path::new(path))
 }
 
 pub fn from_windows(path: &str) -> String {

@@ -6,7 +6,7 @@ use crate::eval::invoke::Invoked;
 use crate::eval::runs::BASE64;
 use crate::eval::{Outcome, Resolver};
 use crate::pack::{Builtin, Effect};
-use crate::paths::{self, glob::has_any_depth, join};
+use crate::paths::{self, join, pattern::PathPattern};
 use crate::state::streams::Piece;
 use crate::text::{EVERY_NAME, SOME_WORD, UNKNOWN_WORD, is_glob, is_known, quoted, unescaped};
 
@@ -139,15 +139,13 @@ impl<'a> Resolver<'a> {
     /// A filter prints some of its input. What `find` printed still bounds that; other text is in doubt.
     fn filter(&mut self) {
         let input = self.context.stdin;
-        let is_search =
-            |piece: &Piece| matches!(piece, Piece::Text(text) if has_any_depth(text) || *text == "\n");
+        let is_search = |piece: &Piece| matches!(piece, Piece::Text(text) if PathPattern(text).has_any_depth() || *text == "\n");
         if input.is_empty() || !input.iter().all(is_search) {
             self.emit_doubt();
         }
-        if input
-            .iter()
-            .all(|piece| matches!(piece, Piece::Text(text) if has_any_depth(text) || !is_glob(text)))
-        {
+        if input.iter().all(
+            |piece| matches!(piece, Piece::Text(text) if PathPattern(text).has_any_depth() || !is_glob(text)),
+        ) {
             self.emit(input);
         }
     }

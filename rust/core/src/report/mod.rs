@@ -45,12 +45,16 @@ pub struct Invocation {
     pub argv: Vec<String>,
     /// How many arguments come before the first operand.
     pub leading: usize,
-    pub options: Vec<(Vec<String>, Option<String>)>,
+    pub options: Vec<GivenOption>,
     pub operands: Vec<String>,
     pub dashes_at: Option<usize>,
     pub directory: Option<String>,
+    /// The directory before options such as `git -C`.
+    pub started_in: Option<String>,
     pub environment: Vec<(String, String)>,
     pub host: Host,
+    /// The words of each command that leads to another host, such as `ssh -p 22 db`, outermost first.
+    pub hops: Vec<Vec<String>>,
     pub shell: Language,
     pub text: String,
     /// In bytes of the typed command.
@@ -62,17 +66,44 @@ pub struct Invocation {
     pub line: usize,
     pub certain: bool,
     pub index: usize,
+    /// The shell command whose exit status is this invocation's.
+    pub command: usize,
+    /// The earlier commands that must have succeeded, or failed, for it to run.
+    pub premises: Vec<(usize, bool)>,
+    /// Whether it was written with its own name first: behind no wrapper, and after no assignment.
+    pub is_direct: bool,
+    /// Whether its program is only a guess at a word that is not known.
+    pub is_guess: bool,
+    pub is_piped: bool,
     /// How many things that run earlier, or beside it, may change files or refs.
     pub changes_before: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct GivenOption {
+    pub names: Vec<String>,
+    pub value: Option<String>,
+    /// As in `--force=false` and `--no-force`.
+    pub is_switched_off: bool,
+    /// Whether it stands before the first operand.
+    pub is_leading: bool,
+}
+
+impl GivenOption {
+    pub fn is_named(&self, names: &[String]) -> bool {
+        self.names.iter().any(|name| names.contains(name))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Target {
     pub effect: Effect,
     pub kind: PathKind,
+    /// With its wildcards, if it was not expanded.
     pub path: String,
     pub word: String,
-    pub is_glob: bool,
+    /// The pattern that the word spells, if it has wildcards.
+    pub glob: Option<String>,
     /// Whether the same command moves or links something into it.
     pub receives: bool,
     /// Linked worktrees that alone keep this path from counting as temporary.

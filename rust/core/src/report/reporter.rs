@@ -10,9 +10,9 @@ use crate::eval::invoke::Invoked;
 use crate::files::hash;
 use crate::limits::{FINDINGS, Limit};
 use crate::matching::effects::Affected;
-use crate::pack::Effect;
+use crate::pack::{Effect, Host};
 use crate::pattern::alternatives;
-use crate::report::{Analysis, Finding, Invocation, Target};
+use crate::report::{Analysis, Finding, GivenOption, Invocation, Target};
 use crate::text::{UNKNOWN_WORD, is_glob, is_known, offset_in, shown};
 
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn match_effect(&mut self, call: &mut Invoked<'a>, affected: &mut Affected<'a>) {
-        let Affected { effect, path, word, .. } = *affected;
+        let Affected { effect, path, word, named, .. } = *affected;
         let key = (call.name, call.arguments.bits, self.context.host as u8, effect as u8, path, word);
         if !self.spend(1) || self.findings.unremarkable.contains(&key) && !self.receives(path) {
             return;
@@ -98,15 +98,15 @@ impl<'a> Resolver<'a> {
             is_remarkable = true;
             let taken = resolver.holds(conditions, call, 0)?;
             let (kind, worktrees) = resolver.kind(affected).clone();
-            let (is_glob, receives) = (is_glob(path), resolver.receives(path));
+            let (glob, receives) = (is_glob(named).then(|| named.into()), resolver.receives(path));
             Some((
                 taken,
                 Some(Target {
                     effect,
                     kind,
-                    path: shown(path),
+                    path: path.into(),
                     word: shown(word),
-                    is_glob,
+                    glob,
                     receives,
                     worktrees,
                 }),
@@ -217,18 +217,28 @@ impl<'a> Resolver<'a> {
             .collect();
         environment.sort();
         self.work += environment.len() + chain.len() + context.text.len() / 64;
-        let directory = self.locate(".", true);
+        let [directory, started_in] = [".", call.started_in].map(|word| self.locate(word, true));
+        let mut hops: Vec<_> =
+            std::iter::successors(context.hop, |hop| hop.before).map(|hop| words(hop.words)).collect();
+        hops.reverse();
         let invocation = Invocation {
             program: call.name.into(),
             argv: words(call.argv),
             leading: arguments.leading,
-            options: (arguments.options.iter())
-                .map(|given| (alternatives(given.names).map(String::from).collect(), given.value.map(shown)))
+            options: (arguments.options.iter().enumerate())
+                .map(|(index, given)| GivenOption {
+                    names: alternatives(given.names).map(String::from).collect(),
+                    value: given.value.map(shown),
+                    is_switched_off: given.is_switched_off(),
+                    is_leading: index < arguments.leading_options,
+                })
                 .collect(),
             operands: words(&arguments.operands),
             dashes_at: arguments.dashes_at,
             directory: is_known(directory).then(|| shown(directory)),
+            started_in: is_known(started_in).then(|| shown(started_in)),
             environment,
+            hops,
             host: context.host,
             shell: context.shell,
             text: shown(context.text),
@@ -242,11 +252,17 @@ impl<'a> Resolver<'a> {
             line: self.line(),
             certain: !context.uncertain,
             index: call.index,
+            command: context.command,
+            premises: self.endings.list(context.premises),
+            is_direct: context.host == Host::Local && context.text.starts_with(call.argv[0]),
+            is_guess: context.is_guess,
+            is_piped: context.is_piped,
             changes_before: self.disk.changes,
         };
         let Invocation { argv, directory, span, file, line, certain, changes_before, .. } = &invocation;
-        let after_change = *changes_before > 0;
-        let identity = hash(&(argv, directory, span, file, line, certain, after_change, context.host as u8));
+        let order = (*changes_before > 0, invocation.premises.len());
+        let identity =
+            hash(&(argv, directory, span, file, line, certain, order, context.host as u8, &invocation.hops));
         call.described.insert((Arc::new(invocation), identity)).clone()
     }
 

@@ -1,6 +1,7 @@
 //! Control flow. Where a condition cannot be decided, every branch is followed and their states are merged.
 
 use super::{Flow, Frame};
+use crate::eval::premises::Implied;
 use crate::eval::{Outcome, Resolver};
 use crate::parse::bash::tree::{Arm, Connector, Kind, List, Part, Statement, Word};
 use crate::pattern::glob_matches;
@@ -16,7 +17,8 @@ pub(super) type Branch<'a> = (Flow, Changes<'a>);
 
 impl<'a> Resolver<'a> {
     pub(super) fn list(&mut self, list: List<'a>) -> Flow {
-        let mut flow = Flow::default();
+        let (mut flow, outer) = (Flow::default(), self.context.premises);
+        self.note_ending(None);
         for (index, statement) in list.iter().enumerate() {
             flow = self.statement(statement);
             if flow.leaves {
@@ -26,6 +28,7 @@ impl<'a> Resolver<'a> {
                 break;
             }
         }
+        self.context.premises = outer;
         flow
     }
 
@@ -81,6 +84,7 @@ impl<'a> Resolver<'a> {
         // What comes later runs beside it.
         self.disk.changes += 1;
         self.subshell(|resolver| resolver.and_or(statement));
+        self.note_ending(None);
         Flow::default()
     }
 
@@ -88,12 +92,15 @@ impl<'a> Resolver<'a> {
     fn and_or(&mut self, statement: &'a Statement<'a>) -> Flow {
         let start = self.scope.mark();
         let mut flow = self.pipeline(&statement.first);
-
+        let (outer, mut implied) = (self.context.premises, self.endings.last);
+        let mut lasting = outer;
         let mut open =
             (flow.tentative && !(statement.rest.is_empty() && self.has_option("errexit"))).then_some(start);
         let was_uncertain = self.context.uncertain;
         for (connector, pipeline) in statement.rest {
-            let before = self.scope.mark();
+            let (before, is_and, mut left) = (self.scope.mark(), *connector == Connector::And, false);
+            self.context.premises = implied.after(is_and);
+            self.note_ending(None);
             match (connector, flow.outcome) {
                 _ if flow.leaves => self.never(|resolver| resolver.pipeline(pipeline)),
                 (Connector::And, Outcome::Fails) | (Connector::Or, Outcome::Succeeds) => {
@@ -110,7 +117,8 @@ impl<'a> Resolver<'a> {
                     }
                     let (next, since) = (self.pipeline(pipeline), *open.get_or_insert(before));
                     flow.outcome = if next.outcome == Outcome::Succeeds { so_far } else { next.outcome };
-                    if next.leaves {
+                    left = next.leaves;
+                    if left {
                         self.scope.undo(before);
                         self.scope.weaken(self.arena, since);
                         (open, flow.outcome) = (None, Outcome::Fails);
@@ -127,6 +135,7 @@ impl<'a> Resolver<'a> {
                         resolver.pipeline(pipeline)
                     });
                     let last = failed.0;
+                    left = last.leaves;
                     self.join(if so_far == Outcome::Fails && !last.leaves {
                         vec![failed]
                     } else {
@@ -140,7 +149,13 @@ impl<'a> Resolver<'a> {
                     };
                 }
             }
+            // After `a || exit`, whatever runs has seen `a` succeed.
+            if left {
+                lasting = implied.after(!is_and);
+            }
+            implied = Implied::joined(is_and, self.endings.last, lasting);
         }
+        (self.context.premises, self.endings.last) = (lasting, implied);
         match open {
             Some(open) if flow.outcome == Outcome::Likely && !self.context.uncertain => {
                 self.allow_for_failure(open)
@@ -202,7 +217,9 @@ impl<'a> Resolver<'a> {
                 self.never(|resolver| (resolver.list(condition), resolver.list(body)));
                 continue;
             }
-            match self.list(condition).outcome {
+            let (outcome, implied) = (self.list(condition).outcome, self.endings.last);
+            self.context.premises = implied.on_success;
+            match outcome {
                 Outcome::Fails => self.never(|resolver| resolver.list(body)),
                 outcome => {
                     is_decided = outcome == Outcome::Succeeds;
@@ -210,6 +227,7 @@ impl<'a> Resolver<'a> {
                     taken.push(self.arm(body, is_decided && taken.is_empty()));
                 }
             }
+            self.context.premises = implied.on_failure;
         }
         self.join(taken)
     }

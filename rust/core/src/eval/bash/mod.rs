@@ -10,7 +10,7 @@ mod variables;
 use crate::eval::{Outcome, Resolver};
 use crate::parse::bash::Parser;
 use crate::parse::bash::tree::{
-    Assignment, Command, Kind, List, Part, Pipeline, Redirect, RedirectKind, Word,
+    Assignment, Command, Connector, Kind, List, Part, Pipeline, Redirect, RedirectKind, Word,
 };
 use crate::state::scope::{Binding, Changes, Key, Mark, Space};
 use crate::state::streams::{Piece, Stream};
@@ -95,11 +95,18 @@ impl<'a> Resolver<'a> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline<'a>) -> Flow {
-        let Some((last, before)) = pipeline.commands.split_last() else { return Flow::default() };
+        let Some((last, before)) = pipeline.commands.split_last() else {
+            self.note_ending(None);
+            return Flow::default();
+        };
         let mut flow = self.within(|resolver| {
             for command in before {
-                let (output, _) =
-                    resolver.capture(|resolver| resolver.subshell(|resolver| resolver.command(command)));
+                let (output, _) = resolver.capture(|resolver| {
+                    resolver.subshell(|resolver| {
+                        resolver.context.is_piped = true;
+                        resolver.command(command)
+                    })
+                });
                 resolver.context.stdin = output;
             }
             if before.is_empty() {
@@ -113,6 +120,7 @@ impl<'a> Resolver<'a> {
         });
         if pipeline.negated {
             flow.outcome = flow.outcome.negated();
+            self.endings.last = self.endings.last.negated();
         }
         flow
     }
@@ -123,7 +131,7 @@ impl<'a> Resolver<'a> {
         }
         self.within(|resolver| {
             resolver.at(command.text);
-            let readers = resolver.bash.readers.len();
+            let (readers, number) = (resolver.bash.readers.len(), resolver.context.command);
             let run = |resolver: &mut Self| match command.kind {
                 Kind::Simple { assignments, words } => resolver.simple(assignments, words),
                 ref compound => resolver.nested(|resolver| resolver.compound(compound)),
@@ -133,10 +141,20 @@ impl<'a> Resolver<'a> {
             } else {
                 resolver.redirected(command.redirects, run)
             };
+            let implied = match command.kind {
+                Kind::Simple { .. } => resolver.note_ending(Some(number)),
+                Kind::Group(_) => resolver.endings.last,
+                // After `||` or in a longer list, an `exit` may end the subshell with any status.
+                Kind::Subshell([only]) if only.rest.iter().all(|(joint, _)| *joint == Connector::And) => {
+                    resolver.endings.last
+                }
+                _ => resolver.note_ending(None),
+            };
             for (pipe, list) in resolver.bash.readers.split_off(readers) {
                 resolver.context.stdin = resolver.open(pipe);
                 resolver.nested(|resolver| resolver.subshell(|resolver| resolver.list(list)));
             }
+            resolver.endings.last = implied;
             flow
         })
     }
@@ -235,9 +253,12 @@ impl<'a> Resolver<'a> {
         let flow = match variants {
             [argv] => self.start_command(words[0], argv),
             _ => {
-                let branches = variants
-                    .iter()
-                    .map(|argv| self.branch(|resolver| resolver.start_command(words[0], argv)));
+                let branches = variants.iter().map(|argv| {
+                    self.branch(|resolver| {
+                        resolver.context.command = resolver.endings.new_command();
+                        resolver.start_command(words[0], argv)
+                    })
+                });
                 let branches = branches.collect();
                 self.join(branches)
             }

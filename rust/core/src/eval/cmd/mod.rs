@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::eval::Resolver;
 use crate::eval::invoke::Invoked;
+use crate::eval::premises::Implied;
 use crate::eval::windows::{on_command_line, split_quoted};
 use crate::pack::Language;
 use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, Test};
@@ -177,7 +178,8 @@ impl<'a> Cmd<'_, 'a> {
                 .redirected(redirects, |cmd| cmd.nested(|cmd| body.iter().for_each(|node| cmd.node(node)))),
             Node::Pipeline(stages) => {
                 let mut printed = self.core.context.stdin;
-                for stage in stages {
+                for (index, stage) in stages.iter().enumerate() {
+                    self.core.context.is_piped = context.is_piped || index + 1 < stages.len();
                     self.core.context.stdin = printed;
                     printed = self.capture(|cmd| _ = cmd.branch(false, |cmd| cmd.node(stage)));
                 }
@@ -228,7 +230,11 @@ impl<'a> Cmd<'_, 'a> {
     /// What `&&` joins sees the changes before it. After that, any of them may not have happened.
     fn chain(&mut self, parts: &'a [(Joint, Node<'a>)]) {
         let mut start = self.core.scope.mark();
+        let (outer, mut implied) = (self.core.context.premises, Implied::default());
         for (index, (joint, node)) in parts.iter().enumerate() {
+            let is_and = *joint == Joint::And;
+            self.core.context.premises = if *joint == Joint::Always { outer } else { implied.after(is_and) };
+            let command = matches!(node, Node::Command { .. }).then(|| self.core.endings.next_command());
             let next = parts.get(index + 1).map_or(Joint::Always, |(joint, _)| *joint);
             self.run.is_checked = next != Joint::Always && matches!(node, Node::Command { .. });
             let left = self.run.left;
@@ -257,7 +263,9 @@ impl<'a> Cmd<'_, 'a> {
                     );
                 }
             }
-            if *joint == Joint::And && next == Joint::Always {
+            let ended = self.core.note_ending(command);
+            implied = if *joint == Joint::Always { ended } else { Implied::joined(is_and, ended, outer) };
+            if is_and && next == Joint::Always {
                 self.core.scope.weaken(self.core.arena, start);
             }
         }

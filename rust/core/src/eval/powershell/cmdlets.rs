@@ -167,7 +167,7 @@ impl<'a> PowerShell<'_, 'a> {
             if is_remote && file.is_none() {
                 let process = shell.core.scope.process;
                 shell.core.step(shell.core.context.text);
-                shell.core.enter_host(Host::Remote);
+                shell.core.enter_host(Host::Remote, &[shell.core.context.text]);
                 // `$using:name` reads this process's variables.
                 shell.core.scope.process = process;
                 shell.core.scope.first_on_host = process;

@@ -31,6 +31,7 @@ impl<'a> PowerShell<'_, 'a> {
                         shell.core.context.stdout_file = Some(shell.core.locate(file, true));
                     }
                     shell.core.at(command.source);
+                    shell.core.context.is_piped |= index + 1 < elements.len();
                     shell.redirected(command.redirects, |shell| shell.command(command, piped))
                 }
                 Node::Redirected(value, redirects) => shell.redirected(redirects, |shell| shell.value(value)),

@@ -3,6 +3,7 @@
 use super::binding::Word;
 use super::value::{NULL, Output, UNKNOWN_VALUE, items, truth};
 use super::{Block, PowerShell};
+use crate::eval::premises::Implied;
 use crate::parse::powershell::{Leave, Node, Nodes};
 use crate::state::scope::{Changes, Choices, UNKNOWN_CHOICE, Value, distinct};
 use crate::text::{SOME_WORD, UNKNOWN_WORD, is_literal};
@@ -216,7 +217,10 @@ impl<'a> PowerShell<'_, 'a> {
         let (start, mut output) = (self.core.scope.mark(), Output::new());
         let pipelines =
             std::iter::once((true, first)).chain(rest.iter().map(|(and, pipeline)| (*and, pipeline)));
+        let (outer, mut implied) = (self.core.context.premises, self.core.note_ending(None));
         for (index, (after_success, pipeline)) in pipelines.enumerate() {
+            self.core.context.premises = implied.after(after_success);
+            let command = matches!(pipeline, Node::Command(_)).then(|| self.core.endings.next_command());
             self.state.must_succeed =
                 rest.get(index).is_some_and(|(and, _)| *and) && matches!(pipeline, Node::Command(_));
             if after_success {
@@ -226,7 +230,10 @@ impl<'a> PowerShell<'_, 'a> {
                 self.core.scope.weaken(self.core.arena, start);
                 output.add(self.maybe(true, |shell| shell.value(pipeline)));
             }
+            let ended = self.core.note_ending(command);
+            implied = if index == 0 { ended } else { Implied::joined(after_success, ended, outer) };
         }
+        self.core.context.premises = outer;
         self.state.left = None;
         self.core.scope.weaken(self.core.arena, start);
         output.finish(self)

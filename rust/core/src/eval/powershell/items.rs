@@ -4,7 +4,7 @@ use super::PowerShell;
 use super::binding::{Bound, Word};
 use super::value::{Kind, NULL, UNKNOWN_VALUE, items, only, untagged};
 use crate::parse::powershell::{Node, Step};
-use crate::paths::glob::matches_everything;
+use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value, distinct};
@@ -163,7 +163,7 @@ impl<'a> PowerShell<'_, 'a> {
             .map(|names| names.iter().map(|name| self.core.keep(&globbed(name))).collect::<Vec<_>>());
         narrow
             .into_iter()
-            .find(|names| !names.is_empty() && !names.iter().any(|name| matches_everything(name)))
+            .find(|names| !names.is_empty() && !names.iter().any(|name| PathPattern(name).takes_every_name()))
             .unwrap_or_default()
     }
 

@@ -1,6 +1,6 @@
 //! Remembers calls that Python allowed, so that a project's everyday build does not start it each time.
 //!
-//! A note names every fact about the disk that the answer rested on, and holds only while they all do.
+//! An entry names every fact about the disk that the answer rested on, and holds only while they all do.
 
 use std::{fs, io};
 
@@ -9,22 +9,22 @@ use crate::files::{Probe, hash, observe};
 use crate::locations::Locations;
 use crate::payload::Call;
 
-/// Notes share this many files, which bounds their number.
+/// Entries share this many files, which bounds their number.
 const SLOTS: u64 = 512;
 
 pub type Observation = (String, Probe, u64);
 
-pub struct Note {
+pub struct CachedAllow {
     key: u64,
     path: String,
 }
 
-impl Note {
-    pub fn new(locations: &Locations, database: &Database, call: &Call) -> Note {
+impl CachedAllow {
+    pub fn new(locations: &Locations, database: &Database, call: &Call) -> CachedAllow {
         let subject =
             (&call.agent, call.command(), &call.edits, &call.shells, &call.cwd, &call.project, call.remote);
         let key = hash(&(database.checksum(), &locations.machine.temp, subject));
-        Note { key, path: format!("{}/cleared/{}", locations.cache_dir, key % SLOTS) }
+        CachedAllow { key, path: format!("{}/cleared/{}", locations.cache_dir, key % SLOTS) }
     }
 
     pub fn holds(&self) -> bool {
@@ -34,7 +34,7 @@ impl Note {
         })
     }
 
-    /// A torn write is no JSON, and so no note.
+    /// A torn write is no JSON, and so no entry.
     pub fn write(&self, facts: &[Observation]) -> io::Result<()> {
         fs::create_dir_all(crate::paths::parent(&self.path).unwrap_or_default())?;
         fs::write(&self.path, serde_json::to_vec(&(self.key, facts))?)

@@ -1,0 +1,65 @@
+//! Words and path patterns, as Python sees them.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use dcg_core::files::Files;
+use dcg_core::paths::pattern::{self, Reach};
+use dcg_core::{paths, text};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyType;
+
+use crate::report::getters;
+use crate::system::absolute;
+
+/// Becomes a `dcg.words.Word`, with bytes that are no UTF-8 as `os.fsdecode` gives them.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Word<'w>(pub &'w str);
+
+pub fn words(texts: &[String]) -> Vec<Word<'_>> {
+    texts.iter().map(|text| Word(text)).collect()
+}
+
+impl<'py> IntoPyObject<'py> for Word<'_> {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        CLASS.import(py, "dcg.words", "Word")?.call1((paths::to_os(&text::shown(self.0)).as_os_str(),))
+    }
+}
+
+#[pyclass(frozen, eq, hash, module = "dcg._core")]
+#[derive(PartialEq, Hash)]
+pub struct PathPattern(pub String);
+
+getters!(PathPattern {
+    base -> Option<Word<'_>> = |this| pattern::PathPattern(&this.0).base().map(Word);
+    is_literal -> bool = |this| text::is_literal(&this.0);
+} and {
+    #[new]
+    #[pyo3(signature = (folder, glob = ""))]
+    fn new(folder: PathBuf, glob: &str) -> PyResult<Self> {
+        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &text::globbed(glob))))
+    }
+
+    fn git_glob(&self, root: PathBuf) -> PyResult<Option<std::ffi::OsString>> {
+        let glob = paths::below(&self.0, &absolute(&root)?).map(|inside| pattern::PathPattern(inside).as_git_glob());
+        Ok(glob.map(|glob| paths::to_os(&glob).as_os_str().into()))
+    }
+
+    #[pyo3(signature = (seconds = None))]
+    fn expand(&self, py: Python, seconds: Option<f64>) -> Option<Vec<std::ffi::OsString>> {
+        let deadline = seconds.map(|left| Instant::now() + Duration::try_from_secs_f64(left).unwrap_or_default());
+        py.detach(|| {
+            let mut files = Files::default();
+            let found = pattern::PathPattern(&self.0).expand(&mut files, Reach { deadline, ..Reach::WIDEST })?;
+            let mut real: Vec<_> = found.iter().map(|path| paths::physical(&mut files, "/", path, false)).collect();
+            real.retain(|path| files.exists(path));
+            Some(real.iter().map(|path| paths::to_os(path).as_os_str().into()).collect())
+        })
+    }
+});

@@ -1,0 +1,117 @@
+//! Paths that may hold wildcards, and the one expansion of them on disk.
+
+use std::time::Instant;
+
+use super::{ancestors, below, components, join, name};
+use crate::files::{Files, Node};
+use crate::pattern::glob_matches;
+use crate::text::{ANY_CHAR, ANY_DEPTH, EVERY_NAME, SOMETHING, STAR, UNKNOWN, is_glob, is_literal};
+
+/// An absolute path, of which parts may be wildcards or unknown.
+#[derive(Clone, Copy)]
+pub struct PathPattern<'p>(pub &'p str);
+
+/// How far an expansion reaches.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// Whether to take all that any shell or search could: hidden names, any letter case, any text for `?`.
+    pub is_widest: bool,
+    /// How many levels of folders a `**` stands for.
+    pub depth: usize,
+    /// Names that no wildcard takes.
+    pub skipped: &'static [&'static str],
+    /// The expansion gives up past this many paths, or at the deadline.
+    pub most: usize,
+    pub deadline: Option<Instant>,
+}
+
+impl Reach {
+    pub const SHELL: Reach =
+        Reach { is_widest: false, depth: usize::MAX, skipped: &[], most: 10_000, deadline: None };
+    pub const WIDEST: Reach = Reach { is_widest: true, most: usize::MAX, ..Reach::SHELL };
+
+    fn takes(&self, wanted: &str, name: &str) -> bool {
+        if self.is_widest {
+            return glob_matches(&wanted.replace(ANY_CHAR, EVERY_NAME).to_lowercase(), &name.to_lowercase());
+        }
+        let is_visible = !name.starts_with('.') || wanted.starts_with('.');
+        is_visible && !self.skipped.contains(&name) && glob_matches(wanted, name)
+    }
+
+    fn allows(&self, paths: usize) -> bool {
+        paths <= self.most && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+}
+
+impl<'p> PathPattern<'p> {
+    /// The longest leading part that is literal. There is none if the very start is unknown.
+    pub fn base(self) -> Option<&'p str> {
+        let path = self.0;
+        let first_marker = path.char_indices().find(|&(at, c)| !is_literal(&path[at..at + c.len_utf8()]));
+        ancestors(path).find(|ancestor| first_marker.is_none_or(|(at, _)| ancestor.len() <= at))
+    }
+
+    pub fn has_any_depth(self) -> bool {
+        is_glob(self.0) && components(self.0).any(|component| component == ANY_DEPTH)
+    }
+
+    /// Whether the last name is `*`, `*.*`, `.*` or the like. `*.[oa]` names kinds of file.
+    pub fn takes_every_name(self) -> bool {
+        let name = name(self.0);
+        let has_set_ending = name.ends_with(ANY_CHAR) && name.trim_end_matches(ANY_CHAR).ends_with('.');
+        name.contains(STAR) && !has_set_ending && name.chars().all(|c| matches!(c, STAR | ANY_CHAR | '.'))
+    }
+
+    /// The pattern in the notation of git's globs, where an unknown part is any text.
+    pub fn as_git_glob(self) -> String {
+        let mut glob = String::new();
+        for c in self.0.chars() {
+            match c {
+                STAR | UNKNOWN | SOMETHING => glob.push('*'),
+                ANY_CHAR => glob.push('?'),
+                '*' | '?' | '[' | '\\' => glob.extend(['\\', c]),
+                c => glob.push(c),
+            }
+        }
+        glob
+    }
+
+    /// The paths that match, or `None` if the reach ended first.
+    pub fn expand(self, files: &mut Files, reach: Reach) -> Option<Vec<String>> {
+        let base = self.base()?;
+        let mut found = vec![base.to_owned()];
+        let mut seen = 0;
+        for wanted in components(below(self.0, base)?) {
+            if !is_glob(wanted) {
+                found = found
+                    .iter()
+                    .map(|folder| join(folder, wanted))
+                    .filter(|path| files.exists(path))
+                    .collect();
+                continue;
+            }
+            let is_deep = wanted == ANY_DEPTH;
+            let mut level = if is_deep { found.clone() } else { std::mem::take(&mut found) };
+            for depth in 0..if is_deep { reach.depth } else { 1 } {
+                let start = found.len();
+                for folder in level {
+                    // A search does not follow the links that it finds.
+                    match files.node(&folder) {
+                        Node::Directory => {}
+                        Node::Link(_) if depth == 0 => {}
+                        _ => continue,
+                    }
+                    let names = files.list(&folder).into_iter().filter(|name| reach.takes(wanted, name));
+                    found.extend(names.map(|name| join(&folder, &name)));
+                    reach.allows(seen + found.len()).then_some(())?;
+                }
+                if !is_deep || found.len() == start {
+                    break;
+                }
+                level = found[start..].to_vec();
+            }
+            seen += found.len();
+        }
+        Some(found)
+    }
+}
