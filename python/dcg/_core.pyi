@@ -38,7 +38,9 @@ UNKNOWN: str
 MARKERS: list[str]
 """Every marker character, for `dcg.words` alone."""
 
-_PathKind: TypeAlias = Literal["critical", "protected", "device", "temp", "cache", "build", "made", "unresolved", "other"]
+_PathKind: TypeAlias = Literal[
+    "critical", "protected", "device", "temp", "cache", "build", "made", "unresolved", "other"
+]
 
 _CodeCall: TypeAlias = tuple[str, Sequence[str], Sequence[tuple[str, str]], int, int, bool]
 """A call in code: name with the language, operands, options, start and end in UTF-8 bytes, and certainty."""

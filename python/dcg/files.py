@@ -55,18 +55,43 @@ def make_private_dir(path: str | os.PathLike[str]) -> None:
     os.makedirs(path, mode=0o700, exist_ok=True)
 
 
+class Draft:
+    """A new file beside `target`, which takes its place in one step when the block ends without an error.
+
+    A link at `target` is replaced, not followed. With `keep_existing`, the first of several writers wins
+    and the others get FileExistsError.
+    """
+
+    def __init__(self, target: str, *, name: str = "", keep_existing: bool = False) -> None:
+        folder, own_name = os.path.split(target)
+        self.path = os.path.join(folder, name or f"{own_name}.{os.urandom(6).hex()}.tmp")
+        self._target = target
+        self._put_in_place = os.link if keep_existing else os.replace
+
+    def write(self, content: bytes, mode: int = 0o600, *, wait_for_disk: bool = False) -> None:
+        with open(self.path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            if wait_for_disk:
+                file.flush()
+                os.fsync(file.fileno())
+
+    def __enter__(self) -> Draft:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            if error is None:
+                self._put_in_place(self.path, self._target)
+        finally:
+            with IfPossible():
+                os.unlink(self.path)
+
+
 def replace_file(path: str | os.PathLike[str], content: bytes, *, new_mode: int = 0o600) -> None:
     """Write a file in one step. A symlink is followed, and an existing file keeps its mode."""
     target = os.path.realpath(path)
-    draft = f"{target}.{os.urandom(6).hex()}.tmp"
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, new_mode)) as file:
-            if os.path.exists(target):
-                os.chmod(draft, os.stat(target).st_mode)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    finally:
-        if os.path.exists(draft):
-            os.unlink(draft)
+    exists = os.path.exists(target)
+    with Draft(target) as draft:
+        draft.write(content, 0o600 if exists else new_mode, wait_for_disk=True)
+        if exists:
+            os.chmod(draft.path, os.stat(target).st_mode)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from dcg._core import from_json, to_json
-from dcg.files import make_private_dir
+from dcg.files import Draft, make_private_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,18 +25,10 @@ def read_record(path: str) -> dict[str, Any] | None:
 
 
 def write_record(path: str, record: dict[str, Any], *, keep_existing: bool = False) -> None:
-    """Unlike `replace_file` this does not wait for the disk: a record lost in a crash is merely absent.
-
-    With `keep_existing`, the first of several writers wins and the others get FileExistsError.
-    """
+    """This does not wait for the disk: a record lost in a crash is merely absent."""
     make_private_dir(os.path.dirname(path))
-    draft = f"{path}.{os.urandom(6).hex()}.tmp"
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(to_json({"version": _VERSION, **record}).encode())
-        (os.link if keep_existing else os.replace)(draft, path)
-    finally:
-        remove_record(draft)
+    with Draft(path, keep_existing=keep_existing) as draft:
+        draft.write(to_json({"version": _VERSION, **record}).encode())
 
 
 def remove_record(path: str) -> bool:
