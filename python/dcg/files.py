@@ -30,6 +30,20 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise DcgError(f"{os.fspath(path)}: not UTF-8 text; save it as UTF-8") from error
 
 
+def bytes_if_present(path: str | os.PathLike[str]) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise DcgError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
+
+
+def text_or_empty(path: str | os.PathLike[str]) -> str:
+    return read_text(path) if bytes_if_present(path) else ""
+
+
 def encoded_like(original: bytes, text: str) -> bytes:
     """Text from `read_text`, with the line ends and byte order mark that its file had."""
     text = text.replace("\n", "\r\n") if b"\r\n" in original else text

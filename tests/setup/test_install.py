@@ -6,7 +6,7 @@ import yaml
 
 from dcg import agents
 
-GUARDED = [agent.id for agent in agents.adapters() if not agent.profile().unguarded]
+GUARDED = [agent.id for agent in agents.adapters() if not agent.unguarded]
 CLAUDE = "~/.claude/settings.json"
 FOREIGN = {"type": "command", "command": "/opt/audit"}
 

@@ -1,30 +1,21 @@
-"""The agents that dcg knows. Each is one module here and one line of the registry.
+"""The agents that dcg knows. Each is one module or package here, and one line of the registry.
 
-An adapter says how its agent's payload is recognised (data, for the native gate), which reply the agent
-obeys, and where its hook is registered. Only the adapter in use is imported.
+An adapter holds every fact about its agent. The hook imports only the adapter in use.
 """
 
 from __future__ import annotations
 
-from dcg.agents.base import Adapter, Reply
+from dcg.agents.base import Adapter, Reply, Shape
 from dcg.errors import DcgError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from dcg.agents.base import Shape
+__all__ = ["Adapter", "Reply"]
 
-__all__ = [
-    "Adapter",
-    "Reply",
-    "adapter",
-    "adapters",
-    "detect",
-    "guard_settings",
-    "payload_shapes",
-    "settings_files",
-]
+ASSUMED = "claude-code"
+"""The agent that is set up when none is found."""
 
 # Each id with its module and its other names. The first agent to fit a payload or an environment wins,
 # so those that imitate Claude Code come before it.
@@ -65,6 +56,10 @@ def adapters() -> list[Adapter]:
     return [adapter(agent_id) for agent_id in _REGISTRY if agent_id != "unknown"]
 
 
+def alphabetical() -> list[Adapter]:
+    return sorted(adapters(), key=lambda agent: agent.id)
+
+
 def detect(environ: Mapping[str, str]) -> tuple[str, str]:
     """The agent whose shell has this environment, and how that is known."""
     for agent in adapters():
@@ -79,7 +74,7 @@ def payload_shapes() -> list[Shape]:
     """What the native gate needs to decode payloads. The first shape that fits wins."""
     shapes = []
     for agent in [*adapters(), adapter("unknown")]:
-        own = [{"agent": agent.id} | shape for shape in agent.shapes()]
+        own = [shape | {"agent": agent.id} for shape in agent.shapes()]
         shapes += [shape for shape in own if shape["when"]]
         # `--agent` reads a payload that nobody recognises by that agent's most general shape.
         shapes += [shape | {"when": {}, "when_env": [], "fallback": True} for shape in own[-1:]]
@@ -90,7 +85,7 @@ def settings_files() -> list[str]:
     """Place patterns of every file that registers a hook or can switch one off."""
     from dcg.agents import watch
 
-    return watch.patterns([agent.profile() for agent in adapters()])
+    return watch.patterns(adapters())
 
 
 def guard_settings(path: str, text: str) -> object:
@@ -100,4 +95,4 @@ def guard_settings(path: str, text: str) -> object:
     """
     from dcg.agents import watch
 
-    return watch.hook_part([agent.profile() for agent in adapters()], path, text)
+    return watch.hook_part(adapters(), path, text)

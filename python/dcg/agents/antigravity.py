@@ -1,22 +1,28 @@
 """Antigravity CLI. Any output on an allowed call, or any further key, counts as a failed hook."""
 
-from __future__ import annotations
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, bash_or
+from dcg.agents.profile import TIMEOUT, Slot
 
-from dcg.agents.base import Adapter, Reply, bash_or
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import Call
-    from dcg.agents.base import Shape
-    from dcg.agents.profile import Profile
+_HANDLER = {"type": "command", "timeout": TIMEOUT}
+_TOOLS = "run_command|manage_task|write_to_file|replace_file_content|multi_replace_file_content"
 
 
 class Agent(Adapter):
+    name = "Antigravity CLI"
     markers = ("ANTIGRAVITY_CONVERSATION_ID",)
     session_keys = ("conversationId",)
     tool_use_keys = ("toolCall.id", "stepIdx")
     input_keys = ("toolCall",)
     edit_keys = {"codecontent": "content", "targetcontent": "oldstring", "replacementcontent": "newstring"}
+    programs = ("agy",)
+    home = "~/.gemini/config"
+    user_file = "@/hooks.json"
+    project_file = ".agents/hooks.json"
+    slots = (Slot(("dcg", "PreToolUse"), _HANDLER, _TOOLS),)
+    launch = "cmd"
+    switches = {("dcg", "enabled"): False}
+    sample = {"toolCall": {"name": "run_command", "args": {"CommandLine": "$command", "Cwd": "$cwd"}}}
 
     def can_ask(self, call: Call) -> bool:
         return True
@@ -39,19 +45,3 @@ class Agent(Adapter):
                 "edits": dict.fromkeys(editors, "toolCall.args.TargetFile"),
             }
         ]
-
-    def profile(self) -> Profile:
-        from dcg.agents.profile import TIMEOUT, Profile, Slot, Switch
-
-        tools = "run_command|manage_task|write_to_file|replace_file_content|multi_replace_file_content"
-        return Profile(
-            name="Antigravity CLI",
-            programs=("agy",),
-            home="~/.gemini/config",
-            user_file="@/hooks.json",
-            project_file=".agents/hooks.json",
-            slots=(Slot(("dcg", "PreToolUse"), {"type": "command", "timeout": TIMEOUT}, tools),),
-            launch="cmd",
-            switches=(Switch(("dcg", "enabled"), False),),
-            sample={"toolCall": {"name": "run_command", "args": {"CommandLine": "$command", "Cwd": "$cwd"}}},
-        )

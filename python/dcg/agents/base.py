@@ -4,17 +4,39 @@ from __future__ import annotations
 
 import os
 
-from dcg._core import to_json
+from dcg._core import Call, to_json
+from dcg.agents.profile import Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
+    from typing import TypedDict, Unpack
 
-    from dcg._core import Call
-    from dcg.agents.profile import Profile
+    When = dict[str, str | bool]
 
-    Shape = dict[str, Any]
+    class Shape(TypedDict, total=False):
+        """How one kind of payload is recognised and read. The core's `payload.rs` explains each key."""
+
+        agent: str
+        when: When
+        when_env: list[str]
+        fallback: bool
+        tool: list[str]
+        commands: Mapping[str, list[str]]
+        shells: list[str]
+        optional: list[str]
+        ignored: list[str]
+        command: list[str]
+        arguments: str
+        directory: list[str]
+        edits: Mapping[str, str | list[str]]
+        patches: Mapping[str, str]
+        cut: str
+        remote: str
+        allow: str
+
+else:
+    Shape = When = dict
 
 
 class Reply:
@@ -26,7 +48,7 @@ class Reply:
         self.status = status
 
 
-class Adapter:
+class Adapter(Profile):
     """No reply ever says "allow": in most agents that would skip the user's own prompt."""
 
     markers: tuple[str, ...] = ()
@@ -51,10 +73,6 @@ class Adapter:
     def shapes(self) -> list[Shape]:
         """How its payloads are recognised and read, the most general last."""
         return []
-
-    def profile(self) -> Profile:
-        """What setting it up needs. Never called by the hook."""
-        raise NotImplementedError
 
     def session(self, call: Call) -> str | None:
         return first_text(call, self.session_keys)
@@ -149,12 +167,7 @@ def any_shell() -> list[str]:
     return bash_or("powershell", "bash", "cmd")
 
 
-def tool_input_shape(when: Shape, **keys: object) -> Shape:
+def tool_input_shape(**keys: Unpack[Shape]) -> Shape:
     """The layout that most agents took from Claude Code."""
-    return {
-        "when": when,
-        "tool": ["tool_name"],
-        "command": ["tool_input.command"],
-        "directory": ["cwd"],
-        "shells": any_shell(),
-    } | keys
+    usual = Shape(tool=["tool_name"], command=["tool_input.command"], directory=["cwd"], shells=any_shell())
+    return usual | keys

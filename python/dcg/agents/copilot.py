@@ -1,20 +1,40 @@
 """GitHub Copilot CLI. Its hook file serves VS Code too."""
 
-from __future__ import annotations
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, any_shell, bash_or, permission, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot
 
-from dcg.agents.base import Adapter, Reply, any_shell, bash_or, permission, tool_input_shape
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import Call
-    from dcg.agents.base import Shape
-    from dcg.agents.profile import Profile
+_TOOLS = "bash|powershell|write_bash|write_powershell|create|edit|apply_patch"
+# VS Code ignores matchers today. Its tools are named so that it stays guarded if that changes.
+_TOOLS += "|run_in_terminal|send_to_terminal|create_and_run_task|create_file|replace_string_in_file"
+_HANDLER = {"type": "command", "timeoutSec": TIMEOUT}
 
 
 class Agent(Adapter):
+    name = "Copilot CLI"
     markers = ("COPILOT_CLI",)
     session_keys = ("sessionId", "session_id")
     tool_use_keys = ("timestamp",)
+    programs = ("copilot",)
+    home = "~/.copilot"
+    home_variables = {"COPILOT_HOME": ""}
+    user_file = "@/hooks/dcg.json"
+    project_file = ".github/hooks/dcg.json"
+    slots = (Slot(("hooks", "preToolUse"), _HANDLER, _TOOLS, grouped=False),)
+    skeleton = {"version": 1}
+    command_per_shell = True
+    other_files = (
+        "@/settings.json",
+        ".github/copilot/settings.json",
+        ".github/copilot/settings.local.json",
+        ".claude/settings.json",
+        ".claude/settings.local.json",
+    )
+    switches = {("disableAllHooks",): True}
+    other_rules_files = (".github/copilot-instructions.md",)
+    sample = {"timestamp": 1, "cwd": "$cwd", "toolName": "bash", "toolArgs": {"command": "$command"}}
+    oldest_version = "1.0.57"
+    project_note = "Project hooks run only in a folder that you have trusted."
 
     def form(self, call: Call) -> str:
         return "native" if "toolName" in call.payload else "claude"
@@ -30,7 +50,7 @@ class Agent(Adapter):
         return Reply(fields | permission(decision, message))
 
     def shapes(self) -> list[Shape]:
-        native = {
+        native: Shape = {
             "when": {"toolName": True, "timestamp": True},
             "tool": ["toolName"],
             "commands": {"bash": ["bash"], "powershell": ["powershell"]},
@@ -42,7 +62,7 @@ class Agent(Adapter):
             "patches": {"apply_patch": "toolArgs"},
         }
         claude_style = tool_input_shape(
-            {
+            when={
                 "hook_event_name": "PreToolUse",
                 "timestamp": True,
                 "transcript_path": False,
@@ -58,32 +78,3 @@ class Agent(Adapter):
             for tool in ("write_bash", "write_powershell")
         ]
         return [claude_style, *typing, native]
-
-    def profile(self) -> Profile:
-        from dcg.agents.profile import TIMEOUT, Profile, Slot, Switch
-
-        tools = "bash|powershell|write_bash|write_powershell|create|edit|apply_patch"
-        # VS Code ignores matchers today. Its tools are named so that it stays guarded if that changes.
-        tools += "|run_in_terminal|send_to_terminal|create_and_run_task|create_file|replace_string_in_file"
-        return Profile(
-            name="Copilot CLI",
-            programs=("copilot",),
-            home="~/.copilot",
-            home_variables={"COPILOT_HOME": ""},
-            user_file="@/hooks/dcg.json",
-            project_file=".github/hooks/dcg.json",
-            slots=(Slot(("hooks", "preToolUse"), {"type": "command", "timeoutSec": TIMEOUT}, tools, False),),
-            skeleton={"version": 1},
-            command_per_shell=True,
-            other_files=(
-                "@/settings.json",
-                ".github/copilot/settings.json",
-                ".github/copilot/settings.local.json",
-                ".claude/settings.json",
-                ".claude/settings.local.json",
-            ),
-            switches=(Switch(("disableAllHooks",), True),),
-            sample={"timestamp": 1, "cwd": "$cwd", "toolName": "bash", "toolArgs": {"command": "$command"}},
-            oldest="1.0.57",
-            project_note="Project hooks run only in a folder that you have trusted.",
-        )

@@ -1,19 +1,34 @@
 """Cursor. It runs Claude Code's hooks too, so a command can arrive twice, in two payloads."""
 
-from __future__ import annotations
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, any_shell, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot
 
-from dcg.agents.base import Adapter, Reply, any_shell, tool_input_shape
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import Call
-    from dcg.agents.base import Shape
-    from dcg.agents.profile import Profile
+_HANDLER = {"timeout": TIMEOUT, "failClosed": True}
 
 
 class Agent(Adapter):
+    name = "Cursor"
     markers = ("CURSOR_AGENT",)
     session_keys = ("conversation_id", "session_id")
+    programs = ("cursor-agent", "cursor")
+    home = "~/.cursor"
+    user_file = "@/hooks.json"
+    project_file = ".cursor/hooks.json"
+    slots = (
+        Slot(("hooks", "beforeShellExecution"), _HANDLER, grouped=False),
+        Slot(("hooks", "preToolUse"), _HANDLER, "Write|Delete", grouped=False),
+    )
+    skeleton = {"version": 1}
+    other_files = (
+        "/etc/cursor/hooks.json",
+        "/Library/Application Support/Cursor/hooks.json",
+        "C:/ProgramData/Cursor/hooks.json",
+    )
+    other_rules_files = (".cursorrules", ".cursor/rules/**/*.mdc")
+    sample = {"hook_event_name": "beforeShellExecution", "command": "$command", "cwd": "$cwd"}
+    unseen = "cloud agents, unless the hook is in the project"
+    project_note = "Project hooks run only in a workspace that you have trusted."
 
     def can_ask(self, call: Call) -> bool:
         return call.payload.get("hook_event_name") == "beforeShellExecution"
@@ -29,7 +44,7 @@ class Agent(Adapter):
 
     def shapes(self) -> list[Shape]:
         common = tool_input_shape(
-            {"cursor_version": True},
+            when={"cursor_version": True},
             commands={"Shell": any_shell()},
             command=["tool_input.command", "command"],
             directory=["workspace_roots.0", "cwd", "tool_input.working_directory", "tool_input.cwd"],
@@ -37,34 +52,9 @@ class Agent(Adapter):
             allow="{}\n",
         )
         # This event has no tool name, and must carry a command.
-        shell = {
+        shell: Shape = {
             "when": {"hook_event_name": "beforeShellExecution"},
             "tool": ["hook_event_name"],
             "commands": {"beforeShellExecution": any_shell()},
         }
         return [common | shell, common]
-
-    def profile(self) -> Profile:
-        from dcg.agents.profile import TIMEOUT, Profile, Slot
-
-        handler = {"timeout": TIMEOUT, "failClosed": True}
-        return Profile(
-            name="Cursor",
-            programs=("cursor-agent", "cursor"),
-            home="~/.cursor",
-            user_file="@/hooks.json",
-            project_file=".cursor/hooks.json",
-            slots=(
-                Slot(("hooks", "beforeShellExecution"), handler, grouped=False),
-                Slot(("hooks", "preToolUse"), handler, "Write|Delete", grouped=False),
-            ),
-            skeleton={"version": 1},
-            other_files=(
-                "/etc/cursor/hooks.json",
-                "/Library/Application Support/Cursor/hooks.json",
-                "C:/ProgramData/Cursor/hooks.json",
-            ),
-            sample={"hook_event_name": "beforeShellExecution", "command": "$command", "cwd": "$cwd"},
-            unseen="cloud agents, unless the hook is in the project",
-            project_note="Project hooks run only in a workspace that you have trusted.",
-        )

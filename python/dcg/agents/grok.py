@@ -1,20 +1,27 @@
 """Grok CLI. It runs Claude Code's hooks too, with its own payload."""
 
-from __future__ import annotations
+from dcg._core import Call
+from dcg.agents.base import ClaudeStyle, Reply, Shape, When, any_shell, permission, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample
 
-from dcg.agents.base import ClaudeStyle, Reply, any_shell, permission, tool_input_shape
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import Call
-    from dcg.agents.base import Shape
-    from dcg.agents.profile import Profile
+_HANDLER = {"type": "command", "timeout": TIMEOUT}
 
 
 class Agent(ClaudeStyle):
+    name = "Grok"
     markers = ("GROK_SESSION_ID",)
     session_keys = ("sessionId",)
     tool_use_keys = ("toolUseId",)
+    programs = ("grok",)
+    home = "~/.grok"
+    home_variables = {"GROK_HOME": ""}
+    user_file = "@/hooks/dcg.json"
+    project_file = ".grok/hooks/dcg.json"
+    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|monitor|Write|Edit"),)
+    needs_full_path = True
+    other_files = ("@/config.toml",)
+    sample = claude_sample("run_terminal_command", hookEventName="pre_tool_use")
+    project_note = "Project hooks run only in a folder that you have trusted, with /hooks-trust."
 
     def can_ask(self, call: Call) -> bool:
         # Where approval is automatic, a question is answered with yes.
@@ -24,9 +31,10 @@ class Agent(ClaudeStyle):
         return Reply({"decision": decision, "reason": message} | permission(decision, message))
 
     def shapes(self) -> list[Shape]:
+        signs: list[When] = [{"hookEventName": "pre_tool_use"}, {"workspaceRoot": True}]
         return [
             tool_input_shape(
-                when,
+                when=when,
                 tool=["toolName", "tool_name"],
                 commands=dict.fromkeys(("run_terminal_command", "monitor"), any_shell()),
                 command=["toolInput.command", "tool_input.command"],
@@ -34,23 +42,5 @@ class Agent(ClaudeStyle):
                 edits=dict.fromkeys(("write", "search_replace"), "toolInput.file_path"),
                 cut="toolInputTruncated",
             )
-            for when in ({"hookEventName": "pre_tool_use"}, {"workspaceRoot": True})
+            for when in signs
         ]
-
-    def profile(self) -> Profile:
-        from dcg.agents.profile import TIMEOUT, Profile, Slot, claude_sample
-
-        handler = {"type": "command", "timeout": TIMEOUT}
-        return Profile(
-            name="Grok",
-            programs=("grok",),
-            home="~/.grok",
-            home_variables={"GROK_HOME": ""},
-            user_file="@/hooks/dcg.json",
-            project_file=".grok/hooks/dcg.json",
-            slots=(Slot(("hooks", "PreToolUse"), handler, "Bash|monitor|Write|Edit"),),
-            needs_full_path=True,
-            other_files=("@/config.toml",),
-            sample=claude_sample("run_terminal_command", hookEventName="pre_tool_use"),
-            project_note="Project hooks run only in a folder that you have trusted, with /hooks-trust.",
-        )

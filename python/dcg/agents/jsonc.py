@@ -1,9 +1,13 @@
-"""Reading JSON with comments, and changing one value while every other character stays."""
+"""Reading JSON with comments, and changing one value while every other character stays.
+
+Libraries for such JSON drop the comments or restyle the file when they write it.
+"""
 
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 Keys = Sequence[str | int]
 
@@ -12,7 +16,8 @@ _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 
-class _Member(NamedTuple):
+@dataclass
+class _Member:
     key: str | int
     start: int
     value_start: int

@@ -1,12 +1,7 @@
 """Agents that load one of dcg's own scripts, which starts the gate and reads this reply."""
 
-from __future__ import annotations
-
+from dcg._core import Call
 from dcg.agents.base import Adapter, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import Call
 
 
 class PluginAdapter(Adapter):

@@ -1,23 +1,26 @@
 """Posit Assistant. The one refusal that it is known to obey is exit status 2."""
 
-from __future__ import annotations
-
-from dcg.agents.base import Adapter, any_shell, tool_input_shape
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg.agents.base import Shape
-    from dcg.agents.profile import Profile
+from dcg.agents.base import Adapter, Shape, When, any_shell, tool_input_shape
+from dcg.agents.profile import Slot, claude_sample
 
 
 class Agent(Adapter):
+    name = "Posit Assistant"
     markers = ("PA_PROJECT_DIR",)
+    home = "~/.posit/assistant"
+    user_file = "@/settings.json"
+    project_file = ".posit/assistant/settings.json"
+    # No timeout is given, because its unit is not known.
+    slots = (Slot(("hooks", "PreToolUse"), {"type": "command"}, "bash|powershell|write|edit"),)
+    sample = claude_sample("bash", tool_use_id="dcg-check")
+    unseen = "executeR, which runs R code"
+    note = "Its hook format comes from users' reports. Check once that a blocked command does not run."
 
     def shapes(self) -> list[Shape]:
         # The keys are Claude Code's. Only the tool's letter case or a variable sets it apart.
-        when: dict[str, object] = {"hook_event_name": "PreToolUse", "prompt_id": False}
+        when: When = {"hook_event_name": "PreToolUse", "prompt_id": False}
         shape = tool_input_shape(
-            when,
+            when=when,
             commands={"bash": any_shell(), "powershell": ["powershell"]},
             edits=dict.fromkeys(("write", "edit"), "tool_input.file_path"),
         )
@@ -25,19 +28,3 @@ class Agent(Adapter):
             shape | {"when": when | {"tool_name": "bash", "tool_use_id": True}},
             shape | {"when_env": ["PA_PROJECT_DIR"]},
         ]
-
-    def profile(self) -> Profile:
-        from dcg.agents.profile import Profile, Slot, claude_sample
-
-        return Profile(
-            name="Posit Assistant",
-            programs=(),
-            home="~/.posit/assistant",
-            user_file="@/settings.json",
-            project_file=".posit/assistant/settings.json",
-            # No timeout is given, because its unit is not known.
-            slots=(Slot(("hooks", "PreToolUse"), {"type": "command"}, "bash|powershell|write|edit"),),
-            sample=claude_sample("bash", tool_use_id="dcg-check"),
-            unseen="executeR, which runs R code",
-            note="Its hook format comes from users' reports. Check once that a blocked command does not run.",
-        )

@@ -1,13 +1,7 @@
 """A payload that no agent is recognised in."""
 
-from __future__ import annotations
-
-from dcg.agents.base import Adapter, Reply, any_shell, permission
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import Call
-    from dcg.agents.base import Shape
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, any_shell, permission
 
 
 class Agent(Adapter):

@@ -1,23 +1,31 @@
 """Copilot Chat in VS Code, with its Local session target."""
 
-from __future__ import annotations
+from dcg.agents.base import ClaudeStyle, Shape, any_shell, tool_input_shape
+from dcg.agents.copilot import Agent as Cli
+from dcg.agents.profile import claude_sample
 
-from dcg.agents.base import ClaudeStyle, any_shell, tool_input_shape
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg.agents.base import Shape
-    from dcg.agents.profile import Profile
+_FOLDERS = ("~/.config", "~/Library/Application Support", "~/AppData/Roaming")
 
 
 class Agent(ClaudeStyle):
+    name = "Copilot in VS Code"
     session_keys = ("session_id", "sessionId")
+    programs = ("code", "code-insiders")
+    installed_if = "~/.vscode"
+    shares_hook_of = "copilot-cli"
+    home, user_file, project_file = Cli.home, Cli.user_file, Cli.project_file
+    slots, skeleton, command_per_shell = Cli.slots, Cli.skeleton, Cli.command_per_shell
+    other_files = (".vscode/settings.json", *(f"{it}/Code/User/settings.json" for it in _FOLDERS))
+    switches = {("chat.useHooks",): False}
+    sample = claude_sample("run_in_terminal", timestamp="0", tool_use_id="dcg-check")
+    project_note = Cli.project_note
+    unseen = "run_task, whose payload names a task and not its command"
 
     def shapes(self) -> list[Shape]:
         editors = ("create_file", "replace_string_in_file", "insert_edit_into_file")
         return [
             tool_input_shape(
-                {event: "PreToolUse", "timestamp": True},
+                when={event: "PreToolUse", "timestamp": True},
                 commands=dict.fromkeys(("run_in_terminal", "send_to_terminal"), any_shell()),
                 optional=["send_to_terminal"],
                 command=["tool_input.command", "tool_input.task.command"],
@@ -28,24 +36,3 @@ class Agent(ClaudeStyle):
             )
             for event in ("hookEventName", "hook_event_name")
         ]
-
-    def profile(self) -> Profile:
-        from dataclasses import replace
-
-        from dcg.agents import copilot
-        from dcg.agents.profile import Switch, claude_sample
-
-        folders = ("~/.config", "~/Library/Application Support", "~/AppData/Roaming")
-        return replace(
-            copilot.Agent("copilot-cli").profile(),
-            name="Copilot in VS Code",
-            programs=("code", "code-insiders"),
-            home_variables={},
-            sign="~/.vscode",
-            shares_hook_of="copilot-cli",
-            other_files=(".vscode/settings.json", *(f"{it}/Code/User/settings.json" for it in folders)),
-            switches=(Switch(("chat.useHooks",), False),),
-            sample=claude_sample("run_in_terminal", timestamp="0", tool_use_id="dcg-check"),
-            oldest=None,
-            unseen="run_task, whose payload names a task and not its command",
-        )

@@ -11,7 +11,7 @@ from dcg import agents
 from dcg.cli.options import echo_json, format_option, shell_option, show_warnings
 from dcg.cli.replay_output import show
 from dcg.history.redaction import REDACTIONS
-from dcg.replay import locating
+from dcg.replay import locating, transcripts
 from dcg.replay.engine import ENGINES
 from dcg.replay.reading import Limits
 from dcg.replay.redaction import redact
@@ -122,9 +122,9 @@ def simulate(
 def replay(paths: Sequence[str], options: Options) -> Summary:
     """With a progress bar on a terminal."""
     if not paths:
-        paths = list(filter(os.path.isdir, locating.transcript_folders()))
+        paths = list(filter(os.path.isdir, transcripts.folders()))
         if not locating.has_transcripts():
-            places = ", ".join(locating.transcript_folders())
+            places = ", ".join(transcripts.folders())
             show_warnings([f"no transcripts were found in {places}; name a file or folder to replay"])
     is_shown = sys.stderr.isatty() and locating.STDIN not in paths
     size = sum(map(locating.size_of, locating.files_in(paths))) if is_shown else 0

@@ -13,7 +13,6 @@ from dcg.cli.global_options import ask
 from dcg.errors import DcgError
 from dcg.history.masking import mask
 from dcg.policy.wording import readable
-from dcg.setup import trust
 from dcg.setup.doctor.conditions import check_conditions
 from dcg.setup.doctor.hooks import check_hook
 from dcg.setup.plan import Plan
@@ -75,10 +74,11 @@ class Dialogue:
         if chosen := named_agents(named):
             return chosen
         if found := agents_in_use(project):
-            self.say(f"Found {', '.join(agent.profile().name for agent in found)}.")
+            self.say(f"Found {', '.join(agent.name for agent in found)}.")
             return found
-        self.say("No agent was found, so Claude Code is assumed. Name another with --agent.")
-        return [agents.adapter("claude-code")]
+        assumed = agents.adapter(agents.ASSUMED)
+        self.say(f"No agent was found, so {assumed.name} is assumed. Name another with --agent.")
+        return [assumed]
 
     def carry_out(self, plan: Plan, *, unattended: bool) -> bool:
         """Show the plan, ask, and apply it. `unattended` says whether no answer counts as yes."""
@@ -106,14 +106,12 @@ class Dialogue:
         """The hooks that the plan now holds."""
         planned = []
         for registration in registrations:
-            profile = registration.profile
-            if profile.unguarded:
-                self.say(
-                    f"{profile.name} is not guarded before a command runs. {profile.unguarded}", "yellow"
-                )
+            agent = registration.agent
+            if agent.unguarded:
+                self.say(f"{agent.name} is not guarded before a command runs. {agent.unguarded}", "yellow")
             elif registration.path is None:
                 advice = f"`dcg install --agent {registration.agent.id}` guards it everywhere"
-                self.say(f"{profile.name} reads no hooks from a project; {advice}.", "yellow")
+                self.say(f"{agent.name} reads no hooks from a project; {advice}.", "yellow")
             else:
                 with plan.attempt():
                     registration.add(plan)
@@ -130,16 +128,16 @@ class Dialogue:
             try:
                 self._get_trusted(registration)
             except DcgError as error:
-                self.fail(f"{registration.profile.name}: {error}")
+                self.fail(f"{registration.agent.name}: {error}")
 
     def prove(self, workspace: Workspace, registrations: Sequence[Registration]) -> None:
         if workspace.locations.is_off():
             self.fail("dcg is switched off, so no hook stops anything. Run `dcg on`, and unset DCG_BYPASS.")
             return
         for registration in registrations:
-            profile = registration.profile
-            for note in filter(None, (profile.note, profile.project_note if registration.in_project else "")):
-                self.say(note if profile.name in note else f"{profile.name}: {note}")
+            agent = registration.agent
+            for note in filter(None, (agent.note, agent.project_note if registration.in_project else "")):
+                self.say(note if agent.name in note else f"{agent.name}: {note}")
             for check in check_conditions(registration.agent, workspace.root) + check_hook(registration):
                 if check.status == "ok":
                     self.say(f"{check.message}.", "green")
@@ -149,12 +147,12 @@ class Dialogue:
                     self.fail(f"{check.message}. {check.remediation}")
 
     def _get_trusted(self, registration: Registration) -> None:
-        needed = trust.needed_by(registration)
-        if not needed or not needed.can_grant(registration) or not needed.problem(registration):
+        trust = registration.trust
+        if not trust or not trust.can_grant() or not trust.problem():
             return
-        name = registration.profile.name
+        name = registration.agent.name
         if self.confirm(f"{name} runs only hooks that you trust. Trust dcg's hook, and no other?"):
-            needed.grant(registration)
+            registration.grant(trust)
             self.say(f"{name}: recorded your trust in dcg's hook.")
 
 
@@ -162,5 +160,3 @@ def plan_removal(plan: Plan, registrations: Sequence[Registration]) -> None:
     for registration in registrations:
         with plan.attempt():
             registration.remove(plan)
-            if needed := trust.needed_by(registration):
-                needed.withdraw(registration, plan)

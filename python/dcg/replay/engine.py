@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from dcg import _core
 from dcg.errors import DcgError
 from dcg.files import make_private_dir, replace_file
+from dcg.replay import transcripts
 
 if TYPE_CHECKING:
     import hyperscan
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
 
 ENGINES = ("hyperscan", "regex")
 
-# A line that matters holds one of these as a JSON string. Inside another string, the quotes would be escaped.
-_MARK = '"(?:command|function_call|turn_context|session_meta|toolArgs|tool_args|toolCall)"'
+# Inside another JSON string, the quotes would be escaped.
+_MARK = f'"(?:{"|".join(transcripts.marks())})"'
 # A line that does not open and close like a JSON object is looked at too, to count it if it is damaged.
 _LINE_PATTERNS = (_MARK, r"\n[^{]", r'\n\{[^"]', r"[^}\r]\n", r"[^}]\r\n")
 

@@ -4,13 +4,13 @@ import functools
 from contextlib import suppress
 
 from dcg import _core
+from dcg.agents.transcript import Time
 from dcg.config.times import parse_moment, show_moment
 from dcg.history.spool import excerpt, part_excerpt
 from dcg.history.summary import allow_command
 from dcg.policy import modes
 from dcg.policy.losses import MAY_BE_NOTHING
 from dcg.policy.verdict import Ruling, Verdict
-from dcg.replay.calls import Time
 from dcg.replay.summary import Finding
 
 # Past this, a Unix time is taken to be in milliseconds.

@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from dcg.agents.transcript import Place, Time
 from dcg.history.masking import mask
 from dcg.policy.losses import LOSES_NOTHING
 from dcg.policy.verdict import ALLOWED, Verdict
 from dcg.replay import findings
-from dcg.replay.calls import Place, Time
 from dcg.replay.guards import Guards
 from dcg.replay.summary import STOPPING, Finding
 

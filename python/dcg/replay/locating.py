@@ -1,32 +1,16 @@
-"""Where agents keep their transcripts, and what a transcript's location says about it."""
+"""The files to read."""
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
-from dcg import agents
+from dcg.replay import transcripts
 
 STDIN = "-"
 
-_FOLDERS = {
-    "claude-code": ("projects",),
-    "codex-cli": ("sessions", "archived_sessions"),
-    "gemini-cli": ("tmp",),
-    "qwen-code": ("projects",),
-}
-
-
-def transcript_folders() -> list[str]:
-    """This user's, whether or not they exist."""
-    homes = {agent: agents.adapter(agent).profile().folder() for agent in _FOLDERS}
-    return [str(homes[agent] / name) for agent, names in _FOLDERS.items() for name in names]
-
 
 def has_transcripts() -> bool:
-    return any(files_in(filter(os.path.isdir, transcript_folders())))
+    return any(files_in(filter(os.path.isdir, transcripts.folders())))
 
 
 def files_in(paths: Iterable[str]) -> Iterator[str]:
@@ -48,28 +32,6 @@ def _beneath(top: str) -> Iterator[str]:
         folders.sort()
         paths = (os.path.join(folder, name) for name in sorted(names) if is_json_lines(name))
         yield from filter(os.path.isfile, paths)
-
-
-def is_of_subagent(path: str) -> bool:
-    folders = Path(path).parts[-3:-1]
-    return "subagents" in folders or (len(folders) == 2 and folders[0] == "chats")
-
-
-class _GeminiProjects(msgspec.Struct):
-    projects: dict[str, str]
-
-
-def gemini_project(path: str) -> str | None:
-    """No line of a Gemini CLI transcript holds its folder. Files above the transcript do."""
-    for folder in Path(path).absolute().parents[:3]:
-        with suppress(OSError, ValueError):
-            return (folder / ".project_root").read_text("utf-8-sig").strip() or None
-        with suppress(OSError, ValueError, msgspec.DecodeError):
-            listed = (folder.parent.parent / "projects.json").read_text("utf-8-sig")
-            for project, name in msgspec.json.decode(listed, type=_GeminiProjects).projects.items():
-                if name == folder.name:
-                    return project
-    return None
 
 
 def size_of(path: str) -> int:

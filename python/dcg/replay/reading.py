@@ -7,15 +7,16 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from dcg.agents.transcript import Damaged, PastCall, Place
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.replay import engine, locating, shell_history
-from dcg.replay.calls import Call, Place
 from dcg.replay.summary import Input
-from dcg.replay.transcripts import Damaged, Transcript
+from dcg.replay.transcripts import JsonLines
 
 LONGEST_LINE = 16 << 20
 TOO_LONG = b"\0"
@@ -65,16 +66,16 @@ class Reader:
     """Gives the calls in files, and notes in `input` what it has read and skipped."""
 
     def __init__(
-        self, guard: Guard, engine_name: str, unplaced: Place, limits: Limits, on_read: Callable[[int], None]
+        self, guard: Guard, engine_name: str, default: Place, limits: Limits, on_read: Callable[[int], None]
     ) -> None:
         self.input = Input()
         self._database = guard.database
         self._find_lines = engine.line_finder(engine_name, guard.locations)
-        self._unplaced = unplaced
+        self._default = default
         self._limits = limits
         self._on_read = on_read
 
-    def calls(self, path: str) -> Iterator[Call]:
+    def calls(self, path: str) -> Iterator[PastCall]:
         """Raises DcgError or OSError for a file that cannot be read at all."""
         with open_input(path) as stream:
             rest = blocks(stream, self._count)
@@ -82,38 +83,38 @@ class Reader:
             head, whole = first[:_SNIFFED], itertools.chain([first] if first else [], rest)
             _check_is_lines(path, head)
             self.input.files += 1
-            transcript = Transcript(path, self._database, self._unplaced)
+            json_lines = JsonLines(Path(path), self._database, self._default)
             if self._limits == Limits() and (locating.is_json_lines(path) or _is_all_json(head)):
-                yield from self._search(path, whole, transcript)
+                yield from self._search(path, whole, json_lines)
             else:
-                yield from self._go_through(path, head, whole, transcript)
+                yield from self._go_through(path, head, whole, json_lines)
 
     def _count(self, size: int) -> None:
         self.input.bytes += size
         self._on_read(size)
 
-    def _search(self, path: str, whole: Iterable[bytes], transcript: Transcript) -> Iterator[Call]:
+    def _search(self, path: str, whole: Iterable[bytes], json_lines: JsonLines) -> Iterator[PastCall]:
         for block in whole:
             for line in self._find_lines(block):
                 try:
-                    yield from transcript.calls(line)
+                    yield from json_lines.calls(line)
                 except Damaged:
                     if line.strip():
                         self._note_damage(path)
 
     def _go_through(
-        self, path: str, head: bytes, whole: Iterable[bytes], transcript: Transcript
-    ) -> Iterator[Call]:
+        self, path: str, head: bytes, whole: Iterable[bytes], json_lines: JsonLines
+    ) -> Iterator[PastCall]:
         """Commands as they were typed, among which any line may be JSON."""
         kind = shell_history.kind_of(path, head)
-        typed = replace(self._unplaced, shells=("powershell",)) if kind == "powershell" else self._unplaced
+        typed = replace(self._default, shells=("powershell",)) if kind == "powershell" else self._default
         is_json, longest = locating.is_json_lines(path), self._limits.command_size
         for number, text, time in shell_history.entries(kind, self._lines(whole)):
             if not text.strip():
                 continue
             try:
                 if is_json or b"\0" in text or _OBJECT.match(text):
-                    calls = transcript.calls(text)
+                    calls = json_lines.calls(text)
                 else:
                     calls = [(typed, text.decode(errors="replace"), time)]
             except Damaged:

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from dcg.agents.transcript import Place
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.replay import advice, engine, locating, workers
-from dcg.replay.calls import Place
 from dcg.replay.findings import encodable
 from dcg.replay.judging import Batch, Judge, Judged
 from dcg.replay.reading import Limits, Reader
@@ -43,8 +43,8 @@ class Replay:
             # A fault in it should show before any reading.
             self.warnings |= dict.fromkeys(Guard(options.folder, config_file=options.proposed).warnings)
             comparison = Comparison(encodable(options.proposed))
-        unplaced = Place(options.agent, (options.shell,))
-        self._reader = Reader(self._guard, self._engine, unplaced, options.limits, on_read)
+        default = Place(options.agent, (options.shell,))
+        self._reader = Reader(self._guard, self._engine, default, options.limits, on_read)
         summary = Summary(
             source="replay", engine=self._engine, input=self._reader.input, comparison=comparison
         )

@@ -14,42 +14,42 @@ MISSING = (
 )
 
 
-def local(profile: Profile, agent_id: str, gate: str) -> str:
+def local(agent: Profile, agent_id: str, gate: str) -> str:
     """For the user's own settings: a full path, since agents do not always have the shell's PATH."""
-    if os.name != "nt" or profile.launch in ("posix", "words"):
+    if os.name != "nt" or agent.launch in ("posix", "words"):
         return f"{shlex.quote(gate.replace(os.sep, '/'))} --agent {agent_id}"
-    if profile.launch == "cmd":
+    if agent.launch == "cmd":
         return f"{_without_spaces(gate)} --agent {agent_id}"
     return _powershell("& '" + gate.replace("'", "''") + "'", agent_id)
 
 
-def portable(profile: Profile, agent_id: str) -> dict[str, str]:
+def portable(agent: Profile, agent_id: str) -> dict[str, str]:
     """The command keys for settings that are committed: no path, and a message where dcg is missing."""
 
     def posix(complaint: str) -> str:
         return f"command -v dcg >/dev/null || {{ {complaint}; exit 2; }}; exec dcg --agent {agent_id}"
 
-    if profile.command_per_shell:
+    if agent.command_per_shell:
         # These agents show the reason on stdout, and never stderr.
         reply = json.dumps({"permissionDecision": "deny", "permissionDecisionReason": MISSING})
         absent = f"if (!(Get-Command dcg -ErrorAction Ignore)) {{ '{reply}'; exit 2 }}"
         return {"bash": posix(f"echo '{reply}'"), "powershell": f"{absent}; {_powershell('dcg', agent_id)}"}
-    if os.name != "nt" or profile.launch == "posix":
+    if os.name != "nt" or agent.launch == "posix":
         return {"command": posix(f"echo '{MISSING}' >&2")}
     # Both of these mean the same to a POSIX shell.
-    return {"command": f"dcg --agent {agent_id}" if profile.launch == "cmd" else _powershell("dcg", agent_id)}
+    return {"command": f"dcg --agent {agent_id}" if agent.launch == "cmd" else _powershell("dcg", agent_id)}
 
 
-def argv(profile: Profile, command: str) -> list[str]:
+def argv(agent: Profile, command: str) -> list[str]:
     """How the agent starts this command."""
-    if profile.launch == "words":
+    if agent.launch == "words":
         program, *arguments = shlex.split(command)
         return [os.path.expanduser(program), *arguments]
     if os.name != "nt":
         return ["/bin/sh", "-c", command]
-    if profile.launch == "cmd":
+    if agent.launch == "cmd":
         return ["cmd", "/c", command]
-    if profile.launch == "posix":
+    if agent.launch == "posix":
         git = shutil.which("git") or ""
         return [shutil.which("sh") or os.path.join(git, "..", "..", "bin", "sh.exe"), "-c", command]
     return ["powershell", "-NoProfile", "-Command", command]

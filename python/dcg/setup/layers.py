@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 
 from dcg import agents
+from dcg.agents.settings_file import SettingsFile
 from dcg.errors import DcgError
 from dcg.setup import native_rules, pre_push, rules_files
-from dcg.setup.document import Document
 from dcg.setup.native_rules import NativeRules
 from dcg.setup.plan import Plan
 from dcg.setup.registration import Registration
 from dcg.setup.workspace import Workspace
-
-_AIDER_FILE = ".aider.conf.yml"
-_AIDER_LINE = "git-commit-verify: true  # dcg: otherwise Aider commits with --no-verify"
 
 
 class Layers:
@@ -20,21 +17,21 @@ class Layers:
         self.workspace = workspace
         self.plan = Plan()
         self.notes: list[str] = []
-        self._chosen = {agent.id: agent for agent in chosen}
+        self._chosen = chosen
         self._native = NativeRules(workspace)
 
     def hooks(self) -> list[Registration]:
-        return [Registration(agent, self.workspace.root, in_project=True) for agent in self._chosen.values()]
+        return [Registration(agent, self.workspace.root, in_project=True) for agent in self._chosen]
 
     def add_boundary(self) -> None:
-        only_claude = list(self._chosen) == ["claude-code"]
-        rules_files.add_boundary(self.plan, self.workspace.root, only_claude=only_claude)
+        rules_files.add_boundary(self.plan, self.workspace.root, self._chosen)
 
     def add_native_rules(self) -> None:
         rules = native_rules.from_policy(self.workspace)
-        for agent_id in self._with_native_rules():
-            with self.plan.attempt():
-                self._native.put(self.plan, agent_id, rules)
+        for agent in self._chosen:
+            if agent.native_rules:
+                with self.plan.attempt():
+                    self._native.put(self.plan, agent, rules)
         if not rules:
             self.notes.append("No native rules: the policy enforces no ban or approval in this project.")
 
@@ -43,9 +40,10 @@ class Layers:
         if workspace.repository is None:
             self.notes.append("No pre-push hook: this folder is not in a git repository.")
             return
-        if "aider" in self._chosen:
-            with self.plan.attempt():
-                self._make_aider_verify()
+        for agent in self._chosen:
+            if agent.commit_hooks_setting:
+                with self.plan.attempt():
+                    self._turn_on_commit_hooks(agent, *agent.commit_hooks_setting)
         if not workspace.owns_hooks:
             raise DcgError(
                 f"core.hooksPath is {workspace.hooks}, outside this repository, so no pre-push hook was "
@@ -58,12 +56,13 @@ class Layers:
     def remove(self, *, whole: bool) -> None:
         """Take out the chosen agents' native rules, and if `whole` what all agents share."""
         plan, workspace = self.plan, self.workspace
-        for agent_id in self._with_native_rules():
+        for agent in self._chosen:
             with plan.attempt():
-                self._native.withdraw(plan, agent_id)
-        if "aider" in self._chosen:
-            with plan.attempt():
-                plan.remove_line(workspace.root / _AIDER_FILE, _AIDER_LINE)
+                if agent.native_rules:
+                    self._native.withdraw(plan, agent)
+                if agent.commit_hooks_setting:
+                    name, key = agent.commit_hooks_setting
+                    plan.remove_line(workspace.root / name, _commit_hooks_line(agent, key))
         if whole:
             with plan.attempt():
                 rules_files.remove_boundary(plan, workspace.root)
@@ -73,16 +72,17 @@ class Layers:
     def applied(self) -> None:
         self._native.save()
 
-    def _with_native_rules(self) -> list[str]:
-        return [agent_id for agent_id in self._chosen if agent_id in native_rules.AGENTS]
-
-    def _make_aider_verify(self) -> None:
-        path = self.workspace.root / _AIDER_FILE
-        chosen = Document(path, self.plan.read(path)).get(("git-commit-verify",))
+    def _turn_on_commit_hooks(self, agent: agents.Adapter, name: str, key: str) -> None:
+        path = self.workspace.root / name
+        chosen = SettingsFile(path, self.plan.read(path)).get([key])
         if chosen is None:
-            self.plan.append_line(path, _AIDER_LINE)
+            self.plan.append_line(path, _commit_hooks_line(agent, key))
         elif chosen is not True:
-            self.notes.append(f"{path} turns git-commit-verify off, so Aider skips commit hooks.")
+            self.notes.append(f"{path} turns {key} off, so {agent.name} skips commit hooks.")
+
+
+def _commit_hooks_line(agent: agents.Adapter, key: str) -> str:
+    return f"{key}: true  # dcg: otherwise {agent.name} commits with --no-verify"
 
 
 def protection_advice(workspace: Workspace) -> str:

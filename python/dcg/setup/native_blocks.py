@@ -1,18 +1,15 @@
 """The native rules that still block a command after dcg has been told to let it through."""
 
-import json
 import re
-import shlex
 from collections.abc import Collection
+from contextlib import suppress
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from dcg import agents
-from dcg.agents import entries
+from dcg.agents.native_rules import NativeRule, PermissionLists
 from dcg.errors import DcgError
 from dcg.packs.library import as_list, builtin_packs, rules_by_id
-from dcg.setup.native_rules import TARGETS, Rule
-from dcg.setup.plan import text_of
+from dcg.setup.native_rules import syntax_of
 from dcg.setup.workspace import Workspace
 
 
@@ -20,15 +17,17 @@ def still_blocking(folder: str, commands: Collection[str] | None = None) -> list
     """A line for each native rule in force in this folder; given commands, for those that they may meet."""
     root = Workspace(folder).root
     lines = []
-    for agent_id, (name, writer) in TARGETS.items():
-        profile = agents.adapter(agent_id).profile()
-        for path in dict.fromkeys(profile.locate(it, root) for it in ([name] if writer else profile.files)):
-            lines += [
-                f"{profile.name} still {'denies' if rule.decision == 'deny' else 'asks about'} "
-                f"`{rule.command}` by its own rule in {path}."
-                for rule in _read(path)
-                if commands is None or any(_meets(rule, command) for command in commands)
-            ]
+    for agent in (agent for agent in agents.alphabetical() if agent.native_rules):
+        syntax = syntax_of(agent)
+        names = agent.files if isinstance(syntax, PermissionLists) else [agent.native_rules_file]
+        for path in dict.fromkeys(agent.locate(name, root) for name in names):
+            with suppress(DcgError, ValueError):
+                lines += [
+                    f"{agent.name} still {'denies' if rule.decision == 'deny' else 'asks about'} "
+                    f"`{rule.command}` by its own rule in {path}."
+                    for rule in syntax.read(path)
+                    if commands is None or any(_meets(rule, command) for command in commands)
+                ]
     return lines
 
 
@@ -41,31 +40,6 @@ def commands_of(rule_id: str) -> list[str]:
     return examples + [f"git {operation}" for operation in operations if operation]
 
 
-def _read(path: Path) -> list[Rule]:
-    try:
-        text = text_of(path)
-        if path.suffix == ".rules":
-            found = re.findall(r'pattern=(\[.*\]), decision="(\w+)"', text)
-            return [
-                Rule("ask" if it == "prompt" else "deny", shlex.join(json.loads(words)))
-                for words, it in found
-            ]
-        settings = entries.parse(str(path), text)
-    except (DcgError, ValueError):
-        return []
-    policies = [
-        Rule("deny" if rule.get("decision") == "deny" else "ask", str(rule.get("commandPrefix")))
-        for _, rule in entries.tables(settings.get("rule"))
-    ]
-    return policies + [
-        Rule(decision, shell[1])
-        for decision in ("deny", "ask")
-        if isinstance(listed := entries.dig(settings, ("permissions", decision)), list)
-        for text in listed
-        if (shell := re.fullmatch(r"Bash\((.+?)(?:[ :]\*)?\)", str(text)))
-    ]
-
-
-def _meets(rule: Rule, command: str) -> bool:
+def _meets(rule: NativeRule, command: str) -> bool:
     start = ".*".join(map(re.escape, rule.command.split("*")))
     return bool(re.search(rf"(^|[;&|(\n/])\s*{start}(?![\w-])", command))

@@ -3,72 +3,37 @@
 These match the start of a command and are static: they hold whatever dcg is told later.
 """
 
-import json
 import os
-import shlex
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any, NamedTuple
+from pkgutil import resolve_name
 
-from dcg import agents
+from dcg.agents import Adapter
+from dcg.agents.native_rules import NativeRule, PermissionLists, Syntax
+from dcg.agents.profile import is_in_project
+from dcg.agents.settings_file import SettingsFile
 from dcg.errors import DcgError
 from dcg.policy import modes
 from dcg.records import read_record, remove_record, write_record
-from dcg.setup.document import Document
 from dcg.setup.plan import Plan
 from dcg.setup.workspace import Workspace
 
 _HEADER = (
     "# Written by `dcg init` from dcg's policy. It replaces this file, and `dcg init --undo` removes it.\n"
 )
-_REASONS = {"deny": "The user has banned this command.", "ask": "This command needs the user's approval."}
+
+_Added = dict[str, list[list[str]]]
+"""For each agent, the decision and the text of the rules that dcg added."""
 
 
-class Rule(NamedTuple):
-    decision: str
-    """`deny` or `ask`."""
-    command: str
-    everywhere: bool = False
+def syntax_of(agent: Adapter) -> Syntax:
+    syntax: Syntax = resolve_name(agent.native_rules)()
+    return syntax
 
 
-def _codex_rule(rule: Rule) -> str:
-    decision = "forbidden" if rule.decision == "deny" else "prompt"
-    pattern, reason = (
-        json.dumps(shlex.split(rule.command), ensure_ascii=False),
-        json.dumps(_REASONS[rule.decision]),
-    )
-    return f'prefix_rule(pattern={pattern}, decision="{decision}", justification={reason})\n'
-
-
-def _gemini_rule(rule: Rule) -> str:
-    # A project cannot have Gemini CLI policies, so only what holds in every repository is written.
-    if not rule.everywhere:
-        return ""
-    fields = {
-        "toolName": "run_shell_command",
-        "commandPrefix": rule.command,
-        "decision": "deny" if rule.decision == "deny" else "ask_user",
-        "priority": 900,
-        "denyMessage": _REASONS[rule.decision],
-    }
-    return "\n[[rule]]\n" + "".join(
-        f"{key} = {json.dumps(it, ensure_ascii=False)}\n" for key, it in fields.items()
-    )
-
-
-# Each agent's file. One that is dcg's alone has a writer of rules; the others have `permissions` lists.
-TARGETS: dict[str, tuple[str, Callable[[Rule], str] | None]] = {
-    "claude-code": (".claude/settings.json", None),
-    "qwen-code": (".qwen/settings.json", None),
-    "codex-cli": (".codex/rules/dcg.rules", _codex_rule),
-    "gemini-cli": ("@/policies/dcg.toml", _gemini_rule),
-}
-AGENTS = TARGETS.keys()
-
-
-def from_policy(workspace: Workspace) -> list[Rule]:
+def from_policy(workspace: Workspace) -> list[NativeRule]:
     """A rule for each ban or approval that the hook would enforce in this project now."""
-    found: dict[str, Rule] = {}
+    found: dict[str, NativeRule] = {}
     for pack in workspace.settled.packs:
         for rule in pack["rules"]:
             limits = rule.get("data", {})
@@ -77,7 +42,7 @@ def from_policy(workspace: Workspace) -> list[Rule]:
                 command = f"git {limits['operation']}"
                 everywhere = not limits.keys() & {"repo_regex", "repository"}
                 if command not in found or found[command].decision == "ask":
-                    found[command] = Rule(mode, command, everywhere)
+                    found[command] = NativeRule(mode, command, everywhere)
     return list(found.values())
 
 
@@ -87,35 +52,31 @@ class NativeRules:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._record_path = os.path.join(workspace.locations.state_dir, "native-rules.json")
-        self._projects: dict[str, Any] = (read_record(self._record_path) or {}).get("projects", {})
-        self._added: dict[str, list[list[str]]] = self._projects.setdefault(str(workspace.root), {})
+        self._projects: dict[str, _Added] = (read_record(self._record_path) or {}).get("projects", {})
+        self._added = self._projects.setdefault(str(workspace.root), {})
 
-    def put(self, plan: Plan, agent_id: str, rules: Collection[Rule]) -> None:
+    def put(self, plan: Plan, agent: Adapter, rules: Collection[NativeRule]) -> None:
         """Make these the agent's rules from dcg. With none, take out what dcg added."""
-        name, writer = TARGETS[agent_id]
-        profile = agents.adapter(agent_id).profile()
-        path = profile.locate(name, self._workspace.root)
-        if writer is None:
-            self._put_permissions(plan, agent_id, path, rules)
+        root, syntax = self._workspace.root, syntax_of(agent)
+        path = agent.locate(agent.native_rules_file, root)
+        if isinstance(syntax, PermissionLists):
+            self._put_permissions(plan, agent.id, path, [[it.decision, syntax.write(it)] for it in rules])
             return
         if (text := plan.read(path)) and not text.startswith(_HEADER):
             raise DcgError(f"{path} was not written by dcg; rename it first")
-        body = "".join(map(writer, rules))
-        self._added[agent_id] = [[rule.decision, rule.command] for rule in rules if writer(rule)]
-        if body:
+        self._added[agent.id] = [[rule.decision, rule.command] for rule in rules if syntax.write(rule)]
+        if body := "".join(map(syntax.write, rules)):
             plan.write(path, _HEADER + body)
-        elif profile.is_in_project(name):
-            plan.remove(path, tidy_up_to=self._workspace.root)
         else:
-            plan.remove(path, tidy_up_to=profile.folder())
+            plan.remove(path, tidy_up_to=root if is_in_project(agent.native_rules_file) else agent.folder())
 
-    def withdraw(self, plan: Plan, agent_id: str) -> None:
-        is_shared = not agents.adapter(agent_id).profile().is_in_project(TARGETS[agent_id][0])
+    def withdraw(self, plan: Plan, agent: Adapter) -> None:
+        """A file outside the project stays while another project needs it."""
         others = (added for added in self._projects.values() if added is not self._added)
-        if is_shared and any(added.get(agent_id) for added in others):
-            self._added.pop(agent_id, None)
+        if not is_in_project(agent.native_rules_file) and any(added.get(agent.id) for added in others):
+            self._added.pop(agent.id, None)
         else:
-            self.put(plan, agent_id, [])
+            self.put(plan, agent, [])
 
     def save(self) -> None:
         projects = {root: added for root, added in self._projects.items() if any(added.values())}
@@ -124,24 +85,23 @@ class NativeRules:
         else:
             remove_record(self._record_path)
 
-    def _put_permissions(self, plan: Plan, agent_id: str, path: Path, rules: Collection[Rule]) -> None:
-        wanted = [[rule.decision, f"Bash({rule.command} *)"] for rule in rules]
+    def _put_permissions(self, plan: Plan, agent_id: str, path: Path, wanted: list[list[str]]) -> None:
         earlier = self._added.get(agent_id, [])
         if not wanted and not earlier:
             return
-        document = Document(path, plan.read(path))
+        file = SettingsFile(path, plan.read(path))
         for decision, text in earlier:
-            listed = document.get(("permissions", decision)) or []
+            listed = file.get(("permissions", decision)) or []
             if [decision, text] not in wanted and text in listed:
-                document.delete(("permissions", decision, listed.index(text)))
-                document.prune(("permissions", decision))
+                file.delete(("permissions", decision, listed.index(text)))
+                file.prune(("permissions", decision))
         added = [rule for rule in earlier if rule in wanted]
         for decision, text in wanted:
-            if text not in (document.get(("permissions", decision)) or []):
-                document.append(("permissions", decision), text)
+            if text not in (file.get(("permissions", decision)) or []):
+                file.append(("permissions", decision), text)
                 added += [[decision, text]] * ([decision, text] not in added)
         self._added[agent_id] = added
-        if document.holds_only({}):
-            plan.remove(path, tidy_up_to=self._workspace.root, leaving=document.text)
+        if file.holds_only({}):
+            plan.remove(path, tidy_up_to=self._workspace.root, leaving=file.text)
         else:
-            plan.write(path, document.text)
+            plan.write(path, file.text)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dcg.errors import DcgError
-from dcg.files import encoded_like, read_text, replace_file
+from dcg.files import bytes_if_present, encoded_like, read_text, replace_file
 from dcg.recovery import store
 
 
@@ -98,7 +98,7 @@ class Plan:
     def apply(self) -> None:
         moved = {source for source, _ in self._moves}
         for path, change in self._changed():
-            if path not in moved and _bytes(path) != change.original:
+            if path not in moved and bytes_if_present(path) != change.original:
                 raise DcgError(f"{path} was changed by something else just now; run the command again")
         try:
             for source, target in self._moves:
@@ -116,31 +116,10 @@ class Plan:
 
     def _load(self, path: Path) -> _Change:
         if path not in self._files:
-            original = _bytes(path)
+            original = bytes_if_present(path)
             text = None if original is None else read_text(path)
             self._files[path] = _Change(original, text, text)
         return self._files[path]
-
-
-def text_of(path: Path) -> str:
-    """A file's text; empty if there is no file."""
-    return Plan().read(path)
-
-
-def text_if_readable(path: Path) -> str:
-    try:
-        return text_of(path)
-    except DcgError:
-        return ""
-
-
-def _bytes(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise DcgError(f"cannot read {path}: {error.strerror}") from error
 
 
 def _delete(folder: Path) -> None:

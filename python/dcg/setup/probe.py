@@ -31,7 +31,7 @@ def failure(agent: Adapter, argv: list[str], project: Path) -> str | None:
 
 def _send(agent: Adapter, argv: list[str], project: Path, command: str) -> subprocess.CompletedProcess[str]:
     # The mark keeps the call out of the history.
-    payload = json.dumps({**agent.profile().sample, "dcg_probe": True})
+    payload = json.dumps({**agent.sample, "dcg_probe": True})
     payload = payload.replace('"$command"', json.dumps(command)).replace('"$cwd"', json.dumps(str(project)))
     return subprocess.run(
         argv,

@@ -4,17 +4,18 @@ import json
 import re
 import shutil
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
+from pkgutil import resolve_name
 
 from dcg import agents, installation
 from dcg.agents import entries
 from dcg.agents.entries import Entry
 from dcg.agents.profile import Profile, Slot
+from dcg.agents.settings_file import SettingsFile
+from dcg.agents.trust import Trust
 from dcg.errors import DcgError
 from dcg.setup import commands
-from dcg.setup.document import Document
 from dcg.setup.plan import Plan
 
 _PLUGIN_PROGRAM = re.compile(
@@ -31,32 +32,37 @@ class Registration:
     project: Path
     in_project: bool = False
 
-    @cached_property
-    def profile(self) -> Profile:
-        return self.agent.profile()
-
     @property
     def hook_id(self) -> str:
-        return self.profile.shares_hook_of or self.agent.id
+        return self.agent.shares_hook_of or self.agent.id
 
     @property
     def path(self) -> Path | None:
-        name = self.profile.project_file if self.in_project else self.profile.user_file
-        return self.profile.locate(name, self.project) if name else None
+        name = self.agent.project_file if self.in_project else self.agent.user_file
+        return self.agent.locate(name, self.project) if name else None
 
     @property
     def install_command(self) -> str:
         return f"dcg install --agent {self.agent.id}" + " --project" * self.in_project
 
+    @property
+    def trust(self) -> Trust | None:
+        """For an agent that runs only hooks that the user has consented to."""
+        needed = self.agent.trust and self.path
+        return (
+            resolve_name(self.agent.trust)(self.agent, self.path, self.project, self.in_project)
+            if needed
+            else None
+        )
+
     def command_keys(self) -> dict[str, str]:
         if self.in_project:
-            return commands.portable(self.profile, self.hook_id)
-        return {"command": commands.local(self.profile, self.hook_id, installation.gate_path())}
+            return commands.portable(self.agent, self.hook_id)
+        return {"command": commands.local(self.agent, self.hook_id, installation.gate_path())}
 
     def plugin_text(self, program: str) -> str:
-        assert self.profile.plugin
-        folder = files("dcg.setup") / "plugins"
-        text = "".join((folder / name).read_text("utf-8") for name in ("ask-dcg.js", self.profile.plugin))
+        folder = files("dcg.agents")
+        text = "".join((folder / name).read_text("utf-8") for name in ("plugin.js", self.agent.plugin))
         gone = "dcg is no longer where it was installed. Ask the user to run `dcg install` again."
         values = {
             "DCG": program,
@@ -69,66 +75,80 @@ class Registration:
         path = self.path
         if path is None:
             raise DcgError(
-                f"{self.profile.name} reads no project hooks; run `dcg install --agent {self.agent.id}`"
+                f"{self.agent.name} reads no project hooks; run `dcg install --agent {self.agent.id}`"
             )
         text = plan.read(path)
-        if self.profile.plugin:
+        if self.agent.plugin:
             if text.strip() and plugin_program(text) is None:
                 raise DcgError(f"{path} was not written by dcg; rename it first")
             plan.write(path, self.plugin_text("dcg" if self.in_project else installation.gate_path()))
             return
-        if cause := entries.why_ignored(self.profile, str(path), text):
+        if cause := entries.why_ignored(self.agent, path, text):
             raise DcgError(cause)
-        document = Document(path, text)
-        for key, value in self.profile.skeleton.items():
-            if key not in document.settings:
-                document.put((key,), value)
-        for slot in self.profile.slots:
-            self._fill(document, slot)
-        plan.write(path, document.text, mode=0o644 if self.in_project else 0o600)
+        file = SettingsFile(path, text)
+        for key, value in self.agent.skeleton.items():
+            if key not in file.settings:
+                file.put((key,), value)
+        for slot in self.agent.slots:
+            self._fill(file, slot)
+        plan.write(path, file.text, mode=0o644 if self.in_project else 0o600)
+
+    def grant(self, trust: Trust) -> None:
+        if text := trust.grant(self.command_keys()["command"]):
+            plan = Plan()
+            plan.write(trust.record, text, mode=0o600)
+            plan.apply()
 
     def remove(self, plan: Plan) -> None:
+        """The hook, and the user's consent to it."""
+        self._remove_hook(plan)
+        trust = self.trust
+        if (
+            trust
+            and (text := trust.withdrawn(SettingsFile(trust.record, plan.read(trust.record)))) is not None
+        ):
+            plan.write(trust.record, text)
+
+    def _remove_hook(self, plan: Plan) -> None:
         path = self.path
         if path is None or not (text := plan.read(path)):
             return
-        top = self.project if self.in_project else self.profile.folder()
-        if self.profile.plugin:
+        top = self.project if self.in_project else self.agent.folder()
+        if self.agent.plugin:
             if plugin_program(text):
                 plan.remove(path, tidy_up_to=top)
             return
-        document = Document(path, text)
-        found = [
-            (slot, entry) for slot in self.profile.slots for entry in entries.find(document.settings, slot)
-        ]
+        file = SettingsFile(path, text)
+        found = [(slot, entry) for slot in self.agent.slots for entry in entries.find(file, slot)]
         for slot, entry in reversed(found):
-            self._drop(document, slot, entry)
-            document.prune(slot.keys)
-        if found and document.holds_only(self.profile.skeleton):
-            plan.remove(path, tidy_up_to=top, leaving=document.text)
+            self._drop(file, slot, entry)
+            file.prune(slot.keys)
+        if found and file.holds_only(self.agent.skeleton):
+            plan.remove(path, tidy_up_to=top, leaving=file.text)
         elif found:
-            plan.write(path, document.text)
+            plan.write(path, file.text)
 
-    def _fill(self, document: Document, slot: Slot) -> None:
+    def _fill(self, file: SettingsFile, slot: Slot) -> None:
         matcher = {"matcher": slot.matcher} if slot.matcher else {}
         handler = {**slot.handler, **self.command_keys()}
         wanted = matcher | ({"hooks": [handler]} if slot.grouped else handler)
-        found = entries.find(document.settings, slot)
+        found = entries.find(file, slot)
         # An entry that has its group to itself is changed where it stands. In a shared group, our matcher
         # would apply to the other hooks too.
-        kept = next((entry for entry in found if _is_alone(document, slot, entry)), None)
+        kept = next((entry for entry in found if _is_alone(file, slot, entry)), None)
         if kept:
-            document.put(_group(slot, kept), wanted)
+            file.put(_group(slot, kept), wanted)
         else:
-            document.append(slot.keys, wanted)
+            file.append(slot.keys, wanted)
         for entry in reversed(found):
             if entry is not kept:
-                self._drop(document, slot, entry)
+                self._drop(file, slot, entry)
 
-    def _drop(self, document: Document, slot: Slot, entry: Entry) -> None:
+    def _drop(self, file: SettingsFile, slot: Slot, entry: Entry) -> None:
         group = _group(slot, entry)
         # Where trust is tied to position, an emptied group stays so that the hooks after it keep theirs.
-        holds_place = self.profile.trust_keys and group[-1] != len(document.get(slot.keys)) - 1
-        document.delete(group if _is_alone(document, slot, entry) and not holds_place else entry.keys)
+        holds_place = self.agent.trust_keys and group[-1] != len(file.get(slot.keys)) - 1
+        file.delete(group if _is_alone(file, slot, entry) and not holds_place else entry.keys)
 
 
 def plugin_program(text: str) -> str | None:
@@ -140,26 +160,26 @@ def plugin_program(text: str) -> str | None:
 def agents_in_use(project: Path | None = None) -> list[agents.Adapter]:
     """Those on this machine, and those that have a hook file in `project`."""
 
-    def is_in_project(profile: Profile) -> bool:
-        name = not profile.shares_hook_of and profile.project_file
+    def has_hook_file(agent: Profile) -> bool:
+        name = not agent.shares_hook_of and agent.project_file
         return bool(project and name and (project / name).is_file())
 
-    return [it for it in agents.adapters() if is_installed(profile := it.profile()) or is_in_project(profile)]
+    return [agent for agent in agents.adapters() if is_installed(agent) or has_hook_file(agent)]
 
 
-def is_installed(profile: Profile) -> bool:
-    folder = Path(profile.sign).expanduser() if profile.sign else profile.folder()
-    if any(map(shutil.which, profile.programs)):
+def is_installed(agent: Profile) -> bool:
+    folder = Path(agent.installed_if).expanduser() if agent.installed_if else agent.folder()
+    if any(map(shutil.which, agent.programs)):
         return True
     if not folder.is_dir():
         return False
     names = {path.name for path in folder.iterdir()}
-    return not names or not names <= set(profile.lodgers)
+    return not names or not names <= set(agent.foreign_entries)
 
 
 def _group(slot: Slot, entry: Entry) -> tuple[str | int, ...]:
     return entry.keys[: len(slot.keys) + 1]
 
 
-def _is_alone(document: Document, slot: Slot, entry: Entry) -> bool:
-    return entry.keys == _group(slot, entry) or len(document.get(entry.keys[:-1])) == 1
+def _is_alone(file: SettingsFile, slot: Slot, entry: Entry) -> bool:
+    return entry.keys == _group(slot, entry) or len(file.get(entry.keys[:-1])) == 1

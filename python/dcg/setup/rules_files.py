@@ -2,17 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
+from dcg import agents
 from dcg.setup.plan import Plan
 
 _LINE = "- Ask before force pushes, hard resets, forced cleans and branch deletion. <!-- dcg -->"
-_NAMES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "QWEN.md")
-_OTHERS = (
-    *("CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"),
-    *(".github/copilot-instructions.md", ".cursorrules", ".cursor/rules/**/*.mdc", "CRUSH.md"),
-)
-_USERS = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md", ".qwen/QWEN.md")
+_SHARED = "AGENTS.md"
 
 _RESTRAINT = re.compile(r"\b(ask|never|not|don't|no|confirm\w*|approv\w+|permission|forbid\w*|avoid)\b", re.I)
 _SUBJECTS = {
@@ -23,23 +20,27 @@ _SUBJECTS = {
 }
 
 
-def add_boundary(plan: Plan, project: Path, *, only_claude: bool) -> None:
-    present = _distinct([project / name for name in _NAMES])
-    for path in present or [project / ("CLAUDE.md" if only_claude else "AGENTS.md")]:
+def add_boundary(plan: Plan, project: Path, chosen: Sequence[agents.Adapter]) -> None:
+    present = _main_files(project)
+    new = chosen[0].rules_file if len(chosen) == 1 and chosen[0].needs_rules_file else _SHARED
+    for path in present or [project / new]:
         text = plan.read(path)
-        imports_it = project / "AGENTS.md" in present and re.search(r"@(\./)?AGENTS\.md", text)
-        if unstated(text) and not (imports_it and path.name != "AGENTS.md"):
+        imports_shared = project / _SHARED in present and re.search(r"@(\./)?AGENTS\.md", text)
+        if unstated(text) and not (imports_shared and path.name != _SHARED):
             plan.append_line(path, _LINE)
 
 
 def remove_boundary(plan: Plan, project: Path) -> None:
-    for path in _distinct([project / name for name in _NAMES]):
+    for path in _main_files(project):
         plan.remove_line(path, _LINE)
 
 
 def found(project: Path) -> list[Path]:
-    ours = [path for pattern in (*_NAMES, *_OTHERS) for path in sorted(project.glob(pattern))]
-    return _distinct([*ours, *(Path.home() / name for name in _USERS)])
+    """The project's, and then the user's."""
+    names = [name for agent in agents.alphabetical() for name in agent.other_rules_files]
+    ours = [path for name in names if not name.startswith("~") for path in sorted(project.glob(name))]
+    users = [Path(name).expanduser() for name in names if name.startswith("~")]
+    return _distinct(_main_files(project) + ours + users)
 
 
 def unstated(text: str) -> list[str]:
@@ -59,6 +60,11 @@ def repeated_lines(text: str) -> list[str]:
     """Lines of at least three words that occur more than once."""
     lines = (" ".join(line.lstrip("-*+# \t").lower().split()) for line in text.splitlines())
     return [line for line, count in Counter(lines).items() if count > 1 and len(re.findall(r"\w+", line)) > 2]
+
+
+def _main_files(project: Path) -> list[Path]:
+    own = (agent.rules_file for agent in agents.alphabetical() if agent.rules_file)
+    return _distinct([project / name for name in (_SHARED, *own)])
 
 
 def _distinct(paths: list[Path]) -> list[Path]:

@@ -24,6 +24,4 @@ class Check:
 
 
 def agent_check(agent: Adapter, name: str, status: Status, message: str, remediation: str = "") -> Check:
-    return Check(
-        "hook", f"{agent.id}.{name}", status, f"{agent.profile().name}: {message}", remediation, agent.id
-    )
+    return Check("hook", f"{agent.id}.{name}", status, f"{agent.name}: {message}", remediation, agent.id)

@@ -4,68 +4,44 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dcg.agents import Adapter, entries
-from dcg.agents.profile import Profile
+from dcg.agents.settings_file import SettingsFile
 from dcg.errors import DcgError
 from dcg.setup.doctor.check import Check, agent_check
-from dcg.setup.plan import text_if_readable
 
 
 def check_conditions(agent: Adapter, project: Path) -> list[Check]:
-    return [*_switches(agent, project), *_folder_trust(agent, project), *_version(agent)]
+    return [agent_check(agent, name, "error", *texts) for name, *texts in _obstacles(agent, project)]
 
 
-def _switches(agent: Adapter, project: Path) -> Iterator[Check]:
-    profile = agent.profile()
+def _obstacles(agent: Adapter, project: Path) -> Iterator[tuple[str, str, str]]:
+    """Each with its name, what is wrong, and what to do."""
     # Some agents read the settings of the folder that they start in.
-    paths = [profile.locate(name, folder) for folder in (project, Path.cwd()) for name in profile.files]
-    for path in dict.fromkeys([] if profile.plugin else paths):
-        try:
-            settings = entries.parse(str(path), text_if_readable(path))
-        except DcgError:
-            continue
-        for switch in entries.switched_off(settings, profile):
-            key = ".".join(switch.keys)
-            message = f"hooks are switched off by {key} in {path}"
-            yield agent_check(agent, "switched-off", "error", message, f"Remove {key} from that file.")
-        if str(entries.hook_variables(settings).get("DCG_BYPASS", "")).lower() in ("1", "true", "yes"):
-            message = f"the kill switch DCG_BYPASS is set in {path}"
-            yield agent_check(agent, "switched-off", "error", message, "Remove it from that file.")
+    paths = [agent.locate(name, folder) for folder in (project, Path.cwd()) for name in agent.files]
+    for path in dict.fromkeys([] if agent.plugin else paths):
+        with suppress(DcgError):
+            file = SettingsFile.read(path)
+            for key in entries.switched_off(agent, file):
+                message = f"hooks are switched off by {key} in {path}"
+                yield "switched-off", message, f"Remove {key} from that file."
+            if str(file.get(("env", "DCG_BYPASS"))).lower() in ("1", "true", "yes"):
+                message = f"the kill switch DCG_BYPASS is set in {path}"
+                yield "switched-off", message, "Remove it from that file."
+    with suppress(DcgError):
+        if advice := agent.folder_distrust(project):
+            yield "folder-trust", f"{project} is an untrusted folder, where no hook runs", advice
+    oldest = agent.oldest_version
+    if oldest and (version := _version_of(agent.programs[0])) and _numbers(version) < _numbers(oldest):
+        message = f"version {version} is too old to be guarded; dcg needs {oldest} or later"
+        yield "version", message, f"Update {agent.name}."
 
 
-def _folder_trust(agent: Adapter, project: Path) -> Iterator[Check]:
-    profile = agent.profile()
-    if not profile.folder_trust_file:
-        return
-    path = profile.locate(profile.folder_trust_file, project)
+def _version_of(program: str) -> str | None:
     try:
-        choices = entries.parse(str(path), text_if_readable(path))
-    except DcgError:
-        return
-    nearest = next((choices[str(it)] for it in (project, *project.parents) if str(it) in choices), None)
-    if nearest == "DO_NOT_TRUST":
-        message = f"{project} is an untrusted folder, where no hook runs"
-        yield agent_check(
-            agent, "folder-trust", "error", message, f"Trust it with /permissions, or in {path}."
-        )
-
-
-def _version(agent: Adapter) -> Iterator[Check]:
-    profile = agent.profile()
-    if (
-        profile.oldest
-        and (version := _installed_version(profile))
-        and _numbers(version) < _numbers(profile.oldest)
-    ):
-        message = f"version {version} is too old to be guarded; dcg needs {profile.oldest} or later"
-        yield agent_check(agent, "version", "error", message, f"Update {profile.name}.")
-
-
-def _installed_version(profile: Profile) -> str | None:
-    try:
-        argv = [shutil.which(profile.programs[0]) or profile.programs[0], "--version"]
+        argv = [shutil.which(program) or program, "--version"]
         output = subprocess.run(argv, input=b"", capture_output=True, timeout=20).stdout
     except (OSError, subprocess.TimeoutExpired):
         return None

@@ -36,7 +36,7 @@ def check_history(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[
     if not spool.settings["enabled"]:
         yield Check("hook", "dcg.history", "info", "history is off, so no agent's last finding is known")
         return
-    guarded = [agent for agent in present if not agent.profile().unguarded]
+    guarded = [agent for agent in present if not agent.unguarded]
     try:
         with open_history(spool) as history:
             last = {agent.id: next(history.events(agent=agent.id, limit=1), None) for agent in guarded}
@@ -48,6 +48,4 @@ def check_history(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[
         if event := last[agent.id]:
             when = f"{datetime.fromtimestamp(event.time):%Y-%m-%d %H:%M}"
             message = f"last finding {when}, {event.rule_id} ({event.outcome})"
-        yield Check(
-            "hook", f"{agent.id}.last-finding", "info", f"{agent.profile().name}: {message}", "", agent.id
-        )
+        yield Check("hook", f"{agent.id}.last-finding", "info", f"{agent.name}: {message}", "", agent.id)

@@ -4,26 +4,28 @@ import json
 import re
 import shutil
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from dcg.agents import Adapter, entries
 from dcg.agents.entries import Entry
-from dcg.agents.profile import Slot
+from dcg.agents.profile import Slot, is_in_project
+from dcg.agents.settings_file import SettingsFile
 from dcg.errors import DcgError
-from dcg.setup import commands, probe, trust
+from dcg.files import text_or_empty
+from dcg.setup import commands, probe
 from dcg.setup.doctor.check import Check, Status, agent_check
 from dcg.setup.doctor.conditions import check_conditions
-from dcg.setup.plan import text_if_readable, text_of
 from dcg.setup.registration import Registration, is_installed, plugin_program
 from dcg.setup.workspace import Workspace
 
 
 def check_agent(agent: Adapter, workspace: Workspace) -> list[Check]:
-    profile, project = agent.profile(), workspace.root
-    if profile.unguarded:
+    project = workspace.root
+    if agent.unguarded:
         return [
-            agent_check(agent, "unguarded", "info", f"not guarded before a command runs. {profile.unguarded}")
+            agent_check(agent, "unguarded", "info", f"not guarded before a command runs. {agent.unguarded}")
         ]
     user = Registration(agent, project)
     results = [check_hook(user), check_hook(Registration(agent, project, in_project=True))]
@@ -38,26 +40,25 @@ def check_agent(agent: Adapter, workspace: Workspace) -> list[Check]:
         # One working hook guards the agent.
         checks = [replace(check, status="warning") if check.status == "error" else check for check in checks]
     checks += check_conditions(agent, project)
-    if not is_installed(profile) and profile.project_file and (project / profile.project_file).exists():
+    if not is_installed(agent) and agent.project_file and (project / agent.project_file).exists():
         # Only a teammate uses this agent.
         checks = [
             replace(it, status="info", reinstall=None) if it.id.endswith((".registered", ".trust")) else it
             for it in checks
         ]
-    if profile.unseen:
+    if agent.unseen:
         advice = "Run the agent in a sandbox to cover this too."
-        checks.append(agent_check(agent, "unseen", "info", f"no hook sees {profile.unseen}", advice))
+        checks.append(agent_check(agent, "unseen", "info", f"no hook sees {agent.unseen}", advice))
     return checks
 
 
 def check_hook(registration: Registration) -> list[Check]:
     """Empty if no hook is registered at this level."""
     try:
-        checks = list(_plugin(registration) if registration.profile.plugin else _entries(registration))
-        needed = trust.needed_by(registration)
-        if checks and needed and (problem := needed.problem(registration)):
-            check = agent_check(registration.agent, "trust", "error", problem, needed.step(registration))
-            if needed.can_grant(registration):
+        checks = list(_plugin(registration) if registration.agent.plugin else _entries(registration))
+        if checks and (trust := registration.trust) and (problem := trust.problem()):
+            check = agent_check(registration.agent, "trust", "error", problem, trust.step())
+            if trust.can_grant():
                 advice = f"{check.remediation} Or run `{registration.install_command}` and consent."
                 check = replace(check, remediation=advice, reinstall=registration)
             checks.append(check)
@@ -68,27 +69,29 @@ def check_hook(registration: Registration) -> list[Check]:
 
 
 def _entries(registration: Registration) -> Iterator[Check]:
-    profile, own = registration.profile, registration.path
-    for name in profile.files:
-        path = profile.locate(name, registration.project)
-        if profile.is_in_project(name) != registration.in_project or _is_users(registration, path):
+    agent, own = registration.agent, registration.path
+    for name in agent.files:
+        path = agent.locate(name, registration.project)
+        if is_in_project(name) != registration.in_project or _is_users(registration, path):
             continue
-        text = text_of(path) if path == own else text_if_readable(path)
+        text = ""
+        with nullcontext() if path == own else suppress(DcgError):
+            text = text_or_empty(path)
         if "dcg" not in text and path != own:
             continue
-        settings = entries.parse(str(path), text)
-        found = {slot.keys: entries.find(settings, slot) for slot in profile.slots}
+        file = SettingsFile(path, text)
+        found = {slot.keys: entries.find(file, slot) for slot in agent.slots}
         if not any(found.values()):
             continue
-        if cause := entries.why_ignored(profile, str(path), text):
+        if cause := entries.why_ignored(agent, path, text):
             raise DcgError(cause)
-        for slot in profile.slots:
+        for slot in agent.slots:
             yield from _coverage(registration, slot, found[slot.keys])
         for command in dict.fromkeys(entry.command for listed in found.values() for entry in listed):
             if registration.in_project and not _is_safe_to_run(registration, command):
                 yield _fault(registration, "runs", "error", f"{path} has a hook that dcg did not write")
             else:
-                yield _run(registration, path, commands.argv(profile, command))
+                yield _run(registration, path, commands.argv(agent, command))
 
 
 def _is_users(registration: Registration, path: Path) -> bool:
@@ -106,11 +109,11 @@ def _is_safe_to_run(registration: Registration, command: str) -> bool:
 
 
 def _coverage(registration: Registration, slot: Slot, found: list[Entry]) -> Iterator[Check]:
-    tools = re.findall(r"\w+", slot.matcher or "") or [slot.keys[-1]]
+    tools = re.findall(r"\w+", slot.matcher) or [slot.keys[-1]]
     missed = [tool for tool in tools if not any(_selects(entry, slot, tool) for entry in found)]
     if missed:
         # The first tool of the first slot is the shell.
-        is_shell = slot is registration.profile.slots[0] and tools[0] in missed
+        is_shell = slot is registration.agent.slots[0] and tools[0] in missed
         message = f"the hook does not cover {', '.join(missed)}"
         yield _fault(registration, "matcher", "error" if is_shell else "warning", message)
     for entry in found:
@@ -121,7 +124,7 @@ def _selects(entry: Entry, slot: Slot, tool: str) -> bool:
     if entry.matcher in (None, "", "*", ".*"):
         return True
     try:
-        return slot.matcher is not None and bool(re.fullmatch(str(entry.matcher), tool))
+        return bool(slot.matcher and re.fullmatch(str(entry.matcher), tool))
     except re.error:
         return False
 
@@ -131,7 +134,7 @@ def _handler(registration: Registration, slot: Slot, entry: Entry) -> Iterator[C
         yield _fault(registration, "entry", "error", "the hook is not registered in a form that can block")
     for key, wanted in slot.handler.items():
         given = entry.handler.get(key)
-        if key.startswith("timeout"):
+        if key.startswith("timeout") and isinstance(wanted, int):
             if isinstance(given, int | float) and given < wanted:
                 status: Status = "error" if given < wanted / 100 else "warning"
                 message = (
@@ -145,7 +148,7 @@ def _handler(registration: Registration, slot: Slot, entry: Entry) -> Iterator[C
 
 def _plugin(registration: Registration) -> Iterator[Check]:
     path = registration.path
-    if path is None or (program := plugin_program(text := text_of(path))) is None:
+    if path is None or (program := plugin_program(text := text_or_empty(path))) is None:
         return
     if text != registration.plugin_text(program) or (registration.in_project and program != "dcg"):
         yield _fault(registration, "entry", "error", f"{path} is not the plugin that this dcg writes")
@@ -157,7 +160,7 @@ def _run(registration: Registration, path: Path, argv: list[str]) -> Check:
     if registration.in_project and not shutil.which("dcg"):
         message = f"the hook in {path} needs `dcg` on PATH"
         return agent_check(registration.agent, "runs", "error", message, "Add dcg's folder to PATH.")
-    if registration.profile.needs_full_path and argv[-1] == "dcg":
+    if registration.agent.needs_full_path and argv[-1] == "dcg":
         return _fault(registration, "runs", "error", "a bare `dcg` is not looked up on PATH")
     if cause := probe.failure(registration.agent, argv, registration.project):
         return _fault(registration, "runs", "error", f"the hook in {path} does not work: {cause}")

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from dcg.agents import Adapter
 from dcg.errors import DcgError
+from dcg.files import text_or_empty
 from dcg.setup import git_hook, native_rules, pre_push, rules_files
 from dcg.setup.doctor.check import Check
 from dcg.setup.host import NotChecked
 from dcg.setup.layers import protection_advice
-from dcg.setup.plan import Plan, text_of
+from dcg.setup.plan import Plan
 from dcg.setup.workspace import Workspace
 
 _INIT = "Run `dcg init`."
@@ -19,7 +20,7 @@ def check_rules_files(workspace: Workspace) -> Iterator[Check]:
     texts = []
     for path in rules_files.found(workspace.root):
         try:
-            texts.append(text := text_of(path))
+            texts.append(text := text_or_empty(path))
         except DcgError as error:
             yield Check("rules_files", "rules.readable", "warning", str(error), "Make the file readable.")
             continue
@@ -42,11 +43,11 @@ def check_rules_files(workspace: Workspace) -> Iterator[Check]:
 def check_native_rules(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[Check]:
     rules = native_rules.from_policy(workspace)
     for agent in present:
-        if agent.id not in native_rules.AGENTS:
+        if not agent.native_rules:
             continue
-        plan, name, check_id = Plan(), agent.profile().name, f"{agent.id}.native-rules"
+        plan, name, check_id = Plan(), agent.name, f"{agent.id}.native-rules"
         with plan.attempt():
-            native_rules.NativeRules(workspace).put(plan, agent.id, rules)
+            native_rules.NativeRules(workspace).put(plan, agent, rules)
         if plan or plan.faults:
             message = (
                 f"{name}: {plan.faults[0] if plan.faults else 'its native rules differ from the policy'}"

@@ -1,25 +1,44 @@
-"""A JSON or YAML settings file, changed value by value so that comments and layout survive."""
+"""An agent's settings in JSON, YAML or TOML. The first two can be changed, keeping comments and layout."""
 
 import io
+import json
 import re
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from dcg.agents import entries, jsonc
+from dcg.agents import jsonc
 from dcg.agents.jsonc import Keys
 from dcg.errors import DcgError
+from dcg.files import text_or_empty
+
+Table = dict[str, Any]
+"""Whatever a user has written."""
 
 
-class Document:
-    def __init__(self, path: Path, text: str) -> None:
-        self._path = path
+class SettingsFile:
+    def __init__(self, path: Path, text: str, *, comments: bool = True) -> None:
+        """`comments` says whether JSON may have them."""
+        self.path = path
+        self._comments = comments
         self._is_yaml = path.suffix in (".yaml", ".yml")
-        self.text = text if text.strip() or self._is_yaml else "{}\n"
-        self.settings = entries.parse(str(path), self.text)
+        self._become(text if text.strip() or self._is_yaml or path.suffix == ".toml" else "{}\n")
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """A file that does not exist has no settings."""
+        return cls(path, text_or_empty(path))
 
     def get(self, keys: Keys) -> Any:
-        return entries.dig(self.settings, keys)
+        return _dig(self.settings, keys)
+
+    def tables(self, keys: Keys) -> list[tuple[int, Table]]:
+        """The tables in a list, with their positions."""
+        items = self.get(keys)
+        return [
+            (at, it) for at, it in enumerate(items if isinstance(items, list) else ()) if isinstance(it, dict)
+        ]
 
     def put(self, keys: Keys, value: object) -> None:
         """Set a value, making the tables on the way to it."""
@@ -57,10 +76,24 @@ class Document:
         return self.settings in ({}, settings) and not comment
 
     def _become(self, text: str) -> None:
-        self.text, self.settings = text, entries.parse(str(self._path), text)
+        import yaml
+
+        try:
+            if self._is_yaml:
+                settings = yaml.safe_load(text) or {}
+            elif self.path.suffix == ".toml":
+                settings = tomllib.loads(text)
+            else:
+                settings = jsonc.loads(text) if self._comments else json.loads(text)
+        except (ValueError, RecursionError, yaml.YAMLError) as error:
+            raise DcgError(f"{self.path} cannot be parsed: {' '.join(str(error).split())}") from error
+        if not isinstance(settings, dict):
+            raise DcgError(f"{self.path} cannot be parsed: it holds no table of settings")
+        self.text = text
+        self.settings: Table = settings
 
     def _wrong_type(self, keys: Keys) -> DcgError:
-        return DcgError(f"{self._path}: {'.'.join(map(str, keys))} has an unexpected type of value")
+        return DcgError(f"{self.path}: {'.'.join(map(str, keys))} has an unexpected type of value")
 
     def _change_yaml(self, keys: Keys, change: Callable[[Any], object]) -> None:
         """Only the one top-level section is written anew, since a dump restyles what it loaded."""
@@ -78,13 +111,22 @@ class Document:
         others = {key: value for key, value in self.settings.items() if key != keys[0]}
         try:
             section = yaml.load(whole[start:end]) or {}
-            change(entries.dig(section, keys[:-1]))
+            change(_dig(section, keys[:-1]))
             yaml.dump(section, dumped := io.StringIO())
         except YAMLError as error:
             raise self._wrong_type(keys[:1]) from error
         self._become(whole[:start] + (dumped.getvalue() if section else "") + whole[end:])
         if any(self.settings.get(key) != value for key, value in others.items()):
-            raise DcgError(f"{self._path}: {keys[0]} cannot be changed without changing other settings")
+            raise DcgError(f"{self.path}: {keys[0]} cannot be changed without changing other settings")
+
+
+def _dig(value: Any, keys: Keys) -> Any:
+    for key in keys:
+        if isinstance(value, list) and isinstance(key, int):
+            value = value[key] if key < len(value) else None
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def _assign(container: Any, key: str | int, value: object) -> None:

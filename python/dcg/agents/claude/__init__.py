@@ -1,0 +1,56 @@
+"""Claude Code."""
+
+from dcg.agents.base import ClaudeStyle, Shape, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+
+_HANDLER = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
+
+
+class Agent(ClaudeStyle):
+    name = "Claude Code"
+    markers = ("CLAUDECODE", "CLAUDE_CODE", "CLAUDE_SESSION_ID")
+    programs = ("claude",)
+    home = "~/.claude"
+    home_variables = {"CLAUDE_CONFIG_DIR": ""}
+    user_file = "@/settings.json"
+    project_file = ".claude/settings.json"
+    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|PowerShell|Monitor|Write|Edit|MultiEdit"),)
+    key_types = dict.fromkeys(("hooks", "permissions", "env", "sandbox", "enabledPlugins"), dict) | {
+        "model": str,
+        "disableAllHooks": bool,
+    }
+    launch = "posix"
+    other_files = (
+        ".claude/settings.local.json",
+        "/etc/claude-code/managed-settings.json",
+        "/Library/Application Support/ClaudeCode/managed-settings.json",
+        "C:/Program Files/ClaudeCode/managed-settings.json",
+    )
+    switches = {("disableAllHooks",): True, ("allowManagedHooksOnly",): True}
+    switch_variables = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+    rules_file = "CLAUDE.md"
+    needs_rules_file = True
+    other_rules_files = (
+        "CLAUDE.local.md",
+        ".claude/CLAUDE.md",
+        ".claude/rules/**/*.md",
+        "~/.claude/CLAUDE.md",
+    )
+    native_rules_file = project_file
+    native_rules = "dcg.agents.native_rules:PermissionLists"
+    transcript = f"{__name__}.transcript:Session"
+    sample = claude_sample("Bash")
+    unseen = "sessions started with --bare or --safe-mode"
+    project_note = "Project settings are read only when Claude Code starts in the project's root."
+
+    def shapes(self) -> list[Shape]:
+        return [
+            tool_input_shape(
+                when={"hook_event_name": "PreToolUse", "tool_name": True},
+                commands={"Bash": ["bash"], "Monitor": ["bash"], "PowerShell": ["powershell"]},
+                optional=["Monitor"],
+                ignored=["SlashCommand", "Skill"],
+                edits=dict.fromkeys(("Write", "Edit", "MultiEdit"), "tool_input.file_path")
+                | {"NotebookEdit": "tool_input.notebook_path"},
+            )
+        ]

@@ -1,0 +1,48 @@
+"""Codex CLI. One field that it does not know, or `ask`, lets the command run."""
+
+from dcg._core import Call
+from dcg.agents.base import ClaudeStyle, Reply, Shape, any_shell, permission, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+
+_HANDLER = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
+
+
+class Agent(ClaudeStyle):
+    name = "Codex CLI"
+    markers = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CLI")
+    programs = ("codex",)
+    home = "~/.codex"
+    home_variables = {"CODEX_HOME": ""}
+    user_file = "@/hooks.json"
+    project_file = ".codex/hooks.json"
+    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|Edit|Write"),)
+    key_types = {"hooks": dict, "description": str, "*": None}
+    other_files = ("@/config.toml", ".codex/config.toml", "/etc/codex/config.toml")
+    switches = {("features", "hooks"): False, ("features", "codex_hooks"): False}
+    trust_keys = (("hooks", "state"),)
+    other_rules_files = ("~/.codex/AGENTS.md",)
+    native_rules_file = ".codex/rules/dcg.rules"
+    native_rules = f"{__name__}.native_rules:PrefixRules"
+    transcript = f"{__name__}.transcript:Rollout"
+    trust = f"{__name__}.trust:HookState"
+    sample = claude_sample("Bash", turn_id="dcg-check")
+    oldest_version = "0.125.0"
+    unseen = "write_stdin, which types into a shell that is already running"
+
+    def can_ask(self, call: Call) -> bool:
+        return False
+
+    def stop(self, decision: str, message: str, notice: str) -> Reply:
+        return Reply(permission(decision, message))
+
+    def shapes(self) -> list[Shape]:
+        return [
+            tool_input_shape(
+                when={"turn_id": True},
+                commands={"Bash": any_shell()},
+                directory=["workspace_cwd", "cwd"],
+                ignored=["apply_patch"],
+                patches={"apply_patch": "tool_input.command"},
+                remote="tool_target_is_remote",
+            )
+        ]

@@ -1,0 +1,59 @@
+"""Gemini CLI. It is never asked: that hangs a headless run, which a hook cannot tell from another."""
+
+from dcg.agents.base import Adapter, Reply, Shape, bash_or, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+
+_HANDLER = {"name": "dcg", "type": "command", "timeout": TIMEOUT * 1000}
+
+
+class Agent(Adapter):
+    name = "Gemini CLI"
+    markers = ("GEMINI_CLI",)
+    # There is no id, but every hook gets the same payload.
+    tool_use_keys = ("timestamp",)
+    programs = ("gemini",)
+    home = "~/.gemini"
+    home_variables = {"GEMINI_CLI_HOME": ".gemini"}
+    foreign_entries = ("config", "antigravity", "antigravity-cli")
+    user_file = "@/settings.json"
+    project_file = ".gemini/settings.json"
+    slots = (Slot(("hooks", "BeforeTool"), _HANDLER, "^(run_shell_command|write_file|replace)$"),)
+    comments = True
+    other_files = ("/etc/gemini-cli/settings.json",)
+    switches = {("hooksConfig", "enabled"): False, ("hooksConfig", "disabled"): "dcg"}
+    trust_files = ("@/trustedFolders.json",)
+    rules_file = "GEMINI.md"
+    other_rules_files = ("~/.gemini/GEMINI.md",)
+    native_rules_file = "@/policies/dcg.toml"
+    native_rules = f"{__name__}.native_rules:Policies"
+    transcript = f"{__name__}.transcript:Chat"
+    sample = claude_sample("run_shell_command", hook_event_name="BeforeTool")
+    note = "Gemini CLI runs no hook in a folder that you have not trusted."
+
+    def let_run(self, message: str, notice: str) -> Reply:
+        return Reply({"systemMessage": notice} if notice else None)
+
+    def stop(self, decision: str, message: str, notice: str) -> Reply:
+        return Reply({"decision": "deny", "reason": message, "systemMessage": notice or message})
+
+    def shapes(self) -> list[Shape]:
+        return [
+            tool_input_shape(
+                when={"hook_event_name": "BeforeTool"},
+                commands={"run_shell_command": bash_or("powershell", "cmd")},
+                directory=["cwd", "tool_input.dir_path"],
+                edits=dict.fromkeys(("write_file", "replace"), "tool_input.file_path"),
+            )
+        ]
+
+    def folder_distrust(self, project: "Path") -> str | None:
+        from dcg.agents.settings_file import SettingsFile
+
+        path = self.locate(self.trust_files[0], project)
+        choices = SettingsFile.read(path).settings
+        nearest = next((choices[str(it)] for it in (project, *project.parents) if str(it) in choices), None)
+        return f"Trust it with /permissions, or in {path}." if nearest == "DO_NOT_TRUST" else None

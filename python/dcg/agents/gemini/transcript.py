@@ -1,0 +1,60 @@
+"""Gemini CLI's chats. A message is written again each time that one of its calls changes state."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from msgspec import DecodeError, Struct, field
+from msgspec.json import Decoder
+
+from dcg.agents.transcript import Line, PastCall, Place, Transcript, past_call, text_of
+
+
+class _Arguments(Struct):
+    command: object = None
+    dir_path: object = None
+
+
+class _Call(Struct):
+    id: str | None = None
+    name: str = ""
+    args: _Arguments | None = None
+
+
+class _Line(Line):
+    id: str | None = None
+    calls: list[_Call] | None = field(default=None, name="toolCalls")
+
+
+class _Projects(Struct):
+    projects: dict[str, str]
+
+
+class Chat(Transcript[_Line]):
+    folders = ("tmp",)
+    decoder = Decoder(_Line)
+
+    def calls(self, line: _Line) -> list[PastCall] | None:
+        if line.calls is None:
+            return None
+        calls = []
+        is_subagent = self.path.parts[-3:-2] == ("chats",)
+        for position, call in enumerate(line.calls):
+            if call.args and (shells := self.shells.get(call.name)):
+                place = Place(self.agent, shells, self._project, text_of(call.args.dir_path), is_subagent)
+                found = past_call(place, call.args.command, line)
+                if self.is_new((line.id, call.id or position, hash(found[1]))):
+                    calls.append(found)
+        return calls
+
+    @cached_property
+    def _project(self) -> str | None:
+        """No line holds the project's folder. Files above the transcript do."""
+        for folder in self.path.absolute().parents[:3]:
+            with suppress(OSError, ValueError):
+                return (folder / ".project_root").read_text("utf-8-sig").strip() or None
+            with suppress(OSError, ValueError, DecodeError):
+                listed = (folder.parent.parent / "projects.json").read_text("utf-8-sig")
+                for project, name in Decoder(_Projects).decode(listed).projects.items():
+                    if name == folder.name:
+                        return project
+        return None

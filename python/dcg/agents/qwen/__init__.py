@@ -1,0 +1,38 @@
+"""Qwen Code: Claude Code's event and reply, with Gemini CLI's tools."""
+
+from dcg.agents.base import ClaudeStyle, Shape, any_shell, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+
+# Old versions read every timeout as milliseconds, and new ones those from 1000 up.
+_HANDLER = {"name": "dcg", "type": "command", "timeout": TIMEOUT * 1000}
+
+
+class Agent(ClaudeStyle):
+    name = "Qwen Code"
+    markers = ("QWEN_CODE",)
+    programs = ("qwen",)
+    home = "~/.qwen"
+    home_variables = {"QWEN_HOME": ""}
+    user_file = "@/settings.json"
+    project_file = ".qwen/settings.json"
+    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "^(run_shell_command|monitor|write_file|edit)$"),)
+    comments = True
+    other_files = ("/etc/qwen-code/settings.json",)
+    switches = {("disableAllHooks",): True}
+    rules_file = "QWEN.md"
+    other_rules_files = ("~/.qwen/QWEN.md",)
+    native_rules_file = project_file
+    native_rules = "dcg.agents.native_rules:PermissionLists"
+    transcript = f"{__name__}.transcript:Chat"
+    sample = claude_sample("run_shell_command", timestamp="0", permission_mode="default")
+    unseen = "sessions started with --bare or --safe-mode"
+
+    def shapes(self) -> list[Shape]:
+        return [
+            tool_input_shape(
+                when={"hook_event_name": "PreToolUse", "timestamp": True, "permission_mode": True},
+                commands=dict.fromkeys(("run_shell_command", "monitor"), any_shell()),
+                directory=["cwd", "tool_input.directory"],
+                edits=dict.fromkeys(("write_file", "edit"), "tool_input.file_path"),
+            )
+        ]

@@ -1,0 +1,48 @@
+"""Qwen Code's chats."""
+
+from msgspec import Struct, field
+from msgspec.json import Decoder
+
+from dcg.agents.transcript import Line, PastCall, Place, Transcript, past_call, text_of
+
+
+class _Arguments(Struct):
+    command: object = None
+    directory: object = None
+
+
+class _Call(Struct):
+    name: str = ""
+    args: _Arguments | None = None
+
+
+class _Part(Struct):
+    call: _Call | None = field(default=None, name="functionCall")
+
+
+class _Message(Struct):
+    parts: list[_Part] | None = None
+
+
+class _Line(Line):
+    type: str = ""
+    is_sidechain: bool = field(default=False, name="isSidechain")
+    message: _Message | None = None
+
+
+class Chat(Transcript[_Line]):
+    folders = ("projects",)
+    decoder = Decoder(_Line)
+
+    def calls(self, line: _Line) -> list[PastCall] | None:
+        if line.message is None or line.message.parts is None:
+            return None
+        calls = []
+        is_subagent = line.is_sidechain or "subagents" in self.path.parts[-3:-1]
+        for part in line.message.parts if line.type == "assistant" else ():
+            if (call := part.call) and call.args and (shells := self.shells.get(call.name)):
+                place = Place(
+                    self.agent, shells, text_of(line.cwd), text_of(call.args.directory), is_subagent
+                )
+                calls.append(past_call(place, call.args.command, line))
+        return calls

@@ -1,0 +1,109 @@
+"""What the readers of transcripts share. Structs name only what is read, and the decoder skips the rest."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from msgspec import Struct, field
+from msgspec.json import Decoder
+
+from dcg.agents.base import Adapter
+
+_IDS_KEPT = 4096
+_SHELLS = {
+    **dict.fromkeys(("bash", "sh", "zsh", "dash", "ksh"), ("bash",)),
+    **dict.fromkeys(("powershell", "pwsh"), ("powershell",)),
+    "cmd": ("cmd",),
+}
+
+
+class Place(Struct, frozen=True):
+    """All that a verdict depends on, besides the command and the disk."""
+
+    agent: str
+    shells: tuple[str, ...]
+    project: str | None = None
+    """The folder that the agent worked in, if the input says."""
+    step: str | None = None
+    """The call's own folder, which may be relative to that."""
+    is_subagent: bool = False
+
+
+Time = str | float | None
+"""As the input has it: RFC 3339, or Unix time."""
+
+PastCall = tuple[Place, str, Time]
+
+
+class Damaged(Exception):
+    """The line cannot be read."""
+
+
+class Line(Struct):
+    """The keys of a plain row or a hook payload. Every reader decodes them, so that one pass is enough."""
+
+    command: object = None
+    cwd: object = None
+    shell: object = None
+    agent: object = None
+    timestamp: object = None
+    tool_name: object = None
+    tool_name_camel: object = field(default=None, name="toolName")
+    tool_call: object = field(default=None, name="toolCall")
+    hook_event_name: object = None
+
+
+OwnLine = TypeVar("OwnLine", bound=Line)
+
+
+class Transcript(ABC, Generic[OwnLine]):
+    """Reads one file's lines, in order."""
+
+    folders: tuple[str, ...]
+    """Where they lie in the agent's own folder."""
+    marks: tuple[str, ...] = ()
+    """A line is skipped unread unless it holds `command`, or one of these, as a JSON string."""
+    decoder: Decoder[OwnLine]
+
+    def __init__(self, agent: Adapter, path: Path) -> None:
+        self.agent = agent.id
+        self.path = path
+        self.shells = _shell_tools(agent)
+        """Each tool that takes a command, with the shells that the hook judges it as."""
+        self.seen: OrderedDict[object, None] = OrderedDict()
+
+    @abstractmethod
+    def calls(self, line: OwnLine) -> Sequence[PastCall] | None:
+        """None for a line that is not this agent's."""
+
+    def is_new(self, key: object) -> bool:
+        """Notes the key. Only the latest are remembered."""
+        if key in self.seen:
+            return False
+        self.seen[key] = None
+        if len(self.seen) > _IDS_KEPT:
+            self.seen.popitem(last=False)
+        return True
+
+
+def past_call(place: Place, command: object, line: Line) -> PastCall:
+    if not isinstance(command, str):
+        raise Damaged
+    return place, command, line.timestamp if isinstance(line.timestamp, (str, int, float)) else None
+
+
+def text_of(value: object) -> str | None:
+    return value if value and isinstance(value, str) else None
+
+
+@functools.lru_cache(64)
+def shells_named(program: str) -> tuple[str, ...] | None:
+    return _SHELLS.get(program.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe"))
+
+
+@functools.lru_cache(64)
+def _shell_tools(agent: Adapter) -> dict[str, tuple[str, ...]]:
+    return {tool: tuple(it) for shape in agent.shapes() for tool, it in shape.get("commands", {}).items()}
