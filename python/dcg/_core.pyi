@@ -132,6 +132,8 @@ class Invocation:
     """Its source, in the command or in a script."""
     span: tuple[int, int]
     """The characters of the typed command that lead to it."""
+    word_spans: list[tuple[int, int] | None]
+    """The characters of each word of `argv` that was typed as part of it, without the quotes around it."""
     chain: list[Word]
     """The steps from the typed command to it, outermost first."""
     file: str | None

@@ -26,7 +26,6 @@ File = tuple[str, str | None, str, _core.Analysis | None]
 # Files with findings wait until there is this much of them, so that git is asked about many at once.
 _WAITING_FILES = 500
 _WAITING_CHARACTERS = 4 << 20
-_TRAP = re.compile(r"^\s*trap .*", re.MULTILINE)
 
 
 class _Suspect(NamedTuple):
@@ -202,13 +201,7 @@ def _span(suspect: _Suspect, source: Source, snippet: Snippet, ruling: Ruling) -
         target, call = ruling.finding.target, snippet.text[start:end]
         if target is None or re.match(r"(source|\.|&|call) |\S*[/\\]", call) or " " not in call:
             return None
-    span = snippet.span_in_source(start, end)
-    if invocation.file or snippet.text[start:end] == invocation.text:
-        return span
-    # The core has only the text around a command that was built at run time, as a trap's is.
-    traps = _TRAP.finditer(source.text, *span)
-    regions = [*(trap.span() for trap in traps), span]
-    return next(filter(None, (source.likeliest_span(invocation.text, *region) for region in regions)), span)
+    return snippet.span_in_source(start, end)
 
 
 def _folders_above(path: str) -> Iterator[str]:

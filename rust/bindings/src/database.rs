@@ -77,7 +77,7 @@ impl Database {
                 .take_while(|&start| start < commands.len());
             let indices = starts.flat_map(|start| start..commands.len().min(start + BATCH));
             let analyses = indices.map(|index| {
-                (index, analyser.analyse(Request { command: &commands[index], ..request }, None))
+                (index, analyser.analyse_with_spans(Request { command: &commands[index], ..request }))
             });
             // A failed send means that `take` has raised, and nothing more is wanted.
             _ = analyses.filter(|(_, analysis)| !analysis.is_clear()).try_for_each(|one| found.send(one));

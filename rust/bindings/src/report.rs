@@ -43,6 +43,11 @@ pub struct Invocation(Arc<report::Invocation>, Arc<str>);
 #[pyclass(frozen, module = "dcg._core")]
 pub struct Target(report::Target);
 
+/// A span of bytes as Python indexes a string.
+pub fn in_characters(text: &str, span: &std::ops::Range<usize>) -> (usize, usize) {
+    [span.start, span.end].map(|at| text[..at].chars().count()).into()
+}
+
 getters!(Analysis {
     findings -> Vec<Finding> = |this| this.report.findings.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
     invocations -> Vec<Invocation> = |this| this.report.invocations.iter().map(|found| Invocation(found.clone(), this.command.clone())).collect();
@@ -78,7 +83,8 @@ getters!(Invocation {
     hops -> Vec<Vec<Word<'_>>> = |this| this.0.hops.iter().map(|hop| words(hop)).collect();
     shell -> String = |this| keyword(this.0.shell);
     text -> Word<'_> = |this| Word(&this.0.text);
-    span -> (usize, usize) = |this| [this.0.span.start, this.0.span.end].map(|at| this.1[..at].chars().count()).into();
+    span -> (usize, usize) = |this| in_characters(&this.1, &this.0.span);
+    word_spans -> Vec<Option<(usize, usize)>> = |this| this.0.word_spans.iter().map(|span| Some(in_characters(&this.1, span.as_ref()?))).collect();
     chain -> Vec<Word<'_>> = |this| words(&this.0.chain);
     file -> Option<Word<'_>> = |this| this.0.file.as_deref().map(Word);
     files -> Vec<Word<'_>> = |this| words(&this.0.files);

@@ -217,7 +217,7 @@ impl Job {
             if let review @ Some(_) = kind.and_then(|kind| review_of(kind, Some(&file))) {
                 let (cwd, project) = (paths::parent(&file).unwrap_or("/"), &self.project);
                 let request = Request { command: &text, cwd, project, review, ..Request::default() };
-                let report = analyser.analyse(request, None);
+                let report = analyser.analyse_with_spans(request);
                 if report.is_clear() && !report.recovered {
                     self.cleared.fetch_add(1, Ordering::Relaxed);
                     continue;

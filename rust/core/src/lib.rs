@@ -13,6 +13,7 @@ pub mod files;
 pub mod limits;
 pub mod locations;
 mod matching;
+pub mod origins;
 pub mod pack;
 pub mod parse;
 pub mod paths;

@@ -5,5 +5,5 @@
 use dcg_core::parse::bash::Parser;
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
-    Parser::new(&bumpalo::Bump::new(), source, 0).script();
+    Parser::new(&bumpalo::Bump::new(), &Default::default(), source, 0).script();
 });

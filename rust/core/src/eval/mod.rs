@@ -24,6 +24,7 @@ use crate::disk::Disk;
 use crate::files::Files;
 use crate::limits::{Limit, NESTING, SIZE};
 use crate::locations::Machine;
+use crate::origins::Origins;
 use crate::pack::{Host, Language, PathKind};
 use crate::payload::Call;
 use crate::programs::tasks;
@@ -31,7 +32,7 @@ use crate::report::Analysis;
 use crate::report::reporter::Findings;
 use crate::state::scope::{Choices, Scope, Space, UNKNOWN_CHOICE};
 use crate::state::streams::{Piece, Stream};
-use crate::text::{SOME_WORD, offset_in};
+use crate::text::SOME_WORD;
 
 /// Steps of work that any command may take, and that each byte of input adds.
 const BASE_WORK: usize = 200_000;
@@ -77,16 +78,36 @@ pub struct Analyser<'d> {
     database: &'d Database,
     machine: &'d Machine,
     arena: Bump,
+    origins: Origins,
     pub files: Files,
 }
 
 impl<'d> Analyser<'d> {
     pub fn new(database: &'d Database, machine: &'d Machine, files: Files) -> Self {
-        Analyser { database, machine, arena: Bump::with_capacity(16 << 10), files }
+        Analyser {
+            database,
+            machine,
+            arena: Bump::with_capacity(16 << 10),
+            origins: Origins::default(),
+            files,
+        }
     }
 
-    /// Without a `reader`, code in other languages is only spotted: see [`Analysis::unread_code`].
+    /// Without a `reader`, code in other languages is only spotted: see [`Analysis::unread_code`]. That is
+    /// the quick way to learn whether a call is clear, so text that a shell copied is not traced to its span.
     pub fn analyse(&mut self, request: Request, reader: Option<&dyn CodeReader>) -> Analysis {
+        self.resolve(request, reader, reader.is_some() || request.invocations)
+    }
+
+    /// Like `analyse` with no reader, but findings get their spans, by a second pass where that takes one.
+    pub fn analyse_with_spans(&mut self, request: Request) -> Analysis {
+        let found = self.resolve(request, None, false);
+        let is_finished = found.findings.is_empty() || found.unread_code || !self.origins.missed_a_copy();
+        if is_finished { found } else { self.resolve(request, None, true) }
+    }
+
+    fn resolve(&mut self, request: Request, reader: Option<&dyn CodeReader>, traces: bool) -> Analysis {
+        self.origins = Origins::new(traces);
         let mut resolver = self.resolver(request, reader);
         resolver.start();
         resolver.findings.analysis
@@ -101,6 +122,7 @@ impl<'d> Analyser<'d> {
         self.arena.reset();
         Resolver {
             arena: &self.arena,
+            origins: &self.origins,
             database: self.database,
             machine: self.machine,
             files: &mut self.files,
@@ -172,6 +194,7 @@ pub(crate) struct Context<'a> {
 
 pub(crate) struct Resolver<'a> {
     pub(crate) arena: &'a Bump,
+    pub(crate) origins: &'a Origins,
     pub(crate) database: &'a Database,
     pub(crate) machine: &'a Machine,
     pub(crate) files: &'a mut Files,
@@ -236,11 +259,9 @@ impl<'a> Resolver<'a> {
     pub(crate) fn at(&mut self, text: &'a str) {
         let context = &mut self.context;
         (context.text, context.command) = (text, self.endings.new_command());
-        if offset_in(self.request.command, text).is_some() {
-            context.typed = text;
-        }
-        if context.script.is_some_and(|script| offset_in(script.source, text).is_some()) {
-            context.in_script = text;
+        context.typed = self.origins.trace(text, self.request.command).unwrap_or(context.typed);
+        if let Some(script) = context.script {
+            context.in_script = self.origins.trace(text, script.source).unwrap_or(context.in_script);
         }
     }
 

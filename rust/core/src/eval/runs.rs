@@ -76,7 +76,7 @@ impl<'a> Resolver<'a> {
         let takes_words = Language::named(language).is_some() || language == "sql";
         let separator = if takes_words { " " } else { "\n" };
         let texts =
-            if runs.join && texts.len() > 1 { vec![self.keep(&texts.join(separator))] } else { texts };
+            if runs.join && texts.len() > 1 { vec![self.join_code(&texts, separator)] } else { texts };
         for text in texts {
             let text = match runs.encoding.as_ref() {
                 Some(Encoding::Base64Utf16) => self.decode_utf16(text),
@@ -98,6 +98,17 @@ impl<'a> Resolver<'a> {
             }
         }
         true
+    }
+
+    /// Words as one text that is to be parsed again.
+    pub(super) fn join_code(&self, words: &[&'a str], separator: &str) -> &'a str {
+        let code = self.keep(&unglobbed(&words.join(separator)));
+        let command = self.context.text;
+        // A variable's value may have been written far away, and a span must not stretch from there to here.
+        let written = |word| self.origins.trace(word, command).map_or(command, |_| word);
+        let pieces = |word| [(unglobbed(word).len(), written(word)), (separator.len(), "")];
+        self.origins.note(code, words.iter().copied().flat_map(pieces));
+        code
     }
 
     pub(crate) fn decode_utf16(&self, encoded: &str) -> &'a str {

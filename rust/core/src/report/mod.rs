@@ -59,6 +59,8 @@ pub struct Invocation {
     pub text: String,
     /// In bytes of the typed command.
     pub span: Range<usize>,
+    /// The same for each word of `argv` that was written there, without the quotes around it.
+    pub word_spans: Vec<Option<Range<usize>>>,
     pub chain: Vec<String>,
     pub file: Option<String>,
     /// Every script on the way to it, but for those that a package manager installed.

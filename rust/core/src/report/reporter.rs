@@ -10,7 +10,7 @@ use crate::eval::invoke::Invoked;
 use crate::files::hash;
 use crate::limits::{FINDINGS, Limit};
 use crate::matching::effects::Affected;
-use crate::pack::{Effect, Host};
+use crate::pack::{Effect, Host, Language};
 use crate::pattern::alternatives;
 use crate::report::{Analysis, Finding, GivenOption, Invocation, Target};
 use crate::text::{UNKNOWN_WORD, is_glob, is_known, offset_in, shown};
@@ -243,6 +243,7 @@ impl<'a> Resolver<'a> {
             shell: context.shell,
             text: shown(context.text),
             span: self.span(),
+            word_spans: call.argv.iter().map(|word| self.word_span(word, self.request.command)).collect(),
             chain,
             file: context.script.map(|script| script.path.into()),
             files: scripts
@@ -266,15 +267,19 @@ impl<'a> Resolver<'a> {
         call.described.insert((Arc::new(invocation), identity)).clone()
     }
 
-    /// Nested text that was copied, as from double quotes, is looked for in the typed command around it.
+    /// For a command in a script, this is the typed command that leads to it.
     fn span(&self) -> std::ops::Range<usize> {
-        let (typed, text) = (self.context.typed, self.context.text);
-        let start = offset_in(self.request.command, typed).unwrap_or_default();
-        let is_copy = self.context.script.is_none() && !text.is_empty() && typed.len() < 1 << 16;
-        match is_copy.then(|| typed.find(text)).flatten() {
-            Some(at) => start + at..start + at + text.len(),
-            None => start..start + typed.len(),
-        }
+        let (context, command) = (&self.context, self.request.command);
+        let span_of = |text| self.origins.span(text, context.typed, command);
+        let own = context.script.is_none().then(|| span_of(context.text)).flatten();
+        own.or_else(|| span_of(context.typed)).unwrap_or_default()
+    }
+
+    /// Where a word of the current command stands in `source`.
+    fn word_span(&self, word: &str, source: &str) -> Option<std::ops::Range<usize>> {
+        let (origins, command) = (self.origins, self.context.text);
+        let is_elsewhere = self.context.shell == Language::Bash && origins.trace(word, command).is_none();
+        if is_elsewhere { None } else { origins.span(word, command, source) }
     }
 
     fn line(&mut self) -> usize {

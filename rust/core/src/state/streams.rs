@@ -69,6 +69,9 @@ impl<'a> Resolver<'a> {
         if length > 2 * self.input_size + (64 << 10) || !self.spend(length / 64) {
             return Err(Unreadable::TooLarge);
         }
-        Ok(self.keep(&texts.concat()))
+        let whole = self.keep(&texts.concat());
+        let written = |text| self.origins.trace(text, self.context.text).map_or("", |_| text);
+        self.origins.note(whole, texts.iter().map(|&text| (text.len(), written(text))));
+        Ok(whole)
     }
 }

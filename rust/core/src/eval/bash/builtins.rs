@@ -4,7 +4,7 @@ use super::{Flow, Frame};
 use crate::eval::{Outcome, Resolver};
 use crate::paths;
 use crate::state::scope::Space;
-use crate::text::{SOME_WORD, is_known, is_literal, unglobbed};
+use crate::text::{SOME_WORD, is_known, is_literal};
 
 /// The words after the leading options.
 pub(super) fn operands<'w>(args: &'w [&'w str]) -> &'w [&'w str] {
@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
     fn eval(&mut self, words: &[&'a str]) -> Flow {
         let text = match words {
             [only] if is_literal(only) => only,
-            _ => self.keep(&unglobbed(&words.join(" "))),
+            _ => self.join_code(words, " "),
         };
         self.evaluate_nested(text)
     }

@@ -23,6 +23,8 @@ pub(super) enum Segment<'a> {
     Expansion {
         choices: Choices<'a>,
         quoted: bool,
+        /// As it was written, where the parser keeps that.
+        source: &'a str,
     },
     EndOfWord,
 }
@@ -96,7 +98,7 @@ impl<'a> Resolver<'a> {
                     continue;
                 }
                 Part::Parameter(parameter) => self.parameter(parameter),
-                Part::Substitution(list) => self.command_substitution(list),
+                Part::Substitution(substitution) => self.command_substitution(substitution.list),
                 Part::Process { list, reads } => {
                     let pipe = self.process_substitution(list, reads);
                     self.choice(pipe)
@@ -111,8 +113,14 @@ impl<'a> Resolver<'a> {
                     self.choice(if operator { EVERY_NAME } else { "" })
                 }
             };
+            let source = match part {
+                Part::Parameter(parameter) => parameter.source,
+                Part::Substitution(substitution) => substitution.source,
+                _ => "",
+            };
             segments.push(Segment::Expansion {
                 choices,
+                source,
                 quoted: quoted
                     || matches!(part, Part::Parameter(parameter) if parameter.prefix == Some(b'#')),
             });
@@ -142,7 +150,7 @@ impl<'a> Resolver<'a> {
         };
         segments.extend([
             Segment::Bare(&text[..text.len() - value.len()]),
-            Segment::Expansion { choices, quoted: true },
+            Segment::Expansion { choices, quoted: true, source: &value[..=user.len()] },
             Segment::Bare(rest),
         ]);
     }
@@ -235,21 +243,21 @@ impl<'a> Resolver<'a> {
         pick: impl Fn(Choices<'a>) -> &'a [&'a str],
     ) -> &'a [&'a str] {
         let mut words = start.to_vec();
-        let mut field = Field::default();
+        let mut field = Field { pieces: self.origins.is_on.then(Vec::new), ..Field::default() };
         for &segment in segments {
             match segment {
-                Segment::Quoted(text) => field.push(text.into()),
+                Segment::Quoted(text) => field.push(text.into(), text),
                 Segment::Bare("") => {}
-                Segment::Bare(text) if usage == Use::Text => field.push(text.into()),
+                Segment::Bare(text) if usage == Use::Text => field.push(text.into(), text),
                 Segment::Bare(text)
                     if usage == Use::Arguments && (field.has_braces || text.contains('{')) =>
                 {
                     field.has_braces = true;
-                    field.push(braces::marked(&globbed(text)).into());
+                    field.push(braces::marked(&globbed(text)).into(), text);
                 }
-                Segment::Bare(text) => field.push(globbed(text)),
+                Segment::Bare(text) => field.push(globbed(text), text),
                 Segment::EndOfWord => self.finish(&mut field, &mut words),
-                Segment::Expansion { choices, quoted } => {
+                Segment::Expansion { choices, quoted, source } => {
                     let items = pick(choices);
                     let size: usize = items.iter().map(|item| item.len() + 1).sum();
                     let explodes = self.explodes(size + field.length() * usize::from(size > 64))
@@ -258,12 +266,12 @@ impl<'a> Resolver<'a> {
                         match (index, usage) {
                             (0, _) => {}
                             (_, Use::Arguments) => self.finish(&mut field, &mut words),
-                            _ => field.push(" ".into()),
+                            _ => field.push(" ".into(), source),
                         }
                         match (quoted, usage) {
-                            (true, _) | (_, Use::Text) => field.push(item.into()),
-                            (_, Use::Pattern) => field.push(globbed(item)),
-                            _ => self.split_into(item, &mut field, &mut words),
+                            (true, _) | (_, Use::Text) => field.push(item.into(), source),
+                            (_, Use::Pattern) => field.push(globbed(item), source),
+                            _ => self.split_into(item, source, &mut field, &mut words),
                         }
                     }
                 }
@@ -272,21 +280,27 @@ impl<'a> Resolver<'a> {
         self.arena.alloc_slice_copy(&words)
     }
 
-    fn split_into(&mut self, text: &'a str, field: &mut Field<'a>, words: &mut Vec<&'a str>) {
+    fn split_into(
+        &mut self,
+        text: &'a str,
+        source: &'a str,
+        field: &mut Field<'a>,
+        words: &mut Vec<&'a str>,
+    ) {
         let separators = self.separators();
         for (index, piece) in text.split(|c| separators.contains(c)).enumerate() {
             if index > 0 {
                 self.finish(field, words);
             }
             if !piece.is_empty() {
-                field.push(globbed(piece));
+                field.push(globbed(piece), source);
             }
         }
     }
 
     fn finish(&mut self, field: &mut Field<'a>, words: &mut Vec<&'a str>) {
-        let Field { text, has_braces } = std::mem::take(field);
-        match text {
+        let has_braces = std::mem::take(&mut field.has_braces);
+        match field.text.take() {
             None => {}
             Some(text) if has_braces => {
                 let expanded = braces::expand(&text)
@@ -307,20 +321,30 @@ impl<'a> Resolver<'a> {
                 );
             }
             Some(Cow::Borrowed(text)) => words.push(text),
-            Some(Cow::Owned(text)) => words.push(self.keep(&text)),
+            Some(Cow::Owned(text)) => {
+                let word = self.keep(&text);
+                self.origins.note(word, field.pieces.iter().flatten().copied());
+                words.push(word);
+            }
         }
+        field.pieces.iter_mut().for_each(Vec::clear);
     }
 }
 
-/// A word being put together. One that stays a slice of the source keeps its span.
+/// A word being put together.
 #[derive(Default)]
 struct Field<'a> {
     text: Option<Cow<'a, str>>,
     has_braces: bool,
+    /// The length of each piece and what was written for it, if origins are being noted.
+    pieces: Option<Vec<(usize, &'a str)>>,
 }
 
 impl<'a> Field<'a> {
-    fn push(&mut self, piece: Cow<'a, str>) {
+    fn push(&mut self, piece: Cow<'a, str>, source: &'a str) {
+        if let Some(pieces) = &mut self.pieces {
+            pieces.push((piece.len(), source));
+        }
         match &mut self.text {
             Some(_) if piece.is_empty() => {}
             Some(text) if !text.is_empty() => text.to_mut().push_str(&piece),

@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
 
     /// Runs text in the current shell.
     fn evaluate(&mut self, source: &'a str) -> Flow {
-        let mut parser = Parser::new(self.arena, source, self.context.depth);
+        let mut parser = Parser::new(self.arena, self.origins, source, self.context.depth);
         let list = parser.script();
         self.note_parsed(source, parser.recovered, parser.too_deep);
         self.list(list)

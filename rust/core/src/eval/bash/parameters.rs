@@ -13,7 +13,7 @@ const LONGEST_TRIMMED: usize = 512;
 
 impl<'a> Resolver<'a> {
     pub(super) fn parameter(&mut self, parameter: &'a Parameter<'a>) -> Choices<'a> {
-        let Parameter { prefix, name, index, operator, argument, replacement } = *parameter;
+        let Parameter { prefix, name, index, operator, argument, replacement, .. } = *parameter;
         let mut choices = if name.is_empty() { UNKNOWN_CHOICE } else { self.variable(name) };
         if prefix == Some(b'!') {
             let named = choices

@@ -15,12 +15,14 @@ use self::redirect::PendingHeredoc;
 use self::tree::{Assignment, Command, Connector, Kind, List, Part, Pipeline, Statement};
 use self::word::{Context, ends_word};
 use crate::limits::NESTING;
+use crate::origins::Origins;
 use crate::text::is_name_byte;
 
 const CLOSERS: [&str; 8] = ["then", "else", "elif", "fi", "do", "done", "esac", "}"];
 
 pub struct Parser<'a> {
     arena: &'a Bump,
+    origins: &'a Origins,
     source: &'a str,
     at: usize,
     depth: usize,
@@ -33,9 +35,10 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     /// `depth` is how deeply `source` itself is nested.
-    pub fn new(arena: &'a Bump, source: &'a str, depth: usize) -> Self {
+    pub fn new(arena: &'a Bump, origins: &'a Origins, source: &'a str, depth: usize) -> Self {
         Parser {
             arena,
+            origins,
             source,
             at: 0,
             depth,
@@ -60,6 +63,17 @@ impl<'a> Parser<'a> {
 
     fn rest(&self) -> &'a str {
         &self.source[self.at..]
+    }
+
+    fn since(&self, start: usize) -> &'a str {
+        &self.source[start..self.at]
+    }
+
+    /// Slices of the source as one text.
+    fn joined(&self, slices: &[&str]) -> &'a str {
+        let text = self.arena.alloc_str(&slices.concat());
+        self.origins.note(text, slices.iter().map(|&slice| (slice.len(), slice)));
+        text
     }
 
     fn eat(&mut self, text: &str) -> bool {
@@ -127,7 +141,7 @@ impl<'a> Parser<'a> {
 
     /// Parses other text, such as the inside of backticks.
     fn parse_apart<T>(&mut self, source: &'a str, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let mut inner = Parser::new(self.arena, source, self.depth);
+        let mut inner = Parser::new(self.arena, self.origins, source, self.depth);
         let parsed = inner.nested(parse);
         self.recovered |= inner.recovered;
         if inner.too_deep {
@@ -229,7 +243,7 @@ impl<'a> Parser<'a> {
             }
             None => return self.simple_command(),
         };
-        Command { kind, redirects: redirects.into_bump_slice(), text: self.source[start..self.at].trim_end() }
+        Command { kind, redirects: redirects.into_bump_slice(), text: self.since(start).trim_end() }
     }
 
     fn simple_command(&mut self) -> Command<'a> {
@@ -246,7 +260,7 @@ impl<'a> Parser<'a> {
                 words.push(word);
             } else if let ([[Part::Bare(name)]], true) = (&words[..], self.eat_empty_parentheses()) {
                 let kind = self.function_body(name);
-                return Command { kind, redirects: &[], text: &self.source[start..self.at] };
+                return Command { kind, redirects: &[], text: self.since(start) };
             } else {
                 break;
             }
@@ -289,8 +303,8 @@ mod tests {
     use super::*;
 
     fn flags(source: &str) -> (bool, bool) {
-        let arena = Bump::new();
-        let mut parser = Parser::new(&arena, source, 0);
+        let (arena, origins) = (Bump::new(), Origins::default());
+        let mut parser = Parser::new(&arena, &origins, source, 0);
         parser.script();
         (parser.recovered, parser.too_deep)
     }

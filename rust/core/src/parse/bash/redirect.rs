@@ -51,7 +51,7 @@ impl<'a> Parser<'a> {
         self.recovered |= word.is_none();
         let word = &*self.arena.alloc(Cell::new(word.unwrap_or_default()));
         if kind == RedirectKind::Heredoc {
-            let written = &self.source[start..self.at];
+            let written = self.since(start);
             let delimiter = self.delimiter(word.take()).unwrap_or(written.trim_matches(['"', '\'']));
             let expands = !written.contains(['\'', '"', '\\']);
             self.heredocs.push(PendingHeredoc {
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
             let mut body = self.heredoc_body(&heredoc);
             if heredoc.strips_tabs {
                 let lines = body.split_inclusive('\n').map(|line| line.trim_start_matches('\t'));
-                body = self.arena.alloc_str(&lines.collect::<std::string::String>());
+                body = self.joined(&lines.collect::<std::vec::Vec<_>>());
             }
             let part = match heredoc.expands {
                 true => Part::Double(self.parse_apart(body, |parser| parser.parts(Context::Heredoc))),

@@ -110,7 +110,7 @@ pub enum Part<'a> {
     Quoted(&'a str),
     Double(Word<'a>),
     Parameter(&'a Parameter<'a>),
-    Substitution(List<'a>),
+    Substitution(&'a Substitution<'a>),
     /// `<(...)`, and `>(...)` which `reads` what is written to it.
     Process {
         list: List<'a>,
@@ -126,8 +126,16 @@ pub enum Part<'a> {
     },
 }
 
+/// `$(...)`, or backticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Substitution<'a> {
+    pub list: List<'a>,
+    pub source: &'a str,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Parameter<'a> {
+    pub source: &'a str,
     /// `#` for a length, `!` for indirection, `=` for zsh's splitting.
     pub prefix: Option<u8>,
     pub name: &'a str,

@@ -1,9 +1,11 @@
 //! Words: quoting, parameters and substitutions.
 
-use bumpalo::collections::{String, Vec};
+use std::borrow::Cow;
+
+use bumpalo::collections::Vec;
 
 use super::Parser;
-use super::tree::{Parameter, Part, Word};
+use super::tree::{Parameter, Part, Substitution, Word};
 use crate::text::{is_name_byte, unescaped};
 
 /// Where a word stands, which decides what ends it and which quotes count.
@@ -164,29 +166,37 @@ impl<'a> Parser<'a> {
             }
             self.at += self.rest().chars().next().map_or(0, char::len_utf8);
         }
-        let text = &self.source[start..self.at];
+        let text = self.since(start);
         self.expect(closer);
         text
     }
 
     fn backticks(&mut self, context: Context) -> Part<'a> {
+        let start = self.at;
         self.at += 1;
         let mut text = self.escaped_until("`");
         if text.contains('\\') {
-            let mut plain = String::with_capacity_in(text.len(), self.arena);
-            let mut chars = text.chars().peekable();
-            while let Some(c) = chars.next() {
-                let is_escaped =
-                    |next: &char| "$`\\".contains(*next) || *next == '"' && context == Context::Double;
-                plain.push(chars.next_if(|next| c == '\\' && is_escaped(next)).unwrap_or(c));
+            let escapable = if context == Context::Double { "$`\\\"" } else { "$`\\" };
+            let (mut slices, mut from) = (std::vec::Vec::new(), 0);
+            for (at, _) in text.match_indices('\\') {
+                let is_escaped = at == from && from > 0;
+                if !is_escaped && text[at + 1..].starts_with(|next| escapable.contains(next)) {
+                    slices.push(&text[from..at]);
+                    from = at + 1;
+                }
             }
-            text = plain.into_bump_str();
+            slices.push(&text[from..]);
+            text = self.joined(&slices);
         }
         // bash parses this text only when it runs it, so a fault in it is no fault of the command around it.
         let recovered = self.recovered;
         let list = self.parse_apart(text, Self::script);
         self.recovered = recovered;
-        Part::Substitution(list)
+        self.substituted(list, start)
+    }
+
+    fn substituted(&self, list: super::List<'a>, start: usize) -> Part<'a> {
+        Part::Substitution(self.arena.alloc(Substitution { list, source: self.since(start) }))
     }
 
     /// The heredocs of the line around a substitution start after that line, not inside it.
@@ -199,25 +209,31 @@ impl<'a> Parser<'a> {
     }
 
     fn dollar(&mut self, context: Context) -> Part<'a> {
+        let start = self.at;
         self.at += 1;
         let name = match self.peek() {
             Some(b'(') => {
                 return self.arithmetic().map(Part::Arithmetic).unwrap_or_else(|| {
                     self.eat("(");
-                    Part::Substitution(self.substitution(")"))
+                    let list = self.substitution(")");
+                    self.substituted(list, start)
                 });
             }
             Some(b'[') if !context.is_quoted() => {
                 return Part::Arithmetic(self.subscript().unwrap_or_default());
             }
             Some(b'{') if self.eat("{ ") || self.eat("{|") => {
-                return Part::Substitution(self.substitution("}"));
+                let list = self.substitution("}");
+                return self.substituted(list, start);
             }
             Some(b'{') => return self.nested(|parser| parser.braced_parameter(context.is_quoted())),
             Some(b'\'') if !context.is_quoted() => {
                 self.at += 1;
-                let text = unescaped(self.escaped_until("'"));
-                return Part::Quoted(self.arena.alloc_str(text.split('\0').next().unwrap_or_default()));
+                let text = match unescaped(self.escaped_until("'")) {
+                    Cow::Borrowed(text) => text,
+                    Cow::Owned(text) => self.arena.alloc_str(&text),
+                };
+                return Part::Quoted(text.split('\0').next().unwrap_or_default());
             }
             Some(b'"') if !context.is_quoted() => return self.double_quoted(),
             Some(b'0'..=b'9') => {
@@ -229,7 +245,11 @@ impl<'a> Parser<'a> {
         if name.is_empty() {
             return Part::Quoted("$");
         }
-        Part::Parameter(self.arena.alloc(Parameter { name, ..Parameter::default() }))
+        Part::Parameter(self.arena.alloc(Parameter {
+            source: self.since(start),
+            name,
+            ..Parameter::default()
+        }))
     }
 
     fn parameter_name(&mut self) -> &'a str {
@@ -241,6 +261,7 @@ impl<'a> Parser<'a> {
     }
 
     fn braced_parameter(&mut self, in_double: bool) -> Part<'a> {
+        let start = self.at - 1;
         self.eat("{");
         let mut parameter = Parameter::default();
         if self.eat("(") {
@@ -263,6 +284,7 @@ impl<'a> Parser<'a> {
             parameter.replacement = self.parts(Context::Braces { in_double, pattern: false });
         }
         self.expect("}");
+        parameter.source = self.since(start);
         Part::Parameter(self.arena.alloc(parameter))
     }
 
