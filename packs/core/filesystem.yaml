@@ -2,6 +2,8 @@ schema_version: 2
 id: core.filesystem
 name: Files and folders
 description: Recursive deletion by any tool, globs that empty a folder, and loss of protected files.
+wholly_on: true
+order: first
 
 programs:
   rm:

@@ -2,6 +2,8 @@ schema_version: 2
 id: core.git
 name: Git
 description: Discarding edits, untracked files, stashes, branches, reflogs or remote history, and skipping hooks.
+wholly_on: true
+order: first
 
 places:
   git-hooks:

@@ -2,6 +2,8 @@ schema_version: 2
 id: core.http
 name: HTTP clients
 description: How curl, wget and httpie make requests, for the rules of other packs to match.
+wholly_on: true
+order: first
 
 programs:
   curl:

@@ -2,6 +2,8 @@ schema_version: 2
 id: core.limits
 name: Limits
 description: Commands too large or too deep to judge. They are refused, since part of them would go unread.
+wholly_on: true
+order: first
 
 rules:
   - name: size

@@ -2,6 +2,8 @@ schema_version: 2
 id: core.places
 name: Places
 description: The folders that dcg treats apart, from the vital to the disposable.
+wholly_on: true
+order: first
 
 places:
   # Critical when one of these, or a folder above it, goes as a whole.

@@ -2,6 +2,9 @@ schema_version: 2
 id: core.self
 name: dcg itself
 description: Turning dcg off, loosening it, removing it, or changing the settings that register its hook.
+wholly_on: true
+outlasts_category: true  # Turning `core` off must not also let the agent loosen the rest.
+order: first
 
 # The places `dcg`, `dcg-cache`, `dcg-program` and `agent-settings` depend on the machine, and come with the settled config.
 places:

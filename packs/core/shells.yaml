@@ -2,6 +2,8 @@ schema_version: 2
 id: core.shells
 name: Shells and text tools
 description: The shells, the programs whose output dcg can work out, and those whose arguments are only data.
+wholly_on: true
+order: first
 
 programs:
   bash:

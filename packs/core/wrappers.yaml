@@ -2,6 +2,8 @@ schema_version: 2
 id: core.wrappers
 name: Wrappers
 description: Programs that run another command, which is then judged in their place.
+wholly_on: true
+order: first
 
 programs:
   sudo:
@@ -63,7 +65,11 @@ programs:
   hyperfine:
     options: -p|--prepare= -s|--setup= -c|--cleanup= -w|--warmup= -r|--runs= -n|--command-name=
     runs: {text: [--setup, --prepare, operands, --cleanup]}
-  concurrently: {options: -n|--names= -c|--prefix-colors=, builtin: run-all, runs: {text: operands}}
+  concurrently:
+    options: -n|--names= -c|--prefix-colors=
+    builtin: run-all
+    scripts: {prefix: npm|pnpm|yarn|bun|node}
+    runs: {text: operands}
   at: {aliases: [batch], options: -f=, runs: [{file: -f}, {text: stdin}]}
   xargs:
     aliases: [gxargs]

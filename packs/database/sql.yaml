@@ -2,6 +2,7 @@ schema_version: 2
 id: database.sql
 name: SQL
 description: Statements sent by any other client or by code, and library calls that drop every table.
+order: last
 
 programs:
   usql:

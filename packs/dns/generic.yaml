@@ -2,6 +2,7 @@ schema_version: 2
 id: dns.generic
 name: DNS servers
 description: Dynamic updates, zone deletion and zone transfers, through nsupdate, rndc, pdnsutil and dig.
+order: last
 
 programs:
   rndc:

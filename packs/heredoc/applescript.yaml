@@ -2,6 +2,7 @@ schema_version: 2
 id: heredoc.applescript
 name: AppleScript code
 description: AppleScript that deletes files for good or starts commands.
+wholly_on: true
 
 programs:
   osascript:

@@ -2,6 +2,7 @@ schema_version: 2
 id: heredoc.awk
 name: awk code
 description: The commands that awk programs start, which the other packs judge.
+wholly_on: true
 
 programs:
   awk:

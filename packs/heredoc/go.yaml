@@ -2,6 +2,7 @@ schema_version: 2
 id: heredoc.go
 name: Go code
 description: Go files given to `go run` that delete files or start commands.
+wholly_on: true
 
 programs:
   go:

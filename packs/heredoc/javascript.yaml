@@ -2,6 +2,7 @@ schema_version: 2
 id: heredoc.javascript
 name: JavaScript code
 description: JavaScript that deletes files or starts commands, inline or in a script.
+wholly_on: true
 
 programs:
   node:

@@ -2,6 +2,8 @@ schema_version: 2
 id: heredoc.sql
 name: SQL clients' own commands
 description: The shell commands and files that an SQL script tells its client to run.
+wholly_on: true
+order: last
 
 programs:
   sql:system:

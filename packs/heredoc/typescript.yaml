@@ -2,6 +2,7 @@ schema_version: 2
 id: heredoc.typescript
 name: TypeScript code
 description: Code run by Bun, Deno, tsx or ts-node. Its calls are listed in heredoc.javascript.
+wholly_on: true
 
 programs:
   tsx:

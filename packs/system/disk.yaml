@@ -2,6 +2,7 @@ schema_version: 2
 id: system.disk
 name: Disks
 description: Block devices, partitions, filesystems, RAID, LVM, encryption, ZFS and macOS volumes. Image files are left alone.
+wholly_on: true
 
 programs:
   mkfs.*:

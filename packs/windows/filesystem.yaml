@@ -2,6 +2,7 @@ schema_version: 2
 id: windows.filesystem
 name: Windows files
 description: Recursive deletion with PowerShell, cmd, .NET, robocopy and sdelete.
+wholly_on: true
 
 programs:
   robocopy:

@@ -2,6 +2,7 @@ schema_version: 2
 id: windows.shells
 name: Windows shells
 description: What PowerShell, cmd and WSL run, and what their own commands do to files. It has no rules.
+wholly_on: true
 
 programs:
   pwsh:

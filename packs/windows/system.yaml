@@ -2,6 +2,7 @@ schema_version: 2
 id: windows.system
 name: Windows system
 description: Disks, shadow copies, backups, boot settings, the registry, accounts and WSL distributions.
+wholly_on: true
 
 programs:
   format: {aliases: [format.com], style: slash, harmless: "/?"}

@@ -93,6 +93,7 @@ def test_a_missing_file_and_a_repeated_id_are_reported_and_the_rest_load(project
         ("program: acme|acmectl\n      command: power off", "text: a(?<b", 11, "invalid regular expression"),
         ("program: acme|acmectl", "flags: --all", 10, "needs one of `program`"),
         ("name: Acme", "name: Acme\nname: Other", 4, "`name` is given twice"),
+        ("name: Acme", "name: Acme\norder: first", 4, "only a built-in pack can have `order`"),
         ("    severity", "\tseverity", 9, "indented with a tab"),
         ("id: acme.deploy", "id: platform.github", 2, "taken by a built-in pack"),
         ("schema_version: 2", "schema_version: 3", 1, "reads version 2, not 3"),

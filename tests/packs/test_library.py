@@ -32,8 +32,8 @@ def test_each_pack_fits_the_schema_and_is_named_for_its_file(shared_project):
 def test_staged_packs_load_in_order_and_an_edited_one_is_parsed_again(tmp_path, monkeypatch):
     source, staged = tmp_path / "packs", tmp_path / "builtin"
     source.mkdir()
-    for name in ("a.sql", "b.x", "core.z", "a.y", "gone.x"):
-        (source / f"{name}.yaml").write_text(f"id: {name}\nname: off\n")
+    for name, order in {"a.sql": "last", "b.x": "", "core.z": "first", "a.y": "", "gone.x": ""}.items():
+        (source / f"{name}.yaml").write_text(f"id: {name}\nname: off\norder: {order}\n")
     stage = runpy.run_path(str(ROOT / "packaging/stage_packs.py"))["stage"]
     stage(source, staged)
     (source / "gone.x.yaml").unlink()

@@ -54,6 +54,9 @@ def test_every_former_pack_exists_with_rules(shared_project):
     ("pack_id", "choice", "level"),
     [
         ("core.git", {}, "all"),
+        ("core.git", {"disabled": ["core"]}, "off"),
+        ("core.self", {"disabled": ["core"]}, "all"),
+        ("core.self", {"disabled": ["core.self"]}, "off"),
         ("heredoc.python", {}, "all"),
         ("system.disk", {}, "all"),
         ("system.services", {}, "critical"),
@@ -65,7 +68,8 @@ def test_every_former_pack_exists_with_rules(shared_project):
     ],
 )
 def test_the_more_specific_id_wins(pack_id, choice, level):
-    assert pack_level(pack_id, **choice) == level
+    pack = next((pack for pack in builtin_packs() if pack["id"] == pack_id), {"id": pack_id})
+    assert pack_level(pack, **choice) == level
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def listed_packs(setup: Setup) -> list[Listed]:
     choice = choices.get(setup.agent) or choices.get("unknown") or choices["default"]
     packs = [pack for pack in found.packs if pack not in settled.packs]
     packs.sort(key=lambda pack: (category(pack["id"]) != "core", pack["id"]))
-    return [Listed(pack, selection.pack_level(pack["id"], **choice)) for pack in packs]
+    return [Listed(pack, selection.pack_level(pack, **choice)) for pack in packs]
 
 
 @click.command("packs")

@@ -12,7 +12,7 @@ import regex
 from dcg import _core
 from dcg.packs import legacy
 from dcg.packs.document import Document, KeyPath, PackError
-from dcg.packs.library import Pack, as_list, builtin_packs, category, languages
+from dcg.packs.library import BUILTIN_ONLY_KEYS, Pack, as_list, builtin_packs, category, languages
 
 _PACK_ID = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
 _PLAIN_WORDS = {"unknown variant": "unknown value", " field `": " key `", "expected u8": "expected a number"}
@@ -31,7 +31,7 @@ class PackFile:
         loaded = cls(
             document, legacy.convert(document) if legacy.is_legacy(document.content) else document.content
         )
-        loaded._check_id()
+        loaded._check_heading()
         loaded._lower_severities()
         loaded._compile()
         loaded._check_languages()
@@ -45,11 +45,14 @@ class PackFile:
     def fault(self, keys: KeyPath, cause: str) -> PackError:
         return self.document.fault(legacy.original_keys(keys) if self.is_legacy else keys, cause)
 
-    def _check_id(self) -> None:
+    def _check_heading(self) -> None:
         if fault := id_fault(str(self.pack.get("id"))):
             raise self.fault(["id"], fault)
         if "schema_version" not in self.pack:
             raise self.fault([], "the pack needs `schema_version: 2`")
+        for key in BUILTIN_ONLY_KEYS:
+            if key in self.pack:
+                raise self.fault([key], f"only a built-in pack can have `{key}`")
 
     def _lower_severities(self) -> None:
         for rule in as_list(self.pack.get("rules")):

@@ -12,6 +12,8 @@ from dcg.errors import DcgError
 Pack: TypeAlias = dict[str, Any]
 
 BUILTIN_DIR = Path(__file__).with_name("builtin")
+BUILTIN_ONLY_KEYS = ("wholly_on", "outlasts_category", "order")
+_ORDER = {"first": 0, None: 1, "last": 2}
 
 
 @functools.cache
@@ -25,7 +27,7 @@ def builtin_packs() -> list[Pack]:
         parsed.get(hashlib.sha256(path.read_bytes()).hexdigest()) or _parse(path)
         for path in BUILTIN_DIR.rglob("*.yaml")
     ]
-    return sorted(packs, key=_precedence)
+    return sorted(packs, key=lambda pack: (_ORDER[pack.get("order")], pack["id"]))
 
 
 def languages() -> list[str]:
@@ -71,8 +73,3 @@ def _parse(path: Path) -> Pack:
     from dcg.packs.document import Document
 
     return Document.read(str(path)).content
-
-
-def _precedence(pack: Pack) -> tuple[bool, bool, str]:
-    pack_id = pack["id"]
-    return category(pack_id) != "core", pack_id.endswith((".generic", ".sql")), pack_id

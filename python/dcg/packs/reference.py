@@ -26,7 +26,7 @@ def _index(categories: dict[str, list[Pack]]) -> str:
     for name, packs in categories.items():
         for pack in packs:
             rules = pack.get("rules", [])
-            on = sum(pack_level(pack["id"]) in ("all", rule["severity"]) for rule in rules)
+            on = sum(pack_level(pack) in ("all", rule["severity"]) for rule in rules)
             link = f"[`{pack['id']}`]({name}.md#{pack['id'].replace('.', '')})"
             rows.append(_row(link, str(len(rules)), str(on), _prose(pack["description"])))
             totals.append((len(rules), on))
@@ -54,7 +54,7 @@ def _category_page(name: str, packs: list[Pack]) -> str:
                 for rule in rules
             ]
             blocks += [
-                _DEFAULTS[pack_level(pack["id"])],
+                _DEFAULTS[pack_level(pack)],
                 _table(["Rule", "Severity", "Example", "Why"], rows),
             ]
     return _page(*blocks)

@@ -7,7 +7,6 @@ from dcg.packs.library import Pack, category, rules_by_id
 
 Level: TypeAlias = Literal["all", "critical", "off"]
 
-_WHOLLY_ON = {"core", "heredoc", "system.disk", "windows"}
 _RENAMED = {"paranoid": "strict_git"}
 
 
@@ -20,22 +19,20 @@ class Choice(TypedDict):
 
 
 def pack_level(
-    pack_id: str,
+    pack: Pack,
     *,
     enabled: Collection[str] = (),
     disabled: Collection[str] = (),
     always_on: Collection[str] = (),
 ) -> Level:
     """How much of a pack is on. Its own id outranks its category's, and `disabled` wins a tie."""
-    names = (pack_id, category(pack_id))
-    if pack_id == "core.self" and pack_id not in disabled:
-        return "all"  # Turning `core` off must not also let the agent loosen the rest.
+    names = [pack["id"]] if pack.get("outlasts_category") else [pack["id"], category(pack["id"])]
     for name in names:
         if name in disabled:
             return "off"
         if name in enabled:
             return "all"
-    return "all" if pack_id in always_on or _WHOLLY_ON.intersection(names) else "critical"
+    return "all" if pack.get("wholly_on") or pack["id"] in always_on else "critical"
 
 
 def active_rules(
@@ -43,7 +40,7 @@ def active_rules(
 ) -> set[str]:
     active = set()
     for pack in packs:
-        level = pack_level(pack["id"], enabled=enabled, disabled=disabled, always_on=always_on)
+        level = pack_level(pack, enabled=enabled, disabled=disabled, always_on=always_on)
         active |= {name for name, rule in rules_by_id(pack).items() if level in ("all", rule["severity"])}
     return active
 

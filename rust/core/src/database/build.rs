@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::entries::{Entry, Guesses, Header, Matcher, Places, Spots, key};
 use super::{MAGIC, table};
-use crate::pack::{Conditions, Grammar, Pack, Program};
+use crate::pack::{Builtin, Conditions, Grammar, Pack, Program, Scripts};
 use crate::paths::places;
 use crate::pattern::sieve;
 use crate::payload::Shape;
@@ -170,7 +170,12 @@ impl Library {
         entry.style = program.style.unwrap_or(entry.style);
         entry.abbreviations |= program.abbreviations;
         entry.leading_options.append(&mut program.leading_options);
-        entry.grammars.extend(program.into_grammars());
+        for mut grammar in program.into_grammars() {
+            if grammar.builtin == Some(Builtin::Package) && grammar.scripts.is_empty() {
+                grammar.scripts.0.push(Scripts::default());
+            }
+            entry.grammars.push(grammar);
+        }
     }
 
     fn add_matcher(&mut self, mut matcher: Matcher) -> Result<(), &'static str> {

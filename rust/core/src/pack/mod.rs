@@ -48,6 +48,14 @@ pub struct Pack {
     #[serde(default)]
     pub description: String,
     pub version: Option<String>,
+    /// Built-in packs only: every rule is on by default, and not only the critical ones.
+    #[serde(default)]
+    pub wholly_on: bool,
+    /// Built-in packs only: turning its category off leaves it on.
+    #[serde(default)]
+    pub outlasts_category: bool,
+    /// Built-in packs only: its rules come before or after those of other packs, which go by id.
+    pub order: Option<Order>,
     /// How each program reads its arguments, and what it does with them.
     #[serde(default)]
     pub programs: IndexMap<String, Program>,
@@ -125,6 +133,7 @@ program! {
         effects: Many<HasEffect>,
         request: Option<Request>,
         builtin: Option<Builtin>,
+        scripts: Many<Scripts>,
     }
 }
 
@@ -205,6 +214,24 @@ mapping! {
         pub otherwise: bool,
     }
 
+    /// How a call chooses among the scripts of `package.json`.
+    pub struct Scripts {
+        /// Picks the script's name. Without it, that is the first operand.
+        pub name: Many<Selector>,
+        /// These scripts run instead, with no arguments.
+        pub lifecycle: Many<String>,
+        /// The name is that of a workspace, in which the program is called again with the operands.
+        pub in_workspace: bool,
+        /// The scripts named `pre` and `post` for it do not run.
+        pub no_hooks: bool,
+        /// With no such script, the program of that name runs, unless the name matches `files`.
+        pub or_program: bool,
+        pub files: Option<String>,
+        /// Only operands such as `npm:build` name scripts. This matches the part before the colon.
+        pub prefix: Option<String>,
+        pub when: Many<Conditions>,
+    }
+
     pub struct Request {
         pub method: Many<Selector>,
         pub url: Many<Selector>,
@@ -236,6 +263,8 @@ keywords! {
     pub enum PathKind { Critical, Protected, Device, Temp, Cache, Build, Made, Unresolved, Other }
 
     pub enum GlobKind { Everything, InHome }
+
+    pub enum Order { First, Last }
 
     pub enum Fresh { Worktree, Repository }
 

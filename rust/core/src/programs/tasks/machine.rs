@@ -27,7 +27,13 @@ impl<'a> Resolver<'a> {
         let (directory, arguments) = (self.locate(".", true), &call.arguments);
         let taken = arguments.grammars.iter().map(|&(_, taken)| taken).max().unwrap_or(0);
         let (command, operands) = arguments.operands.split_at(taken);
-        let task = TaskCall { program: call.name, argv: call.argv, arguments, command, operands, directory };
+        let of_command = arguments.grammars.iter().filter(|&&(_, words)| words == taken);
+        let scripts = of_command
+            .flat_map(|(grammar, _)| grammar.scripts.iter())
+            .find(|scripts| self.any_holds(&scripts.when, call, taken));
+        let name = scripts.and_then(|scripts| self.select(&scripts.name, call, taken).pop());
+        let (program, argv, operands) = (call.name, call.argv, &[name.as_slice(), operands].concat());
+        let task = TaskCall { program, argv, arguments, command, operands, scripts, directory };
         let identity = hash(&(call.argv, directory, Machine::variable(self, "MAKEFLAGS")));
         if !self.tasks.running.insert(identity) {
             return Some(Outcome::Likely);

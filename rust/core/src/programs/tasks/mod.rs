@@ -10,6 +10,7 @@ mod package;
 pub use self::machine::State;
 use crate::arguments::Arguments;
 use crate::limits::Limit;
+use crate::pack::ArchivedScripts;
 use crate::paths::{absolute, components, is_absolute, join};
 use crate::pattern::glob_matches;
 use crate::text::{ANY_DEPTH, is_glob, quoted};
@@ -38,6 +39,8 @@ struct TaskCall<'c> {
     /// The words of the subcommand, and the operands after them.
     command: &'c [&'c str],
     operands: &'c [&'c str],
+    /// The pack's entry for this call. A name that it picks has been put before `operands`.
+    scripts: Option<&'c ArchivedScripts>,
     directory: &'c str,
 }
 

@@ -1,6 +1,7 @@
 //! The scripts of `package.json`, as npm, pnpm, Yarn, Bun and `node --run` start them.
 
 use indexmap::IndexMap;
+use saphyr_parser::{Event, Parser};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,11 +9,6 @@ use super::{Code, Machine, Step, TaskCall, matching, names_task, with_arguments}
 use crate::paths::{absolute, ancestors, is_within, join};
 use crate::pattern::{glob_matches, matches};
 use crate::text::{globbed, is_known, unglobbed};
-
-const INSTALL: [&str; 7] =
-    ["preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"];
-const PUBLISH: [&str; 6] = ["prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"];
-const VERSION: [&str; 3] = ["preversion", "version", "postversion"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -28,56 +24,31 @@ struct Package {
     is_doubtful: bool,
 }
 
-/// What a call asks for.
-enum Wanted<'w> {
-    /// A script with its arguments, and with the scripts named `pre` and `post` for it.
-    Script(&'w str, &'w [&'w str]),
-    Lifecycle(&'static [&'static str]),
-}
-
+/// Says whether the call is one of scripts.
 pub fn run(machine: &mut dyn Machine, call: &TaskCall) -> bool {
-    let wanted = match (call.command, call.operands) {
-        (_, arguments) if call.program == "node" => match call.values("--run").last() {
-            Some(name) => Wanted::Script(name, arguments),
-            None => return false,
-        },
-        (["workspace" | "workspaces", ..], _) => return run_in_workspaces(machine, call),
-        ([], []) if call.program == "yarn" => Wanted::Lifecycle(&INSTALL),
-        ([], _) if call.has("--eval|--print") => return false,
-        ([] | ["run" | "run-script" | "rum" | "urn"], [name, arguments @ ..]) => {
-            Wanted::Script(name, arguments)
+    let Some(scripts) = call.scripts else { return false };
+    let has_hooks = !scripts.no_hooks && !call.arguments.surely_has("--ignore-scripts");
+    if !scripts.lifecycle.is_empty() {
+        for package in selected(machine, call).iter().filter(|_| has_hooks) {
+            scripts.lifecycle.iter().for_each(|name| package.run_one(machine, name, &[]));
         }
-        (["test"], _) if call.program == "bun" => return false,
-        (["test" | "t" | "tst"], arguments) => Wanted::Script("test", arguments),
-        ([name @ ("start" | "stop" | "restart")], arguments) => Wanted::Script(name, arguments),
-        (["install" | "i" | "ci" | "clean-install"], []) if !call.has("--global") => {
-            Wanted::Lifecycle(&INSTALL)
-        }
-        (["publish"], _) => Wanted::Lifecycle(&PUBLISH),
-        (["pack"], _) => Wanted::Lifecycle(&PUBLISH[1..4]),
-        (["version"], [_, ..]) => Wanted::Lifecycle(&VERSION),
-        _ => return false,
-    };
-    let has_hooks = call.program != "node" && !call.arguments.surely_has("--ignore-scripts");
-    let mut is_script = false;
-    for package in selected(machine, call) {
-        match wanted {
-            Wanted::Script(name, arguments) => is_script |= package.run(machine, name, arguments, has_hooks),
-            Wanted::Lifecycle(names) if has_hooks => {
-                names.iter().for_each(|name| package.run_one(machine, name, &[]))
-            }
-            Wanted::Lifecycle(_) => {}
-        }
+        return false;
     }
-    // With no such script, all but npm run the program of that name. Bun runs a file, as its pack says.
-    if let (Wanted::Script(name, _), false, "yarn" | "pnpm" | "bun") = (wanted, is_script, call.program)
-        && matches!(call.command, [] | ["run"])
-        && !(call.program == "bun" && (name.contains(['.', '/']) || name == "-"))
-    {
-        run_command(machine, call.operands, call.directory);
+    let [name, arguments @ ..] = call.operands else { return false };
+    if scripts.in_workspace {
+        run_in_workspaces(machine, call, name, arguments);
         return true;
     }
-    is_script
+    let mut is_script = false;
+    for package in selected(machine, call) {
+        is_script |= package.run(machine, name, arguments, has_hooks);
+    }
+    let is_file = scripts.files.as_ref().is_some_and(|files| matches(files, name));
+    let is_program = !is_script && !is_file && scripts.or_program;
+    if is_program {
+        run_command(machine, call.operands, call.directory);
+    }
+    is_script || is_program
 }
 
 /// Runs every script once. Says whether the file is JSON.
@@ -89,16 +60,16 @@ pub fn review(machine: &mut dyn Machine, directory: &str, path: &str) -> bool {
     true
 }
 
-/// `npm-run-all`, whose operands are patterns for scripts, each perhaps with arguments. `concurrently` marks
-/// such operands with a prefix, as in `npm:build`. Says whether that is all that the call runs.
+/// The likes of `npm-run-all`, whose operands are patterns for scripts, each perhaps with arguments. Says
+/// whether that is all that the call runs.
 pub fn run_all(machine: &mut dyn Machine, call: &TaskCall) -> bool {
     let Some(package) = Package::nearest(machine, call.directory) else { return false };
-    let takes_commands = call.program == "concurrently";
+    let prefix = call.scripts.and_then(|scripts| scripts.prefix.as_ref());
     for operand in &call.operands[..call.arguments.dashes_at.unwrap_or(call.operands.len())] {
         let operand = unglobbed(operand);
-        let operand = match operand.split_once(':') {
-            _ if !takes_commands => &operand,
-            Some(("npm" | "pnpm" | "yarn" | "bun" | "node", script)) => script,
+        let operand = match (prefix, operand.split_once(':')) {
+            (None, _) => &operand,
+            (Some(prefix), Some((runner, script))) if matches(prefix, runner) => script,
             _ => continue,
         };
         let mut words = operand.split_whitespace().filter(|word| *word != "--");
@@ -107,7 +78,7 @@ pub fn run_all(machine: &mut dyn Machine, call: &TaskCall) -> bool {
             package.run(machine, name, &arguments, true);
         }
     }
-    !takes_commands
+    prefix.is_none()
 }
 
 fn run_command(machine: &mut dyn Machine, words: &[&str], directory: &str) {
@@ -122,13 +93,8 @@ fn run_command(machine: &mut dyn Machine, words: &[&str], directory: &str) {
     });
 }
 
-/// `yarn workspace NAME ...`, `yarn workspaces foreach ...` and `yarn workspaces run ...`.
-fn run_in_workspaces(machine: &mut dyn Machine, call: &TaskCall) -> bool {
-    let (filter, words) = match (call.command, call.operands) {
-        (["workspace"], [name, words @ ..]) => (*name, words),
-        ([_, "foreach" | "run"], words) => ("*", words),
-        _ => return false,
-    };
+/// Calls the program again in each member that `filter` names, as `yarn workspace NAME ...` does.
+fn run_in_workspaces(machine: &mut dyn Machine, call: &TaskCall, filter: &str, words: &[&str]) {
     let mut members = members(machine, call.directory);
     members.retain(|member| member.fits(filter, call.directory));
     // The workspace may be one that cannot be seen from here, as in a container.
@@ -136,9 +102,8 @@ fn run_in_workspaces(machine: &mut dyn Machine, call: &TaskCall) -> bool {
         run_command(machine, words, call.directory);
     }
     for member in members {
-        run_command(machine, &[&["yarn"], words].concat(), &member.directory);
+        run_command(machine, &[&[call.program], words].concat(), &member.directory);
     }
-    true
 }
 
 /// The packages that a call acts on.
@@ -168,16 +133,29 @@ fn selected(machine: &mut dyn Machine, call: &TaskCall) -> Vec<Package> {
 fn workspace<'d>(machine: &mut dyn Machine, directory: &'d str) -> Option<(&'d str, Vec<String>)> {
     ancestors(directory).find_map(|folder| {
         if let Some(text) = machine.read(&join(folder, "pnpm-workspace.yaml")) {
-            let list = text.split_once("packages:").map_or("", |(_, rest)| rest).lines().enumerate();
-            let lines = list.take_while(|(at, line)| *at == 0 || !line.starts_with(char::is_alphabetic));
-            let items = lines.flat_map(|(_, line)| line.split('#').next().unwrap_or_default().split(','));
-            let patterns = items.map(|item| item.trim_matches([' ', '-', '[', ']', '"', '\'']).to_owned());
-            return Some((folder, patterns.filter(|pattern| !pattern.is_empty()).collect()));
+            // pnpm's own parser is more lenient, so any folder may be a member of what this one refuses.
+            return Some((folder, pnpm_packages(&text).unwrap_or_else(|| vec!["**".into()])));
         }
         let listed = Package::read(machine, folder)?.workspaces;
         let patterns = listed.get("packages").unwrap_or(&listed).as_array()?.iter().filter_map(Value::as_str);
         Some((folder, patterns.map(String::from).collect()))
     })
+}
+
+/// The list under `packages`. The parser's events need no recursion and copy no alias, whatever the file holds.
+fn pnpm_packages(yaml: &str) -> Option<Vec<String>> {
+    let (mut depth, mut is_packages, mut patterns) = (0, false, Vec::new());
+    for event in Parser::new_from_str(yaml) {
+        match event.ok()?.0 {
+            Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            Event::Scalar(key, ..) if depth == 1 => is_packages = key == "packages",
+            Event::Scalar(pattern, ..) if is_packages => patterns.push(pattern.into()),
+            Event::Alias(_) if is_packages => return None,
+            _ => {}
+        }
+    }
+    Some(patterns)
 }
 
 fn members(machine: &mut dyn Machine, directory: &str) -> Vec<Package> {
