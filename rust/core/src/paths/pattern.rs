@@ -95,10 +95,10 @@ impl<'p> PathPattern<'p> {
             for depth in 0..if is_deep { reach.depth } else { 1 } {
                 let start = found.len();
                 for folder in level {
-                    // A search does not follow the links that it finds.
+                    // A search with no limit on its depth does not follow the links that it finds.
                     match files.node(&folder) {
                         Node::Directory => {}
-                        Node::Link(_) if depth == 0 => {}
+                        Node::Link(_) if depth == 0 || reach.depth < usize::MAX => {}
                         _ => continue,
                     }
                     let names = files.list(&folder).into_iter().filter(|name| reach.takes(wanted, name));

@@ -8,10 +8,12 @@ use crate::eval::{Outcome, Resolver};
 use crate::files::{Node, hash};
 use crate::limits::Limit;
 use crate::pack::{Builtin, Language};
+use crate::paths::absolute;
+use crate::paths::pattern::{PathPattern, Reach};
 use crate::pattern::matches;
 use crate::state::scope::Space;
 use crate::state::streams::Piece;
-use crate::text::{UNKNOWN, UNKNOWN_WORD};
+use crate::text::{UNKNOWN, UNKNOWN_WORD, is_glob};
 
 #[derive(Default)]
 pub struct State<'a> {
@@ -119,11 +121,21 @@ impl Machine for Resolver<'_> {
         self.node(path) != Node::Absent
     }
 
-    fn list(&mut self, folder: &str) -> Vec<String> {
-        let is_folder = matches!(self.node(folder), Node::Directory | Node::Link(_));
-        let names = if is_folder && !self.stopped { self.files.list(folder) } else { Vec::new() };
-        self.spend(names.len() / 4);
-        names
+    fn matching(&mut self, directory: &str, glob: &str) -> Vec<String> {
+        const REACH: Reach = Reach { depth: 3, skipped: &["node_modules"], most: 200_000, ..Reach::SHELL };
+        let path = absolute(directory, glob);
+        if !is_glob(&path) {
+            return vec![path];
+        }
+        if self.stopped || !PathPattern(&path).base().is_some_and(|base| self.exists(base)) {
+            return Vec::new();
+        }
+        let found = PathPattern(&path).expand(self.files, REACH);
+        match &found {
+            Some(paths) => _ = self.spend(paths.len() / 4),
+            None => Resolver::refuse(self, Limit::Work),
+        }
+        found.unwrap_or_default()
     }
 
     fn variable(&self, name: &str) -> Option<String> {

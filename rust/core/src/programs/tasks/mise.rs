@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use toml::{Table, Value};
 
-use super::{Code, Machine, Step, TaskCall, line_of, matching, names_task, with_arguments};
+use super::{Code, Machine, Step, TaskCall, line_of, names_task, with_arguments};
 use crate::limits::{Limit, NESTING};
 use crate::paths::{self, absolute, ancestors, join};
 use crate::text::{ANY_DEPTH, UNKNOWN_WORD, unglobbed};
@@ -118,10 +118,7 @@ impl Config {
     }
 
     fn add_scripts(&mut self, machine: &mut dyn Machine, folder: &str, root: &str) {
-        if !machine.exists(folder) {
-            return;
-        }
-        for path in matching(machine, folder, ANY_DEPTH) {
+        for path in machine.matching(folder, ANY_DEPTH) {
             let Some(text) = machine.read(&path) else { continue };
             let headers = text.lines().filter_map(|line| {
                 let comment = line.strip_prefix('#').or(line.strip_prefix("//"))?.trim_start();

@@ -11,19 +11,15 @@ pub use self::machine::State;
 use crate::arguments::Arguments;
 use crate::limits::Limit;
 use crate::pack::ArchivedScripts;
-use crate::paths::{absolute, components, is_absolute, join};
 use crate::pattern::glob_matches;
-use crate::text::{ANY_DEPTH, is_glob, quoted};
-
-/// How many levels of folders a `**` stands for, and how many paths a pattern may match.
-const DEEPEST_FOLDER: usize = 3;
-const MOST_MATCHES: usize = 2000;
+use crate::text::quoted;
 
 /// All that a reader may do.
 trait Machine {
     fn read(&mut self, path: &str) -> Option<String>;
     fn exists(&mut self, path: &str) -> bool;
-    fn list(&mut self, folder: &str) -> Vec<String>;
+    /// The paths that a glob matches. A path with no wildcard is given whether or not it exists.
+    fn matching(&mut self, directory: &str, glob: &str) -> Vec<String>;
     /// A variable in the runner's environment, if it is known to be there.
     fn variable(&self, name: &str) -> Option<String>;
     /// Gives the output of `Code::Captured`.
@@ -91,38 +87,6 @@ fn line_of(text: &str, section: &str, needle: &str) -> usize {
     let start = text.find(section).unwrap_or(0);
     let at = start + text[start..].find(needle).unwrap_or(0);
     1 + text[..at].bytes().filter(|&byte| byte == b'\n').count()
-}
-
-/// The paths that a glob matches. A path with no wildcard is given whether or not it exists.
-fn matching(machine: &mut dyn Machine, directory: &str, glob: &str) -> Vec<String> {
-    if !is_glob(glob) {
-        return vec![absolute(directory, glob)];
-    }
-    let mut inside = |folders: &[String], pattern: &str| {
-        let mut found = Vec::new();
-        for folder in folders.iter().take(MOST_MATCHES) {
-            let is_wanted = |name: &String| {
-                !name.starts_with('.') && name != "node_modules" && glob_matches(pattern, name)
-            };
-            found.extend(machine.list(folder).into_iter().filter(is_wanted).map(|name| join(folder, &name)));
-        }
-        found
-    };
-    let mut paths = vec![if is_absolute(glob) { "/" } else { directory }.to_owned()];
-    for component in components(glob).take(32) {
-        if component == ANY_DEPTH {
-            let mut level = paths.clone();
-            for _ in 0..DEEPEST_FOLDER {
-                level = inside(&level, ANY_DEPTH);
-                paths.extend(level.iter().cloned());
-            }
-        } else if is_glob(component) {
-            paths = inside(&paths, component);
-        } else {
-            paths = paths.iter().map(|folder| absolute(folder, component)).collect();
-        }
-    }
-    paths
 }
 
 /// Whether a task's name fits a pattern, in which `*` stays between colons and `**` does not.

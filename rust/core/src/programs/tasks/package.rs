@@ -5,7 +5,7 @@ use saphyr_parser::{Event, Parser};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Code, Machine, Step, TaskCall, matching, names_task, with_arguments};
+use super::{Code, Machine, Step, TaskCall, names_task, with_arguments};
 use crate::paths::{absolute, ancestors, is_within, join};
 use crate::pattern::{glob_matches, matches};
 use crate::text::{globbed, is_known, unglobbed};
@@ -164,7 +164,7 @@ fn members(machine: &mut dyn Machine, directory: &str) -> Vec<Package> {
     };
     let included = patterns.iter().filter(|pattern| !pattern.starts_with('!'));
     let folders: indexmap::IndexSet<_> =
-        included.flat_map(|pattern| matching(machine, root, &globbed(pattern))).collect();
+        included.flat_map(|pattern| machine.matching(root, &globbed(pattern))).collect();
     folders.iter().filter_map(|folder| Package::read(machine, folder)).collect()
 }
 

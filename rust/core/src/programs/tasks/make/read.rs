@@ -6,7 +6,6 @@ use super::functions::split_arguments;
 use super::variables::{Assignment, reference_length};
 use super::{Line, Make, Rule, key};
 use crate::limits::Limit;
-use crate::programs::tasks::matching;
 use crate::text::{globbed, is_literal};
 
 const DEEPEST_INCLUDE: usize = 20;
@@ -239,7 +238,7 @@ impl Make<'_> {
         match first_word(statement) {
             ("include" | "-include" | "sinclude", names) => {
                 for name in self.words(names).0 {
-                    for path in matching(self.machine, &self.directory, &globbed(&name)) {
+                    for path in self.machine.matching(&self.directory, &globbed(&name)) {
                         self.include(if is_literal(&globbed(&name)) { &name } else { &path });
                     }
                 }
