@@ -49,7 +49,10 @@ class Reply:
 
 
 class Adapter(Profile):
-    """No reply ever says "allow": in most agents that would skip the user's own prompt."""
+    """An agent's payloads, and the replies that it obeys.
+
+    No reply ever says "allow": in most agents that would skip the user's own prompt.
+    """
 
     markers: tuple[str, ...] = ()
     """`NAME` or `NAME=value` in the environment of the commands that the agent runs."""
@@ -93,7 +96,7 @@ class Adapter(Profile):
         return edits.edited(self.tool_input(call), self.edit_keys, call.cwd, path, text)
 
     def form(self, call: Call) -> str | None:
-        """Which payload this is, for an agent that sends one tool use in several with no id in common."""
+        """For an agent that sends one tool use in several payload formats with no shared id: which format."""
         return None
 
     def is_subagent(self, call: Call) -> bool:

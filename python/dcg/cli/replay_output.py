@@ -5,7 +5,7 @@ import click
 from dcg.cli.policy_options import echo_table
 from dcg.policy.wording import readable
 from dcg.recovery.loss import counted
-from dcg.replay.summary import OUTCOMES, Comparison, Finding, Group, Rule, Summary
+from dcg.replay.summary import OUTCOMES, Comparison, FlaggedCommand, Group, RuleCount, Summary
 
 _WHOLE = 4000
 _OTHER_OUTCOMES = {
@@ -60,7 +60,7 @@ def _show_totals(summary: Summary) -> None:
         click.echo(f"It may have stopped {doubtful:,} more, where nothing is left to lose now.")
 
 
-def _show_rules(heading: str, rules: list[Rule], top: int, width: int) -> None:
+def _show_rules(heading: str, rules: list[RuleCount], top: int, width: int) -> None:
     _heading(heading)
     for rule in rules[:top]:
         outcomes = ", ".join(f"{name} {rule.outcomes[name]:,}" for name in OUTCOMES if name in rule.outcomes)
@@ -71,7 +71,7 @@ def _show_rules(heading: str, rules: list[Rule], top: int, width: int) -> None:
     _show_rest(len(rules) - top, "rule")
 
 
-def _show_examples(examples: list[Finding], width: int) -> None:
+def _show_examples(examples: list[FlaggedCommand], width: int) -> None:
     """The line of the command that is at fault, from the fault on if it is long."""
     for example in examples:
         command, start, end = example.command, example.span_start, example.span_end

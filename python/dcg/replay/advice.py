@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dcg.guard import Guard
 from dcg.history.summary import allow_command
 from dcg.recovery.loss import counted
-from dcg.replay.summary import Proposal, Rule, Summary
+from dcg.replay.summary import Proposal, RuleCount, Summary
 
 _MOST_PROPOSALS = 3
 _NOISY = 3
@@ -28,7 +28,7 @@ def proposals(summary: Summary, repeats: Mapping[str, Counter[str]], guard: Guar
     return list(filter(None, found))[:_MOST_PROPOSALS]
 
 
-def _proposal(rule: Rule, repeats: Counter[str], loss: str | None) -> Proposal | None:
+def _proposal(rule: RuleCount, repeats: Counter[str], loss: str | None) -> Proposal | None:
     """A git command loses something else each time, so a snapshot suits it better than an exception."""
     exact = [item for item in repeats.most_common(2) if not allows_whole_rule(item[0], rule.rule_id)]
     line, count = exact[0] if exact else ("", 0)

@@ -1,4 +1,4 @@
-"""What a verdict leaves behind in a summary."""
+"""Describing a verdict for a summary."""
 
 import functools
 from contextlib import suppress
@@ -11,7 +11,7 @@ from dcg.history.summary import allow_command
 from dcg.policy import modes
 from dcg.policy.losses import MAY_BE_NOTHING
 from dcg.policy.verdict import Ruling, Verdict
-from dcg.replay.summary import Finding
+from dcg.replay.summary import FlaggedCommand
 
 # Past this, a Unix time is taken to be in milliseconds.
 _LAST_SECOND = 1e11
@@ -20,10 +20,10 @@ _MOST_ENTRIES = 8
 
 def describe(
     verdict: Verdict, command: str, time: Time, *, cwd: str, project: str, agent: str, file: str
-) -> Finding:
+) -> FlaggedCommand:
     ruling = verdict.rulings[0]
     shown, (start, end) = excerpt(command, ruling.span)
-    return Finding(
+    return FlaggedCommand(
         timestamp=timestamp(time),
         outcome=ruling.mode,
         rule_id=ruling.rule_id,
@@ -51,7 +51,7 @@ _masked = functools.lru_cache(8)(part_excerpt)
 
 
 def _allow_line(verdict: Verdict, command: str) -> str | None:
-    """An entry covers one finding, so a command that is stopped twice over needs two."""
+    """The `dcg allow` calls that would let it through: one for each finding."""
     rulings = [one for one in verdict.rulings if one.mode in modes.BLOCKING] or verdict.rulings[:1]
     distinct = {(one.rule_id, one.finding.invocation.text): one for one in rulings}.values()
     if len(distinct) > _MOST_ENTRIES:
@@ -61,7 +61,7 @@ def _allow_line(verdict: Verdict, command: str) -> str | None:
 
 
 def _depends_on_files(ruling: Ruling) -> bool:
-    """It is in a script as that is now, or it would pass with nothing to lose or with its path ignored."""
+    """Whether other files on disk, such as an edited script or a clean tree, could have let it pass."""
     finding = ruling.finding
     is_measured = ruling.severity != "critical" and ruling.rule.get("loss") in MAY_BE_NOTHING
     return finding.invocation.file is not None or (is_measured and finding.invocation.host == "local")

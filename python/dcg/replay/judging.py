@@ -4,7 +4,7 @@ import ntpath
 import os
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from dcg.agents.transcript import Place, Time
 from dcg.history.masking import mask
@@ -12,29 +12,31 @@ from dcg.policy.losses import LOSES_NOTHING
 from dcg.policy.verdict import ALLOWED, Verdict
 from dcg.replay import findings
 from dcg.replay.guards import Guards
-from dcg.replay.summary import STOPPING, Finding
+from dcg.replay.summary import STOPPING, FlaggedCommand
 
 NO_PROJECT = "(not recorded)"
 
 Batch: TypeAlias = dict[Place, list[tuple[str, Time, str]]]
 """The commands of each place, with their times and the files that they were read from."""
 
-_FINDINGS_PER_MEMORY = 20_000
+# What git said is forgotten after this many findings, to bound the memory.
+_FORGET_AFTER = 20_000
 
 
-class Difference(NamedTuple):
+@dataclass
+class Difference:
     present: str
     proposed: str
-    example: Finding
+    example: FlaggedCommand
 
 
 @dataclass
 class Judged:
     commands: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By agent and project."""
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[FlaggedCommand] = field(default_factory=list)
     differences: list[Difference] = field(default_factory=list)
-    nothing_left: list[Finding] = field(default_factory=list)
+    nothing_left: list[FlaggedCommand] = field(default_factory=list)
     folder_gone: int = 0
     folder_unknown: int = 0
     failures: list[str] = field(default_factory=list)
@@ -56,9 +58,9 @@ class Judge:
             self._judge(place, calls, judged)
         for guards in filter(None, (self._present, self._proposed)):
             judged.warnings += guards.warnings
-            if self._remembered > _FINDINGS_PER_MEMORY:
-                guards.forget_answers()
-        self._remembered %= _FINDINGS_PER_MEMORY + 1
+            if self._remembered > _FORGET_AFTER:
+                guards.bulk.cache_clear()
+        self._remembered %= _FORGET_AFTER + 1
         return judged
 
     def _judge(self, place: Place, calls: list[tuple[str, Time, str]], judged: Judged) -> None:
@@ -84,8 +86,8 @@ class Judge:
             if earlier := _with_something_to_lose(now):
                 judged.nothing_left.append(findings.describe(earlier, command, time, **where))
             if _outcome(now) != _outcome(then):
-                telling = then if then.rulings and (then.blocked or not now.blocked) else now
-                example = findings.describe(telling, command, time, **where)
+                stricter = then if then.rulings and (then.blocked or not now.blocked) else now
+                example = findings.describe(stricter, command, time, **where)
                 judged.differences.append(Difference(_outcome(now), _outcome(then), example))
 
 

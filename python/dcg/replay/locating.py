@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
+from dcg.files import holds
 from dcg.replay import transcripts
 
 STDIN = "-"
@@ -16,11 +16,11 @@ def has_transcripts() -> bool:
 def files_in(paths: Iterable[str]) -> Iterator[str]:
     """Each file named, and the JSON Lines files beneath each folder. Nothing is given twice."""
     named = {path if path == STDIN else os.path.realpath(path): path for path in paths}
+    folders = {real for real in named if real != STDIN and os.path.isdir(real)}
     for real, path in named.items():
-        is_folder = path != STDIN and os.path.isdir(path)
-        is_found_anyway = is_folder or is_json_lines(real)
-        if not (is_found_anyway and any(str(parent) in named for parent in Path(real).parents)):
-            yield from _beneath(path) if is_folder else [path]
+        is_inside = any(holds(folder, os.path.dirname(real)) for folder in folders if folder != real)
+        if not (is_inside and (real in folders or is_json_lines(real))):
+            yield from _beneath(path) if real in folders else [path]
 
 
 def is_json_lines(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypedDict
 
 from dcg import agents
 from dcg.history.masking import mask
@@ -12,6 +12,15 @@ from dcg.replay.reading import LONGEST_LINE, TOO_LONG
 Numbered: TypeAlias = list[tuple[int, bytes]]
 
 _BATCH_LINES = 512
+
+
+class Answer(TypedDict, total=False):
+    index: int
+    decision: str
+    error: str
+    rule_id: str
+    pack_id: str
+    mode: str
 
 
 def batches(blocks: Iterable[bytes]) -> Iterator[Numbered]:
@@ -30,10 +39,10 @@ class Answerer:
         self._guards = Guards("regex")
         self._database = self._guards.guard(os.getcwd(), "unknown", False).database
 
-    def __call__(self, lines: Numbered) -> list[dict[str, Any]]:
-        return [{"index": index} | self._answer(line) for index, line in lines]
+    def __call__(self, lines: Numbered) -> list[Answer]:
+        return [Answer(index=index) | self._answer(line) for index, line in lines]
 
-    def _answer(self, line: bytes) -> dict[str, Any]:
+    def _answer(self, line: bytes) -> Answer:
         if line == TOO_LONG:
             return {"decision": "error", "error": f"the line is over the limit of {LONGEST_LINE >> 20} MB"}
         try:
@@ -42,12 +51,7 @@ class Answerer:
             verdict = guard.check_call(call, remember=False)
         except Exception as error:
             return {"decision": "error", "error": mask(str(error) or type(error).__name__)}
-        answer = {"decision": "deny" if verdict.blocked else "allow"}
-        if verdict.rulings:
-            ruling = verdict.rulings[0]
-            answer |= {
-                "rule_id": ruling.rule_id,
-                "pack_id": ruling.rule_id.partition(":")[0],
-                "mode": ruling.mode,
-            }
+        answer = Answer(decision="deny" if verdict.blocked else "allow")
+        for one in verdict.rulings[:1]:
+            answer |= Answer(rule_id=one.rule_id, pack_id=one.rule_id.partition(":")[0], mode=one.mode)
         return answer

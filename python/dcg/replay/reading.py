@@ -3,6 +3,7 @@
 import codecs
 import io
 import itertools
+import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -87,7 +88,7 @@ class Reader:
             if self._limits == Limits() and (locating.is_json_lines(path) or _is_all_json(head)):
                 yield from self._search(path, whole, json_lines)
             else:
-                yield from self._go_through(path, head, whole, json_lines)
+                yield from self._read_every_line(path, head, whole, json_lines)
 
     def _count(self, size: int) -> None:
         self.input.bytes += size
@@ -102,7 +103,7 @@ class Reader:
                     if line.strip():
                         self._note_damage(path)
 
-    def _go_through(
+    def _read_every_line(
         self, path: str, head: bytes, whole: Iterable[bytes], json_lines: JsonLines
     ) -> Iterator[PastCall]:
         """Commands as they were typed, among which any line may be JSON."""
@@ -129,12 +130,13 @@ class Reader:
                     yield call
 
     def _lines(self, whole: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
-        most_lines, most_bytes, size = self._limits.lines, self._limits.size, 0
+        most_lines, most_bytes = (
+            math.inf if it is None else it for it in (self._limits.lines, self._limits.size)
+        )
+        size = 0
         for number, line in enumerate((line for block in whole for line in block[:-1].split(b"\n")), 1):
             size += len(line) + 1
-            if (most_lines is not None and number > most_lines) or (
-                most_bytes is not None and size - 1 > most_bytes
-            ):
+            if number > most_lines or size - 1 > most_bytes:
                 self.input.stopped_after_line = number - 1
                 return
             yield number, line.removesuffix(b"\r")
@@ -151,7 +153,7 @@ class Reader:
 
 
 def _is_all_json(head: bytes) -> bool:
-    """Damage aside. A list that mixes JSON with typed commands is for the slower way."""
+    """Up to a tenth of the lines may be damaged. More suggests a mix of JSON and typed commands."""
     lines = [line for line in head.split(b"\n") if line.strip()]
     return sum(not line.lstrip().startswith(b"{") for line in lines) * 10 < len(lines) and bool(
         _OBJECT.match(head)

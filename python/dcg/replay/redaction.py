@@ -3,7 +3,7 @@
 from dcg.history.redaction import hide
 from dcg.history.spool import around
 from dcg.history.summary import allow_command
-from dcg.replay.summary import Finding, Summary
+from dcg.replay.summary import FlaggedCommand, Summary
 
 
 def redact(summary: Summary, redaction: str, longest: int) -> None:
@@ -22,7 +22,7 @@ def redact(summary: Summary, redaction: str, longest: int) -> None:
         summary.proposals = [proposal for proposal in summary.proposals if proposal.kind == "mode"]
 
 
-def _hide(finding: Finding, redaction: str) -> None:
+def _hide(finding: FlaggedCommand, redaction: str) -> None:
     finding.command, span = hide(finding.command, redaction, (finding.span_start, finding.span_end))
     finding.span_start, finding.span_end = span
     # It may have stood inside quotes.
@@ -30,7 +30,7 @@ def _hide(finding: Finding, redaction: str) -> None:
     finding.allow_command = allow_command(finding.rule_id)
 
 
-def _cut(finding: Finding, longest: int) -> None:
+def _cut(finding: FlaggedCommand, longest: int) -> None:
     finding.command, span = around(finding.command, (finding.span_start, finding.span_end), longest)
     finding.span_start, finding.span_end = span
     finding.invocation = around(finding.invocation, (0, 0), longest)[0]

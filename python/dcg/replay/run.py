@@ -24,7 +24,7 @@ class Options:
     folder: str
     agent: str = "unknown"
     shell: str = "bash"
-    """These three stand in where the input says nothing."""
+    """`folder`, `agent` and `shell` apply where the input names none."""
     proposed: str | None = None
     engine: str | None = None
     workers: int = 0

@@ -10,7 +10,7 @@ STOPPING = ("deny", "ask")
 OUTCOMES = (*STOPPING, "recover", "warn", "log", "allow")
 
 
-class Finding(Struct, kw_only=True):
+class FlaggedCommand(Struct, kw_only=True):
     """A command, described by its strictest ruling. Its texts are masked."""
 
     timestamp: str | None
@@ -34,14 +34,14 @@ class Finding(Struct, kw_only=True):
     allow_command: str | None
 
 
-class Rule(Struct):
+class RuleCount(Struct):
     rule_id: str
     severity: str
     reason: str
     count: int = 0
     stopped: int = 0
     outcomes: dict[str, int] = field(default_factory=dict)
-    examples: list[Finding] = field(default_factory=list)
+    examples: list[FlaggedCommand] = field(default_factory=list)
 
 
 class Group(Struct):
@@ -60,7 +60,7 @@ class Change(Struct):
     present: str
     proposed: str
     count: int = 0
-    examples: list[Finding] = field(default_factory=list)
+    examples: list[FlaggedCommand] = field(default_factory=list)
 
 
 class Comparison(Struct):
@@ -99,7 +99,7 @@ class Doubts(Struct):
     stopped_by_todays_files: int = 0
     nothing_left_to_lose: int = 0
     """They pass now, often because they have already destroyed what they name."""
-    nothing_left_by_rule: list[Rule] = field(default_factory=list)
+    nothing_left_by_rule: list[RuleCount] = field(default_factory=list)
 
 
 class Summary(Struct, kw_only=True):
@@ -113,7 +113,7 @@ class Summary(Struct, kw_only=True):
     unchecked: int = 0
     """Commands that dcg failed on. The hook blocks those."""
     outcomes: dict[str, int] = field(default_factory=dict)
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[RuleCount] = field(default_factory=list)
     agents: list[Group] = field(default_factory=list)
     projects: list[Group] = field(default_factory=list)
     days: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -122,6 +122,6 @@ class Summary(Struct, kw_only=True):
     notes: list[str] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
     comparison: Comparison | None = None
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[FlaggedCommand] = field(default_factory=list)
     """The newest first."""
     findings_left_out: int = 0

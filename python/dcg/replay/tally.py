@@ -4,7 +4,16 @@ import heapq
 from collections import Counter, defaultdict
 
 from dcg.replay.judging import Difference
-from dcg.replay.summary import OUTCOMES, STOPPING, Change, Comparison, Finding, Group, Rule, Summary
+from dcg.replay.summary import (
+    OUTCOMES,
+    STOPPING,
+    Change,
+    Comparison,
+    FlaggedCommand,
+    Group,
+    RuleCount,
+    Summary,
+)
 
 EXAMPLES = 3
 FINDINGS_KEPT = 2000
@@ -20,12 +29,12 @@ class Tally:
         self.repeats: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """For each rule, the allow lines of the commands that it stopped most. A count may be too low."""
         self._findings_kept = findings_kept
-        self._rules: dict[str, Rule] = {}
-        self._nothing_left: dict[str, Rule] = {}
+        self._rules: dict[str, RuleCount] = {}
+        self._nothing_left: dict[str, RuleCount] = {}
         self._agents: dict[str, Group] = {}
         self._projects: dict[str, Group] = {}
         self._changes: dict[tuple[str, str, str], Change] = {}
-        self._newest: list[tuple[str, int, Finding]] = []
+        self._newest: list[tuple[str, int, FlaggedCommand]] = []
         self._count = 0
 
     def add_commands(self, agent: str, project: str, count: int) -> None:
@@ -33,7 +42,7 @@ class Tally:
         for group in (_group(self._agents, agent), _group(self._projects, project)):
             group.commands += count
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: FlaggedCommand) -> None:
         summary, is_stopped = self.summary, finding.outcome in STOPPING
         _add_to_rule(self._rules, finding)
         summary.stopped += is_stopped
@@ -57,12 +66,12 @@ class Tally:
         if len(repeats) > _INVOCATIONS_KEPT:
             self.repeats[rule_id] = Counter(dict(repeats.most_common(_INVOCATIONS_KEPT // 2)))
 
-    def add_nothing_left(self, finding: Finding) -> None:
+    def add_nothing_left(self, finding: FlaggedCommand) -> None:
         self.summary.doubts.nothing_left_to_lose += 1
         _add_to_rule(self._nothing_left, finding)
 
     def add_difference(self, comparison: Comparison, difference: Difference) -> None:
-        present, proposed, example = difference
+        present, proposed, example = difference.present, difference.proposed, difference.example
         key = example.rule_id, present, proposed
         change = self._changes.setdefault(key, Change(*key))
         change.count += 1
@@ -87,15 +96,15 @@ class Tally:
         return summary
 
 
-def _add_to_rule(rules: dict[str, Rule], finding: Finding) -> None:
-    rule = rules.setdefault(finding.rule_id, Rule(finding.rule_id, finding.severity, finding.reason))
+def _add_to_rule(rules: dict[str, RuleCount], finding: FlaggedCommand) -> None:
+    rule = rules.setdefault(finding.rule_id, RuleCount(finding.rule_id, finding.severity, finding.reason))
     rule.count += 1
     rule.stopped += finding.outcome in STOPPING
     rule.outcomes[finding.outcome] = rule.outcomes.get(finding.outcome, 0) + 1
     _add_example(rule.examples, finding)
 
 
-def _ranked_rules(rules: dict[str, Rule]) -> list[Rule]:
+def _ranked_rules(rules: dict[str, RuleCount]) -> list[RuleCount]:
     return sorted(rules.values(), key=lambda it: (-it.stopped, -it.count, it.rule_id))
 
 
@@ -109,6 +118,6 @@ def _ranked(groups: dict[str, Group]) -> list[Group]:
     return sorted(groups.values(), key=lambda it: (-it.stopped, -it.findings, -it.commands, it.name))
 
 
-def _add_example(examples: list[Finding], finding: Finding) -> None:
+def _add_example(examples: list[FlaggedCommand], finding: FlaggedCommand) -> None:
     if len(examples) < EXAMPLES and all(other.invocation != finding.invocation for other in examples):
         examples.append(finding)

@@ -28,6 +28,7 @@ def render(summary: Summary) -> str:
         for kind in ("html", "css", "js")
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'; base-uri 'none'"
     environment = Environment(autoescape=True, finalize=_shown, undefined=StrictUndefined)
     environment.filters |= {"counted": counted, "present": _present, "described": _described}
     environment.globals |= {"ROWS": _ROWS, "OUTCOMES": OUTCOMES, "allows_whole_rule": allows_whole_rule}
@@ -37,7 +38,7 @@ def render(summary: Summary) -> str:
         dated=sum(map(Counter, summary.days.values()), Counter[str]()),
         listed=Counter(finding.outcome for finding in summary.findings),
         generator=GENERATOR,
-        policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'; base-uri 'none'",
+        policy=policy,
         style=Markup(style),
         script=Markup(script),
     )

@@ -12,7 +12,7 @@ from dcg.guard import Guard
 from dcg.history.store import Event
 from dcg.history.summary import allow_command
 from dcg.replay.findings import project_of
-from dcg.replay.summary import Finding, Summary
+from dcg.replay.summary import FlaggedCommand, Summary
 from dcg.replay.tally import Tally
 
 _SAVED = re.compile(rb'\{\s*"schema_version":\s*\d+,\s*"dcg_version":\s*"[^"]*",\s*"source":')
@@ -21,9 +21,11 @@ _SAVED = re.compile(rb'\{\s*"schema_version":\s*\d+,\s*"dcg_version":\s*"[^"]*",
 def from_history(events: Iterable[Event], guard: Guard, findings_kept: int) -> Summary:
     tally = Tally(Summary(source="history"), findings_kept)
     for event in events:
-        shared = {name: value for name, value in event._asdict().items() if name in Finding.__struct_fields__}
+        shared = {
+            name: value for name, value in event._asdict().items() if name in FlaggedCommand.__struct_fields__
+        }
         tally.add(
-            Finding(
+            FlaggedCommand(
                 **shared,
                 timestamp=show_moment(event.time),
                 reason=guard.rule(event.rule_id).get("reason", ""),

@@ -74,6 +74,7 @@ class Host:
         return [what for rule, what in _NEEDED.items() if rule not in enforced]
 
     def _classic(self, branch: str) -> set[str]:
+        """What GitHub's older branch protection enforces, as opposed to its rulesets."""
         details = self._get(f"branches/{branch}/protection")
         if isinstance(details, dict):
             keys = {"deletion": "allow_deletions", "non_fast_forward": "allow_force_pushes"}

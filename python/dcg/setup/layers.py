@@ -49,9 +49,7 @@ class Layers:
                 f"core.hooksPath is {workspace.hooks}, outside this repository, so no pre-push hook was "
                 "added; set it to a folder of the repository, or unset it"
             )
-        pre_push.HOOK.add(
-            self.plan, pre_push.HOOK.path(workspace.hooks), pre_push.script(workspace.protected_branches)
-        )
+        pre_push.add(self.plan, workspace)
 
     def remove(self, *, whole: bool) -> None:
         """Take out the chosen agents' native rules, and if `whole` what all agents share."""
@@ -70,6 +68,7 @@ class Layers:
                 pre_push.HOOK.remove(plan, pre_push.HOOK.path(workspace.hooks))
 
     def applied(self) -> None:
+        """Call once the plan is carried out."""
         self._native.save()
 
     def _turn_on_commit_hooks(self, agent: agents.Adapter, name: str, key: str) -> None:

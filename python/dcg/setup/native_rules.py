@@ -47,7 +47,7 @@ def from_policy(workspace: Workspace) -> list[NativeRule]:
 
 
 class NativeRules:
-    """Rules that were there before are the user's, so the ones that dcg adds are kept on record."""
+    """Records which rules dcg added, so that it never removes one of the user's."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -99,7 +99,8 @@ class NativeRules:
         for decision, text in wanted:
             if text not in (file.get(("permissions", decision)) or []):
                 file.append(("permissions", decision), text)
-                added += [[decision, text]] * ([decision, text] not in added)
+                if [decision, text] not in added:
+                    added.append([decision, text])
         self._added[agent_id] = added
         if file.holds_only({}):
             plan.remove(path, tidy_up_to=self._workspace.root, leaving=file.text)

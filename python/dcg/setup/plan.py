@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dcg.errors import DcgError
-from dcg.files import bytes_if_present, encoded_like, read_text, replace_file
+from dcg.files import bytes_if_present, encoded_like, holds, read_text, replace_file
 from dcg.recovery import store
 
 
@@ -40,7 +40,8 @@ class Plan:
         try:
             yield
         except DcgError as error:
-            self.faults += [str(error)] * (str(error) not in self.faults)
+            if str(error) not in self.faults:
+                self.faults.append(str(error))
 
     def read(self, path: Path) -> str:
         """The text with the changes planned so far; empty if there is no file."""
@@ -134,8 +135,9 @@ def _delete(folder: Path) -> None:
 def _commit(path: Path, change: _Change) -> None:
     if change.after is None:
         path.unlink()
-        for folder in path.parents:
-            if change.tidy_up_to not in folder.parents or folder.is_symlink() or any(folder.iterdir()):
+        for folder in path.parents if change.tidy_up_to else ():
+            is_beneath = holds(str(change.tidy_up_to), str(folder.parent))
+            if not is_beneath or folder.is_symlink() or any(folder.iterdir()):
                 break
             folder.rmdir()
         return

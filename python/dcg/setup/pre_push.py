@@ -1,9 +1,10 @@
 """The pre-push hook that refuses to rewrite or delete protected branches. It needs only sh and git."""
 
 import re
-from collections.abc import Sequence
 
 from dcg.setup.git_hook import GitHook
+from dcg.setup.plan import Plan
+from dcg.setup.workspace import Workspace
 
 HOOK = GitHook("pre-push", removed_by="dcg init --undo")
 
@@ -27,6 +28,7 @@ DCG_REFS
 """
 
 
-def script(branches: Sequence[str]) -> str:
-    patterns = "|".join(re.sub(r"[^\w/*?.-]", r"\\\g<0>", f"refs/heads/{name}") for name in branches)
-    return _CHECK.format(patterns=patterns or "''")
+def add(plan: Plan, workspace: Workspace) -> None:
+    refs = (f"refs/heads/{name}" for name in workspace.protected_branches)
+    patterns = "|".join(re.sub(r"[^\w/*?.-]", r"\\\g<0>", ref) for ref in refs)
+    HOOK.add(plan, HOOK.path(workspace.hooks), _CHECK.format(patterns=patterns or "''"))

@@ -48,12 +48,10 @@ class Registration:
     @property
     def trust(self) -> Trust | None:
         """For an agent that runs only hooks that the user has consented to."""
-        needed = self.agent.trust and self.path
-        return (
-            resolve_name(self.agent.trust)(self.agent, self.path, self.project, self.in_project)
-            if needed
-            else None
-        )
+        if not (self.agent.trust and self.path):
+            return None
+        trust: Trust = resolve_name(self.agent.trust)(self.agent, self.path, self.project, self.in_project)
+        return trust
 
     def command_keys(self) -> dict[str, str]:
         if self.in_project:
@@ -102,12 +100,10 @@ class Registration:
     def remove(self, plan: Plan) -> None:
         """The hook, and the user's consent to it."""
         self._remove_hook(plan)
-        trust = self.trust
-        if (
-            trust
-            and (text := trust.withdrawn(SettingsFile(trust.record, plan.read(trust.record)))) is not None
-        ):
-            plan.write(trust.record, text)
+        if trust := self.trust:
+            text = trust.withdrawn(SettingsFile(trust.record, plan.read(trust.record)))
+            if text is not None:
+                plan.write(trust.record, text)
 
     def _remove_hook(self, plan: Plan) -> None:
         path = self.path

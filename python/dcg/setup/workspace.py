@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dcg import _core, config, git, installation
+from dcg.files import holds
 from dcg.policy import git_guards
 from dcg.setup.host import Host
 
@@ -28,7 +29,7 @@ class Workspace:
     @cached_property
     def hooks(self) -> Path:
         """The folder whose hooks git runs."""
-        # The inert git would answer with its own core.hooksPath.
+        # `Git` overrides core.hooksPath so that no hook runs, and would answer with that.
         env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
         answer = git.run(("rev-parse", "--git-path", "hooks"), cwd=str(self.root), env=env)
         return Path(os.path.normpath(self.root / os.fsdecode(answer).rstrip("\r\n")))
@@ -37,8 +38,9 @@ class Workspace:
     def owns_hooks(self) -> bool:
         """False when core.hooksPath names a folder that other repositories may use too."""
         assert self.repository
-        common = Path(self.repository.common_dir)
-        return self.hooks.is_relative_to(self.root) or self.hooks.is_relative_to(common)
+        return any(
+            holds(str(folder), str(self.hooks)) for folder in (self.root, Path(self.repository.common_dir))
+        )
 
     @cached_property
     def remote(self) -> str | None:

@@ -4,6 +4,7 @@ from dcg.agents.base import ClaudeStyle, Shape, tool_input_shape
 from dcg.agents.profile import TIMEOUT, Slot, claude_sample
 
 _HANDLER = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
+_TABLES = ("hooks", "permissions", "env", "sandbox", "enabledPlugins")
 
 
 class Agent(ClaudeStyle):
@@ -15,10 +16,7 @@ class Agent(ClaudeStyle):
     user_file = "@/settings.json"
     project_file = ".claude/settings.json"
     slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|PowerShell|Monitor|Write|Edit|MultiEdit"),)
-    key_types = dict.fromkeys(("hooks", "permissions", "env", "sandbox", "enabledPlugins"), dict) | {
-        "model": str,
-        "disableAllHooks": bool,
-    }
+    key_types = {**dict.fromkeys(_TABLES, dict), "model": str, "disableAllHooks": bool}
     launch = "posix"
     other_files = (
         ".claude/settings.local.json",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from dcg.agents import Adapter
 from dcg.setup.doctor import guard, hooks, project
-from dcg.setup.doctor.check import Check, Layer
+from dcg.setup.doctor.check import Check, Layer, hook_check
 from dcg.setup.workspace import Workspace
 
 LAYERS: dict[Layer, str] = {
@@ -25,9 +25,7 @@ def examine(workspace: Workspace, present: Sequence[Adapter]) -> list[Check]:
     per_agent += guard.check_history(workspace, present)
     if not present:
         advice = "Install an agent, or name one with `dcg install --agent ID`."
-        per_agent.append(
-            Check("hook", "agents.found", "warning", "no agent was found on this machine", advice)
-        )
+        per_agent.append(hook_check("agents.found", "warning", "no agent was found on this machine", advice))
     return [
         *project.check_rules_files(workspace),
         *project.check_native_rules(workspace, present),
@@ -51,7 +49,7 @@ def _score(checks: list[Check]) -> int | None:
     scored = [check for check in checks if check.status in _POINTS]
     if any(check.status == "error" and check.agent is None for check in scored):
         return 0
-    # An agent counts once, by its worst finding. Elsewhere what is not right earns nothing.
+    # In the hook layer each agent scores by its worst check. In the others a check passes or fails.
     worst = [
         min(_POINTS[check.status] for check in scored if check.agent == agent)
         for agent in {check.agent for check in scored if check.layer == "hook"}

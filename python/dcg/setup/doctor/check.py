@@ -1,6 +1,7 @@
 """One line of the doctor's report."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from dcg.agents import Adapter
@@ -23,5 +24,8 @@ class Check:
     """The hook to install again in order to fix this."""
 
 
+hook_check = partial(Check, "hook")
+
+
 def agent_check(agent: Adapter, name: str, status: Status, message: str, remediation: str = "") -> Check:
-    return Check("hook", f"{agent.id}.{name}", status, f"{agent.name}: {message}", remediation, agent.id)
+    return hook_check(f"{agent.id}.{name}", status, f"{agent.name}: {message}", remediation, agent.id)

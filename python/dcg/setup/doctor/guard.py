@@ -9,43 +9,41 @@ from dcg.guard import Guard
 from dcg.history.spool import Spool
 from dcg.history.store import open_history
 from dcg.policy import modes
-from dcg.setup.doctor.check import Check
+from dcg.setup.doctor.check import Check, agent_check, hook_check
 from dcg.setup.workspace import Workspace
 
 
 def check_guard(workspace: Workspace) -> Iterator[Check]:
     if workspace.locations.is_off():
         advice = "Run `dcg on`, and unset DCG_BYPASS."
-        yield Check(
-            "hook", "dcg.kill-switch", "error", "the kill switch is on: dcg is off for every agent", advice
+        yield hook_check(
+            "dcg.kill-switch", "error", "the kill switch is on: dcg is off for every agent", advice
         )
     guard = Guard(workspace.root)
     for warning in guard.warnings:
-        yield Check(
-            "hook", "dcg.config", "warning", warning, "Correct it; `dcg config` shows what is in force."
-        )
+        yield hook_check("dcg.config", "warning", warning, "Correct it; `dcg config` shows what is in force.")
     if (mode := modes.default_mode(guard.settings["policy"])) in ("log", "warn"):
         message = f"dcg is in {mode} mode: only critical rules stop a command"
         advice = "Remove `default_mode` and `observe_until` from `[policy]` when the trial is over."
-        yield Check("hook", "dcg.log-mode", "warning", message, advice)
+        yield hook_check("dcg.log-mode", "warning", message, advice)
 
 
 def check_history(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[Check]:
     """A finding is the only sign that the agent itself has called the hook."""
     spool = Spool(workspace.settled.values["history"], workspace.locations.state_dir)
     if not spool.settings["enabled"]:
-        yield Check("hook", "dcg.history", "info", "history is off, so no agent's last finding is known")
+        yield hook_check("dcg.history", "info", "history is off, so no agent's last finding is known")
         return
     guarded = [agent for agent in present if not agent.unguarded]
     try:
         with open_history(spool) as history:
             last = {agent.id: next(history.events(agent=agent.id, limit=1), None) for agent in guarded}
     except DcgError as error:
-        yield Check("hook", "dcg.history", "warning", str(error), "Run `dcg history check`.")
+        yield hook_check("dcg.history", "warning", str(error), "Run `dcg history check`.")
         return
     for agent in guarded:
         message = "no finding seen yet"
         if event := last[agent.id]:
             when = f"{datetime.fromtimestamp(event.time):%Y-%m-%d %H:%M}"
             message = f"last finding {when}, {event.rule_id} ({event.outcome})"
-        yield Check("hook", f"{agent.id}.last-finding", "info", f"{agent.name}: {message}", "", agent.id)
+        yield agent_check(agent, "last-finding", "info", message)

@@ -24,9 +24,8 @@ from dcg.setup.workspace import Workspace
 def check_agent(agent: Adapter, workspace: Workspace) -> list[Check]:
     project = workspace.root
     if agent.unguarded:
-        return [
-            agent_check(agent, "unguarded", "info", f"not guarded before a command runs. {agent.unguarded}")
-        ]
+        message = f"not guarded before a command runs. {agent.unguarded}"
+        return [agent_check(agent, "unguarded", "info", message)]
     user = Registration(agent, project)
     results = [check_hook(user), check_hook(Registration(agent, project, in_project=True))]
     checks = [check for result in results for check in result]
@@ -72,7 +71,9 @@ def _entries(registration: Registration) -> Iterator[Check]:
     agent, own = registration.agent, registration.path
     for name in agent.files:
         path = agent.locate(name, registration.project)
-        if is_in_project(name) != registration.in_project or _is_users(registration, path):
+        # In the home folder, the project's settings file is the user's.
+        is_users = registration.in_project and path == _users(registration).path
+        if is_in_project(name) != registration.in_project or is_users:
             continue
         text = ""
         with nullcontext() if path == own else suppress(DcgError):
@@ -94,17 +95,13 @@ def _entries(registration: Registration) -> Iterator[Check]:
                 yield _run(registration, path, commands.argv(agent, command))
 
 
-def _is_users(registration: Registration, path: Path) -> bool:
-    """In the home folder, the project's settings file is the user's."""
-    return registration.in_project and path == replace(registration, in_project=False).path
+def _users(registration: Registration) -> Registration:
+    return replace(registration, in_project=False)
 
 
 def _is_safe_to_run(registration: Registration, command: str) -> bool:
     """A cloned repository must not be able to run its own code through the doctor."""
-    ours = [
-        *registration.command_keys().values(),
-        *replace(registration, in_project=False).command_keys().values(),
-    ]
+    ours = [*registration.command_keys().values(), *_users(registration).command_keys().values()]
     return command in ours or bool(re.fullmatch(r"dcg( --agent[ =][\w-]+)?", command))
 
 
@@ -137,10 +134,8 @@ def _handler(registration: Registration, slot: Slot, entry: Entry) -> Iterator[C
         if key.startswith("timeout") and isinstance(wanted, int):
             if isinstance(given, int | float) and given < wanted:
                 status: Status = "error" if given < wanted / 100 else "warning"
-                message = (
-                    f"{key} is {given}, and a command runs when the hook is cut off; it should be {wanted}"
-                )
-                yield _fault(registration, "timeout", status, message)
+                message = f"{key} is {given}, and a command runs when the hook is cut off"
+                yield _fault(registration, "timeout", status, f"{message}; it should be {wanted}")
         elif key != "name" and given != wanted:
             status = "error" if key == "type" and slot.grouped else "warning"
             yield _fault(registration, "entry", status, f'the hook lacks "{key}": {json.dumps(wanted)}')

@@ -1,6 +1,7 @@
 """The layers around the hook: rules files, native rules, and git."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from dcg.agents import Adapter
 from dcg.errors import DcgError
@@ -15,6 +16,8 @@ from dcg.setup.workspace import Workspace
 _INIT = "Run `dcg init`."
 _MOST_TOKENS = 5000
 
+_rules, _native, _git = partial(Check, "rules_files"), partial(Check, "native_rules"), partial(Check, "git")
+
 
 def check_rules_files(workspace: Workspace) -> Iterator[Check]:
     texts = []
@@ -22,22 +25,22 @@ def check_rules_files(workspace: Workspace) -> Iterator[Check]:
         try:
             texts.append(text := text_or_empty(path))
         except DcgError as error:
-            yield Check("rules_files", "rules.readable", "warning", str(error), "Make the file readable.")
+            yield _rules("rules.readable", "warning", str(error), "Make the file readable.")
             continue
         size = f"{path} is about {rules_files.tokens(text)} tokens"
         if rules_files.tokens(text) > _MOST_TOKENS:
             advice = f"Cut it to under {_MOST_TOKENS}, and move detail to files that are read on demand."
-            yield Check("rules_files", "rules.size", "warning", f"{size}, read in every session", advice)
+            yield _rules("rules.size", "warning", f"{size}, read in every session", advice)
         else:
-            yield Check("rules_files", "rules.size", "ok", size)
+            yield _rules("rules.size", "ok", size)
         if repeated := rules_files.repeated_lines(text):
             message = f"{path} has {len(repeated)} repeated line(s), such as {repeated[0][:60]!r}"
-            yield Check("rules_files", "rules.repeats", "warning", message, "Say each thing once.")
+            yield _rules("rules.repeats", "warning", message, "Say each thing once.")
     if missing := rules_files.unstated("\n\n".join(texts)):
         message = f"the boundary is not stated: no rules file restrains {', '.join(missing)}"
-        yield Check("rules_files", "rules.boundary", "warning", message, _INIT)
+        yield _rules("rules.boundary", "warning", message, _INIT)
     else:
-        yield Check("rules_files", "rules.boundary", "ok", "the boundary is stated")
+        yield _rules("rules.boundary", "ok", "the boundary is stated")
 
 
 def check_native_rules(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[Check]:
@@ -49,45 +52,37 @@ def check_native_rules(workspace: Workspace, present: Sequence[Adapter]) -> Iter
         with plan.attempt():
             native_rules.NativeRules(workspace).put(plan, agent, rules)
         if plan or plan.faults:
-            message = (
-                f"{name}: {plan.faults[0] if plan.faults else 'its native rules differ from the policy'}"
-            )
-            yield Check("native_rules", check_id, "warning", message, _INIT, agent.id)
+            fault = plan.faults[0] if plan.faults else "its native rules differ from the policy"
+            yield _native(check_id, "warning", f"{name}: {fault}", _INIT, agent.id)
         elif rules:
-            yield Check(
-                "native_rules", check_id, "ok", f"{name}: its native rules follow the policy", "", agent.id
-            )
+            yield _native(check_id, "ok", f"{name}: its native rules follow the policy", "", agent.id)
     if not rules:
         message = "the policy enforces no ban or approval here, so none are needed"
         advice = "To add some, list git operations in `global_banned_git` and run `dcg init`."
-        yield Check("native_rules", "native-rules.policy", "info", message, advice)
+        yield _native("native-rules.policy", "info", message, advice)
 
 
 def check_git(workspace: Workspace) -> Iterator[Check]:
     if workspace.repository is None:
-        yield Check("git", "git.repository", "skipped", "not checked: this folder is not in a git repository")
+        yield _git("git.repository", "skipped", "not checked: this folder is not in a git repository")
         return
     try:
         yield _pre_push(workspace)
         yield _protection(workspace)
     except DcgError as error:
-        yield Check("git", "git.repository", "skipped", f"not checked: {error}")
+        yield _git("git.repository", "skipped", f"not checked: {error}")
 
 
 def _pre_push(workspace: Workspace) -> Check:
     path = pre_push.HOOK.path(workspace.hooks)
     if not pre_push.HOOK.is_present(path):
-        return Check(
-            "git", "git.pre-push", "warning", "no pre-push hook guards the protected branches", _INIT
-        )
+        return _git("git.pre-push", "warning", "no pre-push hook guards the protected branches", _INIT)
     if not git_hook.is_run(path):
-        return Check("git", "git.pre-push", "warning", f"{path} is not executable", f"Run `chmod +x {path}`.")
-    pre_push.HOOK.add(plan := Plan(), path, pre_push.script(workspace.protected_branches))
+        return _git("git.pre-push", "warning", f"{path} is not executable", f"Run `chmod +x {path}`.")
+    pre_push.add(plan := Plan(), workspace)
     if plan:
-        return Check("git", "git.pre-push", "warning", f"the pre-push hook {path} is out of date", _INIT)
-    return Check(
-        "git", "git.pre-push", "ok", f"the pre-push hook guards {', '.join(workspace.protected_branches)}"
-    )
+        return _git("git.pre-push", "warning", f"the pre-push hook {path} is out of date", _INIT)
+    return _git("git.pre-push", "ok", f"the pre-push hook guards {', '.join(workspace.protected_branches)}")
 
 
 def _protection(workspace: Workspace) -> Check:
@@ -97,10 +92,8 @@ def _protection(workspace: Workspace) -> Check:
             raise NotChecked("no host is known for this repository")
         permitted = workspace.host.permitted(branch)
     except NotChecked as cause:
-        return Check("git", "git.protection", "skipped", f"branch protection not checked: {cause}", advice)
+        return _git("git.protection", "skipped", f"branch protection not checked: {cause}", advice)
     if permitted:
         message = f"no branch protection stops {' or '.join(permitted)} on {branch}"
-        return Check("git", "git.protection", "warning", message, advice)
-    return Check(
-        "git", "git.protection", "ok", f"branch protection stops force pushes and deletion on {branch}"
-    )
+        return _git("git.protection", "warning", message, advice)
+    return _git("git.protection", "ok", f"branch protection stops force pushes and deletion on {branch}")
