@@ -1,11 +1,17 @@
 """The calls that each reader finds. `?` is an unknown part, and `+` one that is not empty."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dcg
 from dcg.errors import DcgError
 from dcg.languages import read_calls
+from dcg.packs.library import languages
 
 PYTHON = [
     ("import shutil as s; s.rmtree('a')", "shutil.rmtree", ["a"]),
@@ -220,6 +226,25 @@ def test_a_value_that_explodes_hides_no_call(line):
 def test_calls_that_explode_end_with_unknown_arguments():
     code = "def g0(d): f(d)\n" + "".join(f"def g{n + 1}(d):" + f" g{n}(d);" * 9 + "\n" for n in range(11))
     assert arguments_of("f", "python", code + "g11('a')") == ["a", "?"]
+
+
+@pytest.mark.parametrize("language", sorted({*languages()} - {"bash", "powershell", "cmd"}))
+def test_each_language_that_has_a_pack_has_a_reader(language):
+    assert read_calls(language, "", None, {}, []) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "needed"),
+    [("python", "f(1)", set()), ("awk", "{ f(1) }", {"re"}), ("sql", "DELETE FROM t WHERE 1=1", {"re"})],
+)
+def test_reading_imports_nothing_slow_that_it_does_not_need(language, code, needed):
+    program = (
+        "import sys; sys.path[:0] = sys.argv[1:]; from dcg.languages import read_calls;"
+        f"assert read_calls({language!r}, {code!r}, None, {{}}, ['f']); print(*sys.modules)"
+    )
+    argv = [sys.executable, "-I", "-S", "-c", program, Path(dcg.__file__).parents[1]]
+    imported = set(subprocess.check_output(argv, text=True).split())
+    assert imported & {"re", "typing", "dataclasses", "ast", "pathlib"} == needed
 
 
 def test_nesting_past_the_limit_is_an_error():

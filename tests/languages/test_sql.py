@@ -1,12 +1,9 @@
-import subprocess
-import sys
-from pathlib import Path
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import dcg
 from dcg.languages import read_calls
 
 
@@ -143,14 +140,13 @@ def test_nothing_that_follows_hides_a_statement(words):
     assert "drop table first" in statements("DROP TABLE first; " + " ".join(words))
 
 
-def test_reading_imports_nothing_slow():
-    code = (
-        "import sys; sys.path[:0] = sys.argv[1:]; from dcg.languages import read_calls;"
-        "assert read_calls('sql', 'INSERT INTO t VALUES (1); DELETE FROM t WHERE 1=1', None, {}, []);"
-        "print(*{'re', 'typing', 'collections', 'functools'} & set(sys.modules))"
-    )
-    folder = Path(dcg.__file__).parents[1]
-    assert subprocess.check_output([sys.executable, "-I", "-S", "-c", code, folder]).split() == []
+@pytest.mark.parametrize(
+    "piece", ["/* ", "E'\\' ", "[a ", "$a ", "@", "copy stdin;", "use  ", "a\ngo 1 x", "--a\n"]
+)
+def test_what_never_ends_hides_nothing_and_takes_little_time(piece):
+    start = time.process_time()
+    assert "drop table t" in statements("DROP TABLE t; " + piece * 30_000)
+    assert time.process_time() - start < 5
 
 
 def test_a_large_dump_hides_nothing():

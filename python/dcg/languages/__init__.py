@@ -1,4 +1,8 @@
-"""Readers that list the calls in code of other languages. Packs say what each call does."""
+"""Readers that list the calls in code of other languages. Packs say what each call does.
+
+The language `NAME` is the pack `heredoc.NAME` and the module `NAME` here, whose `Reader(context).read(code)`
+gives the calls. Readers avoid `typing` and `dataclasses`, which take longer to import than most code to read.
+"""
 
 from __future__ import annotations
 
@@ -10,29 +14,30 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from dcg._core import _CodeCall
+CodeCall = tuple[str, list[str], list[tuple[str, str]], int, int, bool]
+"""Its name with the language, operands, options, start and end in UTF-8 bytes, and whether it surely runs."""
 
 # Readers recurse along the syntax tree, where a long chain such as `a + b + ...` is deep.
 _MAX_FRAMES = 10_000
 
 
-class Setting:
+class Context:
     """What the core knows about how the code is started."""
 
-    __slots__ = ("endings", "file", "variables")
-
     def __init__(self, file: str | None, variables: Mapping[str, str], endings: Sequence[str]) -> None:
-        self.endings = frozenset(endings)
         self.file = file
         self.variables = variables
+        """The environment, and the code's arguments as `0`, `1` and so on."""
+        self.endings = frozenset(endings)
+        """The last part of the name of each call that a pack lists, in lower case."""
 
 
 def read_calls(
     language: str, code: str, file: str | None, variables: Mapping[str, str], endings: Sequence[str]
-) -> Sequence[_CodeCall]:
+) -> list[CodeCall]:
     """The calls that `code` may make, in order, once for each value that their arguments may have."""
     try:
-        module = __import__(f"{__name__}.{language}", fromlist=["read"])
+        module = __import__(f"{__name__}.{language}", fromlist=["Reader"])
     except ModuleNotFoundError as error:
         package = (error.name or "").replace("_", "-")
         raise DcgError(
@@ -41,7 +46,7 @@ def read_calls(
         ) from None
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _MAX_FRAMES))
     try:
-        calls: Sequence[_CodeCall] = module.read(code, Setting(file, variables, endings))
+        calls: list[CodeCall] = module.Reader(Context(file, variables, endings)).read(code)
     except RecursionError:
         raise DcgError(f"the {language} code is nested too deeply to be checked") from None
     return calls

@@ -1,19 +1,11 @@
 """AppleScript: the shell commands that it runs, and what it tells applications to do."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
 from dcg.languages import library as lib
-from dcg.languages.tokens import END, Token, TokenWalker, string_value
-from dcg.languages.values import ANYTHING, NULL, Items, concatenate, either, elements, only_text, with_letters
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
+from dcg.languages.tokens import END, Token, TokenWalker
+from dcg.languages.values import ANYTHING, Items, Value, concatenate, elements, only_text
 
 _TOKEN = re.compile(
     rb"""(?: [ \t]++ | \xc2\xac\s*+ | (?:--|\#)[^\r\n]*+ | \(\*.*?(?:\*\)|\Z) )*+
@@ -25,27 +17,20 @@ _FOLDERS = {"home": "~", "desktop": "~/Desktop", "temporary": "/tmp"} | {
     name.lower(): f"~/{name}" for name in ("Documents", "Downloads", "Library", "Movies", "Music", "Pictures")
 }
 # Words that say what kind of thing follows, and leave its path as it is.
-_FILLERS = frozenset(
-    ["the", "posix", "path", "of", "file", "folder", "item", "disk", "alias", "contents", "every"]
-)
-_BEFORE_COMMAND = frozenset(["", "\n", "\r", "to", "then"])
+_FILLERS = {"the", "posix", "path", "of", "file", "folder", "item", "disk", "alias", "contents", "every"}
+_BEFORE_COMMAND = {"", "\n", "\r", "to", "then"}
 
 
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    return _Reader(list(_tokens(with_letters(code).encode(errors="replace"))), setting).read()
-
-
-def _tokens(code: bytes) -> Iterator[Token]:
-    for found in _TOKEN.finditer(code):
-        kind = found.lastgroup or ""
-        text = found[kind].decode(errors="replace")
-        yield Token(kind, text.lower() if kind == "name" else text, *found.span(kind))
-
-
-class _Reader(TokenWalker):
+class Reader(TokenWalker):
     language = "applescript"
 
-    def read(self) -> list[_CodeCall]:
+    def tokenise(self, code: bytes) -> Iterator[Token]:
+        for found in _TOKEN.finditer(code):
+            kind = found.lastgroup or ""
+            text = found[kind].decode(errors="replace")
+            yield Token(kind, text.lower() if kind == "name" else text, *found.span(kind))
+
+    def read_tokens(self) -> None:
         application, previous = "", END
         while (first := self.peek()) is not END:
             if self.accept("tell", "application") or self.accept("tell", "app"):
@@ -53,11 +38,11 @@ class _Reader(TokenWalker):
             elif (self.accept("set") and self.peek(1).text == "to") or (self.accept("property")):
                 name = self.take().text
                 self.take()
-                self._may_assign(name, self._expression())
+                self.add_alternative(name, self._expression())
             elif self.accept("repeat", "with") and self.peek(1).text == "in":
                 name = self.take().text
                 self.take()
-                self._may_assign(name, elements(self._expression()))
+                self.add_alternative(name, elements(self._expression()))
             elif first.text in ("do", "run", "write"):
                 self._operand()
             elif (
@@ -70,16 +55,10 @@ class _Reader(TokenWalker):
                 self._note(f"{application}.{first.text}", first)
             elif self.peek() is first:
                 self.take()
-            previous = self.tokens[min(self.position, len(self.tokens)) - 1]
-        return self.finish()
-
-    def _may_assign(self, name: str, value: Value) -> None:
-        self.assign(name, either(self.scope.get(name) or NULL, value))
+            previous = self.previous()
 
     def _note(self, name: str, first: Token) -> Value:
-        value = self._expression()
-        self.span_from(first)
-        self.note(name, [value])
+        self.note_from(first, name, self._expression())
         return ANYTHING
 
     def _expression(self) -> Value:
@@ -105,11 +84,9 @@ class _Reader(TokenWalker):
             self.accept("folder")
             return [f"{folder}/"] if folder else ANYTHING
         if first.kind == "string":
-            return [string_value(self.take())]
+            return self.take_string()
         if self.accept("(") or self.accept("{"):
-            values = [self._expression()]
-            while self.accept(","):
-                values.append(self._expression())
+            values = self.comma_separated(self._expression)
             if self.accept("as"):
                 self.take()
             self.accept(")" if first.text == "(" else "}")

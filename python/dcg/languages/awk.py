@@ -1,19 +1,11 @@
 """awk: its function calls, and the commands that it pipes to and from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
 from dcg.languages import library as lib
-from dcg.languages.tokens import END, Token, TokenWalker, string_value
-from dcg.languages.values import ANYTHING, NULL, concatenate, either, with_letters
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
+from dcg.languages.tokens import END, Token, TokenWalker
+from dcg.languages.values import ANYTHING, NULL, Value, concatenate, either
 
 _TOKEN = re.compile(
     rb"""(?: [ \t\r]++ | \\\r?\n | \#[^\n]*+ )*+
@@ -22,38 +14,32 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PATTERN = re.compile(rb"/(?:[^/\\\n\[]|\\.|\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\])*+/?")
-_KEYWORDS = frozenset(["BEGIN", "END", "if", "else", "while", "for", "do", "in", "return", "print", "printf"])
-_CONTINUED_AFTER = frozenset([",", "||", "&", "?", ":"])
+_KEYWORDS = {"BEGIN", "END", "if", "else", "while", "for", "do", "in", "return", "print", "printf"}
+_CONTINUED_AFTER = {",", "||", "&", "?", ":"}
 
 
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    return _Reader(list(_tokens(with_letters(code).encode(errors="replace"))), setting).read()
-
-
-def _tokens(code: bytes) -> Iterator[Token]:
-    position, last = 0, END
-    while found := _TOKEN.match(code, position):
-        kind = found.lastgroup or ""
-        start, position = found.span(kind)
-        ends_value = last.text in (")", "]", "++", "--") or (last.kind in ("string", "name", "pattern"))
-        if found[kind] == b"/" and not ends_value and (pattern := _PATTERN.match(code, start)):
-            kind, position = "pattern", pattern.end()
-        text = code[start:position].decode(errors="replace")
-        if text != "\n" or last.text not in _CONTINUED_AFTER:
-            last = Token("keyword" if text in _KEYWORDS else kind, text, start, position)
-            yield last
-
-
-class _Reader(TokenWalker):
+class Reader(TokenWalker):
     language = "awk"
-    functions = lib.table({"sprintf": lib.printf})
+    functions = {"sprintf": lib.printf}
 
-    def read(self) -> list[_CodeCall]:
+    def tokenise(self, code: bytes) -> Iterator[Token]:
+        position, last = 0, END
+        while found := _TOKEN.match(code, position):
+            kind = found.lastgroup or ""
+            start, position = found.span(kind)
+            ends_value = last.text in (")", "]", "++", "--") or (last.kind in ("string", "name", "pattern"))
+            if found[kind] == b"/" and not ends_value and (pattern := _PATTERN.match(code, start)):
+                kind, position = "pattern", pattern.end()
+            text = code[start:position].decode(errors="replace")
+            if text != "\n" or last.text not in _CONTINUED_AFTER:
+                last = Token("keyword" if text in _KEYWORDS else kind, text, start, position)
+                yield last
+
+    def read_tokens(self) -> None:
         # Rules run in any order and many times, so a variable may hold any value that it is ever given.
         self._read_all()
         self.forget_calls()
         self._read_all()
-        return self.finish()
 
     def _read_all(self) -> None:
         self.position = 0
@@ -70,14 +56,10 @@ class _Reader(TokenWalker):
                 lib.printf(self, values) if first.text == "printf" else concatenate(values or [ANYTHING], " ")
             )
             command = concatenate([["echo "], lib.shell_quote(self, [text]), [" | "], self._expression()])
-            self.span_from(first)
-            self.note("system", [command])
+            self.note_from(first, "system", command)
 
     def _list(self, *, piped: bool = True) -> list[Value]:
-        values = [self._expression(piped=piped)]
-        while self.accept(","):
-            values.append(self._expression(piped=piped))
-        return [value for value in values if value]
+        return [value for value in self.comma_separated(lambda: self._expression(piped=piped)) if value]
 
     def _expression(self, *, piped: bool = True) -> Value:
         """Values side by side, which awk joins. No value if none starts here."""
@@ -85,7 +67,7 @@ class _Reader(TokenWalker):
         if first.kind == "name" and self.peek(1).text == "=":
             self.position += 2
             value = self._expression() or ANYTHING
-            self.assign(first.text, either(self.scope.get(first.text) or NULL, value))
+            self.add_alternative(first.text, value)
             return value
         parts = []
         while part := self._operand():
@@ -95,14 +77,13 @@ class _Reader(TokenWalker):
             value = self._expression()
             return either(value, self._expression()) if self.accept(":") else value
         if parts and piped and (self.accept("|", "getline") or self.accept("|&", "getline")):
-            self.span_from(first)
-            self.note("system", [value])
+            self.note_from(first, "system", value)
         return value
 
     def _operand(self) -> Value:
         token = self.peek()
         if token.kind == "string":
-            return [string_value(self.take())]
+            return self.take_string()
         if self.accept("$"):
             self._operand()
             return ANYTHING
@@ -114,7 +95,7 @@ class _Reader(TokenWalker):
         self.take()
         if self.peek().start == token.end and self.accept("("):
             arguments = self._enclosed(")")
-            self.span_from(token)
+            self.span = (token.start, self.previous().end)
             return self.call(self.named(token.text), arguments) or ANYTHING
         if self.accept("["):
             keys = self._enclosed("]")

@@ -1,65 +1,54 @@
 """Go."""
 
-from __future__ import annotations
-
 import tree_sitter_go
+from tree_sitter import Node
 
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, parse, source
-from dcg.languages.values import NULL, Items, Table, entry_at, only_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Walker
-
-
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    return _Reader(parse(tree_sitter_go.language(), code), setting).read()
+from dcg.languages.syntax_tree import TreeWalker, children, field, first, parse, source
+from dcg.languages.values import NULL, Items, Table, Value, entry_at, only_text
+from dcg.languages.walker import Walker
 
 
 def _append(walker: Walker, arguments: list[Value]) -> Value:
     return lib.chain(walker, [lib.argument(arguments, 0) or [Items()], *arguments[1:]])
 
 
-class _Reader(TreeWalker):
+class Reader(TreeWalker):
     language = "go"
-    literal_parts = frozenset(["interpreted_string_literal_content", "raw_string_literal_content"])
-    hoisted = frozenset(["import_declaration", "function_declaration"])
-    spreads = frozenset(["variadic_argument"])
-    constants = lib.table({"os.Args": lib.command_line(0)})
-    functions = lib.table(
-        {
-            "append": _append,
-            "string filepath.Clean filepath.FromSlash filepath.EvalSymlinks path.Clean": lib.as_text,
-            "os.Getenv os.LookupEnv": lib.environment_variable,
-            "os.UserHomeDir": lib.home,
-            "os.TempDir": lib.temp,
-            "os.MkdirTemp ioutil.TempDir": lib.fresh_inside,
-            "os.Getwd": lib.current_directory,
-            "os.Chdir": lib.change_directory,
-            "os.Getpid": lib.something,
-            "filepath.Join path.Join": lib.join,
-            "filepath.Abs": lib.absolute,
-            "filepath.Dir path.Dir": lib.parent,
-            "filepath.Base path.Base": lib.base_name,
-            "filepath.Glob": lib.matches,
-            "fmt.Sprintf": lib.printf,
-            "strings.Join": lib.swapped(lib.join_text),
-            "strings.Split strings.Fields": lib.split,
-            "strings.TrimSpace": lib.strip,
-        }
-    )
+    literal_parts = {"interpreted_string_literal_content", "raw_string_literal_content"}
+    hoisted = {"import_declaration", "function_declaration"}
+    spreads = {"variadic_argument"}
+    variable_types = {"identifier"}
+    member_type = "selector_expression"
+    constants = {"os.Args": lib.command_line(0)}
+    functions = {
+        "append": _append,
+        "string filepath.Clean filepath.FromSlash filepath.EvalSymlinks path.Clean": lib.as_text,
+        "os.Getenv os.LookupEnv": lib.environment_variable,
+        "os.UserHomeDir": lib.home,
+        "os.TempDir": lib.temp,
+        "os.MkdirTemp ioutil.TempDir": lib.fresh_inside,
+        "os.Getwd": lib.current_directory,
+        "os.Chdir": lib.change_directory,
+        "os.Getpid": lib.something,
+        "filepath.Join path.Join": lib.join,
+        "filepath.Abs": lib.absolute,
+        "filepath.Dir path.Dir": lib.parent,
+        "filepath.Base path.Base": lib.base_name,
+        "filepath.Glob": lib.matches,
+        "fmt.Sprintf": lib.printf,
+        "strings.Join": lib.swapped(lib.join_text),
+        "strings.Split strings.Fields": lib.split,
+        "strings.TrimSpace": lib.strip,
+    }
 
     on_identifier = TreeWalker.name
     on_int_literal = on_true = on_false = TreeWalker.as_written
     on_nil = TreeWalker.null
     on_interpreted_string_literal = on_raw_string_literal = TreeWalker.string
     on_binary_expression = TreeWalker.binary
+    on_selector_expression = TreeWalker.member_access
+    on_index_expression = TreeWalker.subscript
     on_block = TreeWalker.block
     on_statement_list = TreeWalker.statements
     on_return_statement = TreeWalker.returning
@@ -67,14 +56,12 @@ class _Reader(TreeWalker):
     on_expression_list = on_unary_expression = TreeWalker.first_child
     on_expression_switch_statement = on_type_switch_statement = on_select_statement = TreeWalker.branches
 
-    def read(self) -> list[_CodeCall]:
-        self.statements(self.root)
-        self.call(self.scope.get("main") or NULL, [])
-        return self.finish()
+    def parse(self, code: str) -> Node:
+        return parse(tree_sitter_go.language(), code)
 
-    def on_expression_statement(self, node: Node) -> Value:
-        self.each_child(node)
-        return NULL
+    def program(self, node: Node) -> None:
+        self.statements(node)
+        self.call(self.scope.get("main") or NULL, [])
 
     def on_if_statement(self, node: Node) -> Value:
         self.enter()
@@ -97,16 +84,8 @@ class _Reader(TreeWalker):
             self.assign(alias or package, self.named(package))
         return NULL
 
-    def on_selector_expression(self, node: Node) -> Value:
-        return self.member(self.value(node, "operand"), source(field(node, "field")))
-
-    def on_index_expression(self, node: Node) -> Value:
-        return self.index(self.value(node, "operand"), self.value(node, "index"))
-
     def on_call_expression(self, node: Node) -> Value:
-        return self.call_at(
-            node, self.value(node, "function"), self.values(children(field(node, "arguments")))
-        )
+        return self.call_at(node, self.value(node, "function"), self.arguments(node))
 
     def on_composite_literal(self, node: Node) -> Value:
         return self.value(node, "body")
@@ -127,25 +106,25 @@ class _Reader(TreeWalker):
 
     def on_var_spec(self, node: Node) -> Value:
         names = [name for name in node.children_by_field_name("name") if name.is_named]
-        return self._bind(names, self.values(children(field(node, "value"))) or [NULL] * len(names), True)
+        return self._bind_all(names, self.values(children(field(node, "value"))) or [NULL] * len(names), True)
 
     on_const_spec = on_var_spec
 
     def on_assignment_statement(self, node: Node) -> Value:
         operator = source(field(node, "operator"))
         values = [self.assigned(node)] if len(operator) > 1 else self.values(children(field(node, "right")))
-        return self._bind(children(field(node, "left")), values, not operator)
+        return self._bind_all(children(field(node, "left")), values, not operator)
 
     on_short_var_declaration = on_assignment_statement
 
     def on_for_statement(self, node: Node) -> Value:
-        clause = next(iter(children(node)), node)
+        clause = first(node) or node
         if clause.type != "range_clause":
             return self.repetition(node)
         targets = children(field(clause, "left"))
         return self.loop_over(
             lib.pairs(self, [self.value(clause, "right")]),
-            lambda pair: self._bind(targets, [entry_at(pair, 0), entry_at(pair, 1)], True),
+            lambda pair: self._bind_all(targets, [entry_at(pair, 0), entry_at(pair, 1)], True),
             field(node, "body"),
         )
 
@@ -167,12 +146,8 @@ class _Reader(TreeWalker):
         value = self.rest_argument(remaining) if takes_rest else self.next_argument(remaining, None)
         self.assign(source(parameter), value, declare=True)
 
-    def _bind(self, targets: list[Node], values: list[Value], declare: bool) -> Value:
+    def _bind_all(self, targets: list[Node], values: list[Value], declare: bool) -> Value:
         for position, target in enumerate(targets):
             # Of a call's several results, the first is the one that is known.
-            value = lib.argument(values, position)
-            if target.type == "identifier":
-                self.assign(source(target), value, declare=declare)
-            elif target.type == "selector_expression":
-                self.set_member(self.value(target, "operand"), source(field(target, "field")), value)
+            self.bind(target, lib.argument(values, position), declare=declare)
         return NULL

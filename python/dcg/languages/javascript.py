@@ -1,11 +1,10 @@
 """JavaScript and TypeScript."""
 
-from __future__ import annotations
-
 import tree_sitter_typescript as grammars
+from tree_sitter import Node
 
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, parse, source
+from dcg.languages.syntax_tree import TreeWalker, children, field, first, parse, source
 from dcg.languages.values import (
     ANYTHING,
     NULL,
@@ -13,6 +12,7 @@ from dcg.languages.values import (
     Items,
     Name,
     Table,
+    Value,
     add,
     concatenate,
     either,
@@ -20,32 +20,14 @@ from dcg.languages.values import (
     only_text,
     spread,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from tree_sitter import Node
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Walker
-
-
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    # TypeScript's two grammars also take JavaScript. JSX and `<Type>value` exclude each other.
-    root = parse(grammars.language_typescript(), code)
-    if root.has_error and not (with_jsx := parse(grammars.language_tsx(), code)).has_error:
-        root = with_jsx
-    return _Reader(root, setting).read()
+from dcg.languages.walker import Keywords, Walker
 
 
 def _url(walker: Walker, arguments: list[Value]) -> Value:
     """`new URL(relative, base)`"""
     if len(arguments) < 2:
         return ANYTHING
-    return lib.as_path(lib.resolve)(walker, [lib.parent(walker, arguments[1:]), arguments[0]])
+    return lib.new_path(walker, [lib.parent(walker, arguments[1:]), arguments[0]])
 
 
 def _process_arguments(walker: Walker, arguments: list[Value]) -> Value:
@@ -53,88 +35,78 @@ def _process_arguments(walker: Walker, arguments: list[Value]) -> Value:
     return add([Items([["node"]])], lib.command_line(int(walker.variable("0") == ["-e"]))(walker, []))
 
 
-class _Reader(TreeWalker):
+class Reader(TreeWalker):
     language = "javascript"
     environment = "process.env"
     constructor = "constructor"
-    literal_parts = frozenset(["string_fragment"])
-    hoisted = frozenset(["function_declaration", "generator_function_declaration", "import_statement"])
-    spreads = frozenset(["spread_element"])
-    synonyms = {  # noqa: RUF012
-        "globalThis": "",
-        "global": "",
-        "fs.promises": "fs",
-        "graceful-fs": "fs",
-        "fs-extra": "fs",
-        "fs-extra.esm": "fs",
+    literal_parts = {"string_fragment"}
+    hoisted = {"function_declaration", "generator_function_declaration", "import_statement"}
+    spreads = {"spread_element"}
+    variable_types = {"identifier", "shorthand_property_identifier_pattern"}
+    member_type, subscript_type = "member_expression", "subscript_expression"
+    synonyms = {
+        "globalThis global zx zx.globals": "",
+        "fs.promises graceful-fs fs-extra fs-extra.esm": "fs",
         "path.posix": "path",
         "bun": "Bun",
-        "Bun.env": "process.env",
-        "Deno.env": "process.env",
-        "zx": "",
-        "zx.globals": "",
+        "Bun.env Deno.env": "process.env",
     }
-    constants = lib.table(
-        {
-            "__filename import.meta.url import.meta.filename import.meta.path": lib.this_file,
-            "__dirname import.meta.dirname import.meta.dir": lib.this_directory,
-            "process.argv Bun.argv": _process_arguments,
-            "Deno.args": lib.command_line(1),
-            "path.sep": lib.fixed("/"),
-            "process.pid": lib.something,
-            "process.execPath": lib.fixed("node"),
-        }
-    )
-    functions = lib.table(
-        {
-            "require import process.getBuiltinModule module.require": lib.module,
-            "module.createRequire": lambda walker, arguments: [Name("require")],
-            "util.promisify Object.freeze Object.keys Array.from Set Promise.resolve": lib.same,
-            "__importDefault __importStar __toESM": lib.same,
-            "Object.values": lib.table_values,
-            "Object.entries": lib.pairs,
-            "String String.raw path.normalize url.fileURLToPath": lib.as_text,
-            "better-sqlite3 sqlite.DatabaseSync sqlite3.Database bun:sqlite.Database": lib.connect,
-            "JSON.stringify": lib.shell_quote,
-            "URL url.URL": _url,
-            "process.env.get": lib.environment_variable,
-            "process.cwd Deno.cwd": lib.current_directory,
-            "process.chdir Deno.chdir": lib.change_directory,
-            "os.homedir": lib.home,
-            "os.tmpdir": lib.temp,
-            "Date.now crypto.randomUUID": lib.something,
-            "path.join": lib.join,
-            "path.resolve fs.realpathSync": lib.absolute,
-            "path.dirname": lib.parent,
-            "path.basename": lib.base_name,
-            "fs.mkdtemp fs.mkdtempSync": lib.fresh_with_prefix,
-            "Deno.makeTempDir Deno.makeTempDirSync": lib.fresh,
-            "fs.readdir fs.readdirSync": lib.names_in_folder,
-            "fs.globSync glob.sync glob.globSync": lib.matches,
-        }
-    )
-    methods = lib.table(
-        {
-            "forEach map flatMap": lib.each,
-            "filter": lib.select,
-            "toString sort reverse flat": lib.same,
-            "trim": lib.strip,
-            "join": lambda walker, arguments: lib.join_text(
-                walker, [(arguments[1:] or [[","]])[0], arguments[0]]
-            ),
-            "split": lib.split,
-            "slice": lib.tail,
-            "concat": lib.chain,
-            "push": lib.push,
-            "pop shift": lib.any_element,
-        }
-    )
-    properties = lib.table({"pathname href": lib.as_text})
+    constants = {
+        "__filename import.meta.url import.meta.filename import.meta.path": lib.this_file,
+        "__dirname import.meta.dirname import.meta.dir": lib.this_directory,
+        "process.argv Bun.argv": _process_arguments,
+        "Deno.args": lib.command_line(1),
+        "path.sep": lib.fixed("/"),
+        "process.pid": lib.something,
+        "process.execPath": lib.fixed("node"),
+    }
+    functions = {
+        "require import process.getBuiltinModule module.require": lib.module,
+        "module.createRequire": lambda walker, arguments: [Name("require")],
+        "util.promisify Object.freeze Object.keys Array.from Set Promise.resolve": lib.same,
+        "__importDefault __importStar __toESM": lib.same,
+        "Object.values": lib.table_values,
+        "Object.entries": lib.pairs,
+        "String String.raw path.normalize url.fileURLToPath": lib.as_text,
+        "better-sqlite3 sqlite.DatabaseSync sqlite3.Database bun:sqlite.Database": lib.connect,
+        "JSON.stringify": lib.shell_quote,
+        "URL url.URL": _url,
+        "process.env.get": lib.environment_variable,
+        "process.cwd Deno.cwd": lib.current_directory,
+        "process.chdir Deno.chdir": lib.change_directory,
+        "os.homedir": lib.home,
+        "os.tmpdir": lib.temp,
+        "Date.now crypto.randomUUID": lib.something,
+        "path.join": lib.join,
+        "path.resolve fs.realpathSync": lib.absolute,
+        "path.dirname": lib.parent,
+        "path.basename": lib.base_name,
+        "fs.mkdtemp fs.mkdtempSync": lib.fresh_with_prefix,
+        "Deno.makeTempDir Deno.makeTempDirSync": lib.fresh,
+        "fs.readdir fs.readdirSync": lib.names_in_folder,
+        "fs.globSync glob.sync glob.globSync": lib.matches,
+    }
+    methods = {
+        "forEach map flatMap": lib.each,
+        "filter": lib.select,
+        "toString sort reverse flat": lib.same,
+        "trim": lib.strip,
+        "join": lib.join_items(","),
+        "split": lib.split,
+        "slice": lib.tail,
+        "concat": lib.chain,
+        "push": lib.push,
+        "pop shift": lib.any_element,
+    }
+    properties = {"pathname href": lib.as_text}
 
     on_identifier = on_shorthand_property_identifier = on_this = TreeWalker.name
     on_number = on_true = on_false = TreeWalker.as_written
     on_null = on_undefined = on_public_field_definition = TreeWalker.null
     on_string = on_template_string = TreeWalker.string
+    on_member_expression = TreeWalker.member_access
+    on_subscript_expression = TreeWalker.subscript
+    on_assignment_expression = on_augmented_assignment_expression = TreeWalker.assignment
     on_array = TreeWalker.list_literal
     on_binary_expression = TreeWalker.binary
     on_ternary_expression = TreeWalker.conditional
@@ -143,26 +115,26 @@ class _Reader(TreeWalker):
     on_if_statement = on_try_statement = on_switch_body = TreeWalker.branches
     on_for_statement = on_while_statement = on_do_statement = TreeWalker.repetition
     on_parenthesized_expression = on_sequence_expression = on_type_assertion = TreeWalker.statements
-    on_await_expression = on_spread_element = on_as_expression = on_satisfies_expression = (
-        TreeWalker.first_child
-    )
+    on_await_expression = on_spread_element = TreeWalker.first_child
+    on_as_expression = on_satisfies_expression = TreeWalker.first_child
     on_non_null_expression = on_template_substitution = on_computed_property_name = TreeWalker.first_child
+
+    def parse(self, code: str) -> Node:
+        # TypeScript's two grammars also take JavaScript. JSX and `<Type>value` exclude each other.
+        root = parse(grammars.language_typescript(), code)
+        if root.has_error and not (with_jsx := parse(grammars.language_tsx(), code)).has_error:
+            return with_jsx
+        return root
 
     def named(self, dotted: str) -> Value:
         return super().named(dotted.removesuffix(".default"))
 
-    def note(
-        self, name: str, arguments: Sequence[Value], keywords: Mapping[str, Value] | None = None
-    ) -> Value:
+    def note(self, name: str, arguments: list[Value], keywords: Keywords | None = None) -> Value:
         # `console.log` as the last argument is a callback, not an object of options.
         last = arguments[-1] if arguments else NULL
         if any(isinstance(item, Name) and item.dotted.startswith("console.") for item in last):
             arguments = arguments[:-1]
         return super().note(name, arguments, keywords)
-
-    def on_expression_statement(self, node: Node) -> Value:
-        self.each_child(node)
-        return NULL
 
     def on_import(self, node: Node) -> Value:
         return [Name("import")]
@@ -170,20 +142,14 @@ class _Reader(TreeWalker):
     def on_meta_property(self, node: Node) -> Value:
         return [Name(source(node))]
 
-    def on_member_expression(self, node: Node) -> Value:
-        return self.member(self.value(node, "object"), source(field(node, "property")))
-
-    def on_subscript_expression(self, node: Node) -> Value:
-        return self.index(self.value(node, "object"), self.value(node, "index"))
-
     def on_call_expression(self, node: Node) -> Value:
         function, given = field(node, "function"), field(node, "arguments")
         if given and given.type == "template_string":
             return self._tagged(node, self.visit(function), given)
         if function is None or function.type != "member_expression":
-            return self.call_at(node, self.visit(function), self.values(children(given)))
+            return self.call_at(node, self.visit(function), self.arguments(node))
         owner, key = self.value(function, "object"), source(field(function, "property"))
-        arguments = self.values(children(given))
+        arguments = self.arguments(node)
         match key:
             case "then" if arguments:
                 return self.call_at(node, arguments[0], [owner])
@@ -197,19 +163,16 @@ class _Reader(TreeWalker):
 
     def _tagged(self, node: Node, tag: Value, template: Node) -> Value:
         # Bun, zx, execa and dax all name their shell `$`, and quote what is put into it.
-        function = field(node, "function")
-        is_shell = source(function).partition("(")[0].removesuffix(".sync").endswith("$") or any(
-            isinstance(item, Name) and item.dotted.endswith("$") for item in tag
-        )
+        written = source(field(node, "function")).partition("(")[0].removesuffix(".sync")
+        names = [written, *(item.dotted for item in tag if isinstance(item, Name))]
+        is_shell = any(name.endswith("$") for name in names)
         parts = self.string_parts(template, template.start_byte + 1, template.end_byte - 1, quoting=is_shell)
         if is_shell:
             return self.note_at(node, "system", concatenate(parts))
         return self.call_at(node, tag, [concatenate(parts)])
 
     def on_new_expression(self, node: Node) -> Value:
-        return self.call_at(
-            node, self.value(node, "constructor"), self.values(children(field(node, "arguments")))
-        )
+        return self.call_at(node, self.value(node, "constructor"), self.arguments(node))
 
     def on_object(self, node: Node) -> Value:
         table = Table()
@@ -226,7 +189,7 @@ class _Reader(TreeWalker):
         return source(node) if node and node.type.endswith("identifier") else only_text(self.visit(node))
 
     def on_import_statement(self, node: Node) -> Value:
-        clause = next(iter(children(node)), node)
+        clause = first(node) or node
         module = lib.module(self, [self.visit(field(node, "source") or field(clause, "source"))])
         for part in children(clause):
             for binding in [part] if part.type == "identifier" else children(part):
@@ -238,21 +201,15 @@ class _Reader(TreeWalker):
 
     def on_variable_declarator(self, node: Node) -> Value:
         is_var = node.parent is not None and node.parent.type == "variable_declaration"
-        self._bind(field(node, "name"), self.value(node, "value"), declare=not is_var)
+        self.bind(field(node, "name"), self.value(node, "value"), declare=not is_var)
         return NULL
-
-    def on_assignment_expression(self, node: Node) -> Value:
-        self._bind(field(node, "left"), value := self.assigned(node), declare=False)
-        return value
-
-    on_augmented_assignment_expression = on_assignment_expression
 
     def on_for_in_statement(self, node: Node) -> Value:
         items = self.value(node, "right")
         if source(field(node, "operator")) == "in":
             items = [item if isinstance(item, Table) else Items() for item in items]
         return self.loop_over(
-            items, lambda value: self._bind(field(node, "left"), value, declare=True), field(node, "body")
+            items, lambda value: self.bind(field(node, "left"), value, declare=True), field(node, "body")
         )
 
     def on_arrow_function(self, node: Node) -> Value:
@@ -282,36 +239,29 @@ class _Reader(TreeWalker):
     def bind_parameter(self, parameter: Node, remaining: list[Value] | None) -> None:
         pattern = field(parameter, "pattern") or parameter
         if pattern.type == "rest_pattern":
-            self._bind(next(iter(children(pattern)), None), self.rest_argument(remaining), declare=True)
+            self.bind(first(pattern), self.rest_argument(remaining), declare=True)
         else:
-            self._bind(pattern, self.next_argument(remaining, field(parameter, "value")), declare=True)
+            self.bind(pattern, self.next_argument(remaining, field(parameter, "value")), declare=True)
 
-    def _bind(self, target: Node | None, value: Value, *, declare: bool) -> None:
+    def bind(self, target: Node | None, value: Value, *, declare: bool = False) -> None:
         if target is None:
             return
         match target.type:
-            case "identifier" | "shorthand_property_identifier_pattern":
-                self.assign(source(target), value, declare=declare)
             case "object_pattern":
                 for part in children(target):
                     key = field(part, "key")
                     name = self._key(key) if key else source(field(part, "left") or part)
                     entry = value if part.type == "rest_pattern" else self.member(value, name)
-                    self._bind(field(part, "value") or part, entry, declare=declare)
+                    self.bind(field(part, "value") or part, entry, declare=declare)
             case "array_pattern":
                 commas = 0
                 for part in target.children:
                     commas += part.type == ","
-                    self._bind(
-                        part,
-                        value if part.type == "rest_pattern" else entry_at(value, commas),
-                        declare=declare,
-                    )
+                    entry = value if part.type == "rest_pattern" else entry_at(value, commas)
+                    self.bind(part, entry, declare=declare)
             case "assignment_pattern" | "object_assignment_pattern":
-                self._bind(field(target, "left"), either(value, self.value(target, "right")), declare=declare)
+                self.bind(field(target, "left"), either(value, self.value(target, "right")), declare=declare)
             case "rest_pattern":
-                self._bind(next(iter(children(target)), None), value, declare=declare)
-            case "member_expression":
-                self.set_member(self.value(target, "object"), source(field(target, "property")), value)
-            case "subscript_expression":
-                self.set_member(self.value(target, "object"), only_text(self.value(target, "index")), value)
+                self.bind(first(target), value, declare=declare)
+            case _:
+                super().bind(target, value, declare=declare)

@@ -1,18 +1,14 @@
 """What the standard libraries' path, text and list functions return. Each reader gives them its names."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
 from dcg.languages.values import (
-    ANY_CHARACTER,
     ANYTHING,
-    LISTED,
-    NONEMPTY,
-    STAR,
-    UNKNOWN,
     Items,
     Name,
     Path,
     Table,
+    Value,
     combinations,
     concatenate,
     either,
@@ -22,21 +18,10 @@ from dcg.languages.values import (
     spread,
     texts,
 )
-from dcg.languages.walker import Connection, Function
+from dcg.languages.walker import Connection, Function, Helper, Walker
+from dcg.words import NONEMPTY, UNKNOWN, Word, globbed
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Helper, Walker
-
-_FRESH_ENDING = "XXXXXX"
-
-
-def table(helpers: dict[str, Helper]) -> dict[str, Helper]:
-    """Helpers by name, from keys that each list several names."""
-    return {name: helper for names, helper in helpers.items() for name in names.split()}
+_RANDOM_ENDING = "XXXXXX"
 
 
 def argument(arguments: list[Value], position: int) -> Value:
@@ -76,16 +61,8 @@ def same(walker: Walker, arguments: list[Value]) -> Value:
     return argument(arguments, 0)
 
 
-def as_text(walker: Walker, arguments: list[Value]) -> Value:
-    return [str(text) for text in texts(argument(arguments, 0))]
-
-
-def home(walker: Walker, arguments: list[Value]) -> Value:
-    return walker.variable("HOME")
-
-
-def temp(walker: Walker, arguments: list[Value]) -> Value:
-    return walker.variable("TMPDIR")
+def _variable(name: str) -> Helper:
+    return lambda walker, arguments: walker.variable(name)
 
 
 def command_line(first: int) -> Helper:
@@ -98,7 +75,9 @@ def command_line(first: int) -> Helper:
     return helper
 
 
+as_text = on_text(str)
 something = fixed(NONEMPTY)
+home, temp, current_directory = _variable("HOME"), _variable("TMPDIR"), _variable("PWD")
 
 
 # Paths
@@ -125,20 +104,21 @@ def resolve(walker: Walker, arguments: list[Value]) -> Value:
 
 def absolute(walker: Walker, arguments: list[Value]) -> Value:
     paths = texts(resolve(walker, arguments))
-    unknown = [path for path in paths if path.startswith((UNKNOWN, NONEMPTY))]
+    unknown = [path for path in paths if Word(path).starts_unknown]
     known = [path for path in paths if path not in unknown]
     return either(unknown, resolve(walker, [walker.directory, known]) if known else [])
 
 
 def _parent(path: str) -> str:
     head, slash, name = path.rpartition("/")
-    if UNKNOWN in name:
+    if Word(name).has_part_that_may_be_empty:
         return UNKNOWN
     if name in (".", "..", "~"):
         return f"{path}/.."
     return head or slash or "."
 
 
+new_path = as_path(resolve)
 parent = on_text(_parent)
 base_name = on_text(lambda path: path.rpartition("/")[2])
 
@@ -160,10 +140,6 @@ def ancestor(walker: Walker, arguments: list[Value]) -> Value:
 
 def sibling(walker: Walker, arguments: list[Value]) -> Value:
     return join(walker, [parent(walker, arguments), argument(arguments, 1)])
-
-
-def current_directory(walker: Walker, arguments: list[Value]) -> Value:
-    return walker.directory
 
 
 def change_directory(walker: Walker, arguments: list[Value]) -> Value:
@@ -192,7 +168,7 @@ def fresh(walker: Walker, arguments: list[Value]) -> Value:
 def connect(walker: Walker, arguments: list[Value]) -> Value:
     """A database in memory is as short-lived as one in a new temporary folder."""
     names = texts(keyword(arguments, "database") or (arguments[0] if arguments else [""]))
-    in_memory = [f"/tmp/{_FRESH_ENDING}"]
+    in_memory = [f"/tmp/{_RANDOM_ENDING}"]
     return [Connection(either(*(in_memory if name in ("", ":memory:") else [name] for name in names)))]
 
 
@@ -201,20 +177,13 @@ def fresh_inside(walker: Walker, arguments: list[Value]) -> Value:
 
 
 def fresh_with_prefix(walker: Walker, arguments: list[Value]) -> Value:
-    return walker.note_new_folder(concatenate([argument(arguments, 0), [_FRESH_ENDING]]))
+    return walker.note_new_folder(concatenate([argument(arguments, 0), [_RANDOM_ENDING]]))
 
 
 def matches(walker: Walker, arguments: list[Value]) -> Value:
     """A glob's results, for which the pattern stands."""
     walker.listing_is_whole = True
-    return [Items([[_globbed(pattern) for pattern in texts(either(*flatten(arguments[:1])))]])]
-
-
-def _globbed(pattern: str) -> str:
-    if pattern.rpartition("/")[2] == "*":
-        pattern = pattern[:-1] + LISTED
-    first, *brackets = pattern.replace("*", STAR).replace("?", ANY_CHARACTER).split("[")
-    return ANY_CHARACTER.join([first, *(part.partition("]")[2] for part in brackets)])
+    return [Items([[globbed(pattern) for pattern in texts(either(*flatten(arguments[:1])))]])]
 
 
 def names_in_folder(walker: Walker, arguments: list[Value]) -> Value:
@@ -276,6 +245,11 @@ def join_text(walker: Walker, arguments: list[Value]) -> Value:
     if len(arguments) != 2:
         return concatenate(flatten(arguments[1:]), separator)
     return either(*(concatenate(spread([item]), separator) for item in arguments[1]))
+
+
+def join_items(separator: str) -> Helper:
+    """`items.join(separator)`, with the separator to use if none is given."""
+    return lambda walker, arguments: join_text(walker, [(arguments[1:] or [[separator]])[0], arguments[0]])
 
 
 def replace(walker: Walker, arguments: list[Value]) -> Value:

@@ -1,38 +1,26 @@
 """Perl."""
 
-from __future__ import annotations
-
 import tree_sitter_perl
+from tree_sitter import Node
 
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, parse, source
+from dcg.languages.syntax_tree import TreeWalker, children, field, first, parse, source
 from dcg.languages.values import (
     ANYTHING,
     NULL,
     Items,
     Name,
     Table,
+    Value,
     concatenate,
     either,
     entry_at,
     flatten,
     only_text,
     texts,
-    with_marks,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Walker
-
-
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    return _Reader(parse(tree_sitter_perl.language(), code), setting).read()
+from dcg.languages.walker import Walker
+from dcg.words import from_letters
 
 
 def _pairs(values: list[Value]) -> Table:
@@ -57,61 +45,61 @@ def _open(walker: Walker, arguments: list[Value]) -> Value:
 _path = lib.as_path(lib.join)
 
 
-class _Reader(TreeWalker):
+class Reader(TreeWalker):
     language = "perl"
     environment = "%ENV"
     path_class = "Path.Tiny"
     concatenation = "."
-    hoisted = frozenset(["subroutine_declaration_statement"])
+    hoisted = {"subroutine_declaration_statement"}
     heredoc_types = (("heredoc_token", "command_heredoc_token"), "heredoc_content")
-    constants = lib.table(
-        {
-            "$0": lib.this_file,
-            "$FindBin::Bin $FindBin::RealBin $Bin $RealBin": lib.this_directory,
-            "@ARGV": lib.command_line(1),
-            "$$": lib.something,
-            "$^X": lib.fixed("perl"),
-        }
-    )
-    functions = lib.table(
-        {
-            "__FILE__": lib.this_file,
-            "open": _open,
-            "join": lambda walker, arguments: lib.join_text(
-                walker, [*arguments[:1], [Items(flatten(arguments[1:]))]]
-            ),
-            "sprintf": lib.printf,
-            "push": lib.push,
-            "pop": lib.any_element,
-            "values": lib.table_values,
-            "keys sort reverse": lib.same,
-            "glob bsd_glob File.Glob.bsd_glob": lib.matches,
-            "chdir": lib.change_directory,
-            "time": lib.something,
-            "cwd getcwd Cwd.cwd Cwd.getcwd": lib.current_directory,
-            "abs_path realpath Cwd.abs_path Cwd.realpath File.Spec.rel2abs": lib.absolute,
-            "catdir catfile File.Spec.catdir File.Spec.catfile": lib.join,
-            "dirname File.Basename.dirname": lib.parent,
-            "basename File.Basename.basename": lib.base_name,
-            "File.Spec.tmpdir": lib.temp,
-            "File.HomeDir.my_home": lib.home,
-            "tempdir File.Temp.tempdir File.Temp.newdir": _temporary,
-            "path Path.Tiny.path Path.Tiny.new": _path,
-        }
-    )
-    methods = lib.table({"child": _path, "parent": lib.as_path(lib.parent), "stringify": lib.as_text})
+    constants = {
+        "$0": lib.this_file,
+        "$FindBin::Bin $FindBin::RealBin $Bin $RealBin": lib.this_directory,
+        "@ARGV": lib.command_line(1),
+        "$$": lib.something,
+        "$^X": lib.fixed("perl"),
+    }
+    functions = {
+        "__FILE__": lib.this_file,
+        "open": _open,
+        "join": lambda walker, arguments: lib.join_text(
+            walker, [*arguments[:1], [Items(flatten(arguments[1:]))]]
+        ),
+        "sprintf": lib.printf,
+        "push": lib.push,
+        "pop": lib.any_element,
+        "values": lib.table_values,
+        "keys sort reverse": lib.same,
+        "glob bsd_glob File.Glob.bsd_glob": lib.matches,
+        "chdir": lib.change_directory,
+        "time": lib.something,
+        "cwd getcwd Cwd.cwd Cwd.getcwd": lib.current_directory,
+        "abs_path realpath Cwd.abs_path Cwd.realpath File.Spec.rel2abs": lib.absolute,
+        "catdir catfile File.Spec.catdir File.Spec.catfile": lib.join,
+        "dirname File.Basename.dirname": lib.parent,
+        "basename File.Basename.basename": lib.base_name,
+        "File.Spec.tmpdir": lib.temp,
+        "File.HomeDir.my_home": lib.home,
+        "tempdir File.Temp.tempdir File.Temp.newdir": _temporary,
+        "path Path.Tiny.path Path.Tiny.new": _path,
+    }
+    methods = {"child": _path, "parent": lib.as_path(lib.parent), "stringify": lib.as_text}
 
     on_number = on_autoquoted_bareword = TreeWalker.as_written
     on_undef_expression = on_heredoc_content = TreeWalker.null
     on_heredoc_token = TreeWalker.heredoc
     on_binary_expression = on_lowprec_logical_expression = TreeWalker.binary
     on_conditional_expression = TreeWalker.conditional
+    on_assignment_expression = TreeWalker.assignment
     on_block = on_block_statement = TreeWalker.block
     on_return_expression = TreeWalker.returning
     on_expression_statement = on_parenthesized_expression = on_refgen_expression = TreeWalker.first_child
     on_do_expression = on_array_deref_expression = TreeWalker.first_child
     on_conditional_statement = on_postfix_conditional_expression = on_try_statement = TreeWalker.branches
     on_loop_statement = on_cstyle_for_statement = on_postfix_loop_expression = TreeWalker.repetition
+
+    def parse(self, code: str) -> Node:
+        return parse(tree_sitter_perl.language(), code)
 
     def _list(self, node: Node | None) -> list[Value]:
         """The values between commas, where arrays are not yet flattened."""
@@ -132,7 +120,7 @@ class _Reader(TreeWalker):
         return [Items()]
 
     def on_quoted_word_list(self, node: Node) -> Value:
-        return [Items([word] for word in with_marks(source(field(node, "content"))).split())]
+        return [Items([word] for word in from_letters(source(field(node, "content"))).split())]
 
     def on_string_literal(self, node: Node) -> Value:
         inside = field(node, "content")
@@ -150,22 +138,20 @@ class _Reader(TreeWalker):
         return lib.matches(self, [self.on_string_literal(node)])
 
     def on_eval_expression(self, node: Node) -> Value:
-        code = next(iter(children(node)), node)
-        return (
-            self.branches(node)
-            if code.type == "block"
-            else self.note_at(node, "eval", self.first_child(node))
-        )
+        code = first(node) or node
+        if code.type == "block":
+            return self.branches(node)
+        return self.note_at(node, "eval", self.first_child(node))
 
     def on_substitution_regexp(self, node: Node) -> Value:
         if "e" not in source(field(node, "modifiers")):
             return self.each_child(node)
         code = next((part for part in children(node) if part.type == "replacement"), None)
-        return self.note_at(node, "eval", [with_marks(source(code))])
+        return self.note_at(node, "eval", [from_letters(source(code))])
 
     def _variable(self, sigil: str, node: Node | None) -> Value:
         """A variable, or what a reference such as `@$list` or `@{...}` points to."""
-        name = next(iter(children(node)), None)
+        name = first(node)
         if name is None or (name.type == "varname" and not name.named_children):
             return self.lookup(sigil + source(name))
         return self.first_child(name) if name.type == "varname" else self.visit(name)
@@ -187,11 +173,11 @@ class _Reader(TreeWalker):
         for name, sigil in (("hash", "%"), ("array", "@")):
             if container := field(node, name):
                 return self._variable(sigil, container)
-        return self.visit(next(iter(children(node)), None))
+        return self.visit(first(node))
 
     def _callee(self, name: str) -> Value:
         dotted = name.removeprefix("&").replace("::", ".").removeprefix("CORE.").removeprefix("main.")
-        return self.scope.get(f"&{dotted}") or [Name(with_marks(dotted))]
+        return self.scope.get(f"&{dotted}") or [Name(from_letters(dotted))]
 
     def _call_named(self, node: Node, name: str, arguments: list[Value]) -> Value:
         if name == "shift" and not arguments:
@@ -241,12 +227,8 @@ class _Reader(TreeWalker):
         return self.define(lambda arguments, keywords: value)
 
     def on_variable_declaration(self, node: Node) -> Value:
-        self._bind(node, NULL, declare=True)
+        self.bind(node, NULL, declare=True)
         return NULL
-
-    def on_assignment_expression(self, node: Node) -> Value:
-        self._bind(field(node, "left"), value := self.assigned(node), declare=False)
-        return value
 
     def _over(self, items: Node | None, variable: str, body: Node | None) -> Value:
         values = [Items(flatten(self._list(items)))]
@@ -285,11 +267,11 @@ class _Reader(TreeWalker):
         rest = self.rest_argument(remaining and flatten(remaining))
         if not parameter.type.endswith("_parameter"):
             self.assign("@_", rest, declare=True)
-        elif variable := next(iter(children(parameter)), None):
-            first = self.next_argument(remaining, field(parameter, "default"))
-            self._bind(variable, first if variable.type == "scalar" else rest, declare=True)
+        elif variable := first(parameter):
+            given = self.next_argument(remaining, field(parameter, "default"))
+            self.bind(variable, given if variable.type == "scalar" else rest, declare=True)
 
-    def _bind(self, target: Node | None, value: Value, *, declare: bool) -> None:
+    def bind(self, target: Node | None, value: Value, *, declare: bool = False) -> None:
         if target is None:
             return
         parts = children(target)
@@ -322,4 +304,4 @@ class _Reader(TreeWalker):
                         entry = lib.argument(entries, position)
                     else:
                         entry = [Items(entries[position:])]
-                    self._bind(part, entry, declare=declare)
+                    self.bind(part, entry, declare=declare)

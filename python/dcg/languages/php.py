@@ -1,11 +1,10 @@
 """PHP."""
 
-from __future__ import annotations
-
 import tree_sitter_php
+from tree_sitter import Node
 
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, parse, source
+from dcg.languages.syntax_tree import TreeWalker, children, field, first, parse, source
 from dcg.languages.values import (
     ANYTHING,
     NULL,
@@ -13,27 +12,13 @@ from dcg.languages.values import (
     Items,
     Name,
     Table,
+    Value,
     either,
     entry_at,
     only_text,
-    with_marks,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Walker
-
-
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    # A file is text around `<?php` tags, and the code of `php -r` has no tag.
-    is_page = "<?" in code and (setting.file is not None or code.lstrip().startswith(("<", "#!")))
-    grammar = tree_sitter_php.language_php() if is_page else tree_sitter_php.language_php_only()
-    return _Reader(parse(grammar, code), setting).read()
+from dcg.languages.walker import Walker
+from dcg.words import from_letters
 
 
 def _dotted(node: Node | None) -> str:
@@ -60,51 +45,54 @@ def _define(walker: Walker, arguments: list[Value]) -> Value:
     return ANYTHING
 
 
-class _Reader(TreeWalker):
+class Reader(TreeWalker):
     language = "php"
     environment = "$_SERVER"
     constructor = "__construct"
     concatenation = "."
-    literal_parts = frozenset(["string_content", "nowdoc_string"])
-    markup = frozenset(["{", "}"])
-    hoisted = frozenset(["function_definition", "class_declaration", "namespace_use_declaration"])
-    synonyms = {"$_ENV": "$_SERVER"}  # noqa: RUF012
-    constants = lib.table(
-        {
-            "__FILE__": lib.this_file,
-            "__DIR__": lib.this_directory,
-            "$argv": lib.command_line(0),
-            "DIRECTORY_SEPARATOR": lib.fixed("/"),
-        }
-    )
-    functions = lib.table(
-        {
-            "define": _define,
-            "array_map": _map,
-            "array_filter": lib.select,
-            "array_merge": lib.chain,
-            "array_push": lib.push,
-            "call_user_func call_user_func_array register_shutdown_function": _call_named,
-            "getenv": lib.environment_variable,
-            "getcwd": lib.current_directory,
-            "chdir": lib.change_directory,
-            "sys_get_temp_dir": lib.temp,
-            "tempnam": lib.fresh_inside,
-            "uniqid getmypid time": lib.something,
-            "realpath": lib.absolute,
-            "dirname": lib.ancestor,
-            "basename": lib.base_name,
-            "glob": lib.matches,
-            "scandir": lib.names_in_folder,
-            "sprintf": lib.printf,
-            "implode join": lib.join_text,
-            "explode": lib.swapped(lib.split),
-            "escapeshellarg": lib.shell_quote,
-            "escapeshellcmd strval": lib.as_text,
-        }
-    )
+    literal_parts = {"string_content", "nowdoc_string"}
+    markup = {"{", "}"}
+    hoisted = {"function_definition", "class_declaration", "namespace_use_declaration"}
+    variable_types = {"variable_name"}
+    member_type, subscript_type = "member_access_expression", "subscript_expression"
+    unpacking_type = "list_literal"
+    synonyms = {"$_ENV": "$_SERVER"}
+    constants = {
+        "__FILE__": lib.this_file,
+        "__DIR__": lib.this_directory,
+        "$argv": lib.command_line(0),
+        "DIRECTORY_SEPARATOR": lib.fixed("/"),
+    }
+    functions = {
+        "define": _define,
+        "array_map": _map,
+        "array_filter": lib.select,
+        "array_merge": lib.chain,
+        "array_push": lib.push,
+        "call_user_func call_user_func_array register_shutdown_function": _call_named,
+        "getenv": lib.environment_variable,
+        "getcwd": lib.current_directory,
+        "chdir": lib.change_directory,
+        "sys_get_temp_dir": lib.temp,
+        "tempnam": lib.fresh_inside,
+        "uniqid getmypid time": lib.something,
+        "realpath": lib.absolute,
+        "dirname": lib.ancestor,
+        "basename": lib.base_name,
+        "glob": lib.matches,
+        "scandir": lib.names_in_folder,
+        "sprintf": lib.printf,
+        "implode join": lib.join_text,
+        "explode": lib.swapped(lib.split),
+        "escapeshellarg": lib.shell_quote,
+        "escapeshellcmd strval": lib.as_text,
+    }
 
     on_integer = on_boolean = TreeWalker.as_written
+    on_variable_name = TreeWalker.name
+    on_member_access_expression = on_class_constant_access_expression = TreeWalker.member_access
+    on_subscript_expression = TreeWalker.subscript
+    on_assignment_expression = on_augmented_assignment_expression = TreeWalker.assignment
     on_null = TreeWalker.null
     on_string = on_encapsed_string = on_heredoc_body = on_nowdoc_body = TreeWalker.string
     on_binary_expression = TreeWalker.binary
@@ -116,16 +104,14 @@ class _Reader(TreeWalker):
     on_if_statement = on_try_statement = on_switch_block = on_match_block = TreeWalker.branches
     on_for_statement = on_while_statement = on_do_statement = TreeWalker.repetition
 
-    def on_expression_statement(self, node: Node) -> Value:
-        self.each_child(node)
-        return NULL
-
-    def on_variable_name(self, node: Node) -> Value:
-        return self.lookup(source(node))
+    def parse(self, code: str) -> Node:
+        # A file is text around `<?php` tags, and the code of `php -r` has no tag.
+        is_page = "<?" in code and (self.context.file is not None or code.lstrip().startswith(("<", "#!")))
+        return parse(tree_sitter_php.language_php() if is_page else tree_sitter_php.language_php_only(), code)
 
     def on_name(self, node: Node) -> Value:
-        first, *rest = _dotted(node).split(".")
-        value = self.lookup(first)
+        outermost, *rest = _dotted(node).split(".")
+        value = self.lookup(outermost)
         for key in rest:
             value = self.member(value, key)
         return value
@@ -149,17 +135,6 @@ class _Reader(TreeWalker):
             return [Table({only_text(key): value for key, value in entries})]
         return [Items(entry[-1] for entry in entries if entry)]
 
-    def on_subscript_expression(self, node: Node) -> Value:
-        owner, *keys = self.values(children(node))
-        return self.index(owner, lib.argument(keys, 0))
-
-    def on_member_access_expression(self, node: Node) -> Value:
-        return self.member(self.value(node, "object"), source(field(node, "name")))
-
-    def on_class_constant_access_expression(self, node: Node) -> Value:
-        owner, *_, name = children(node)
-        return self.member(self.visit(owner), source(name))
-
     def _arguments(self, node: Node | None) -> list[Value]:
         found: list[Value] = []
         for argument in children(node):
@@ -171,7 +146,7 @@ class _Reader(TreeWalker):
     def on_function_call_expression(self, node: Node) -> Value:
         function = field(node, "function")
         is_name = function is not None and function.type in ("name", "qualified_name")
-        callee = _callable(self, [with_marks(_dotted(function))] if is_name else self.visit(function))
+        callee = _callable(self, [from_letters(_dotted(function))] if is_name else self.visit(function))
         return self.call_at(node, callee, self._arguments(field(node, "arguments")))
 
     def on_member_call_expression(self, node: Node) -> Value:
@@ -193,7 +168,7 @@ class _Reader(TreeWalker):
         return created
 
     def on_namespace_use_clause(self, node: Node) -> Value:
-        name = _dotted(next(iter(children(node)), None))
+        name = _dotted(first(node))
         alias = source(field(node, "alias")) or name.rpartition(".")[2]
         self.assign(
             f"{alias.lower()}()" if source(field(node, "type")) == "function" else alias, [Name(name)]
@@ -205,12 +180,6 @@ class _Reader(TreeWalker):
         self.assign(source(name), lib.argument(self.values(value), 0))
         return NULL
 
-    def on_assignment_expression(self, node: Node) -> Value:
-        self._bind(field(node, "left"), value := self.assigned(node))
-        return value
-
-    on_augmented_assignment_expression = on_assignment_expression
-
     def on_foreach_statement(self, node: Node) -> Value:
         parts = children(node)
         if len(parts) < 3:
@@ -220,7 +189,7 @@ class _Reader(TreeWalker):
         def bind(pair: Value) -> None:
             targets = children(parts[1]) if parts[1].type == "pair" else [parts[1]]
             for position, target in enumerate(targets, -len(targets)):
-                self._bind(target, entry_at(pair, position))
+                self.bind(target, entry_at(pair, position))
 
         return self.loop_over(pairs, bind, parts[-1])
 
@@ -253,17 +222,5 @@ class _Reader(TreeWalker):
             value = self.next_argument(remaining, field(parameter, "default_value"))
         self.assign(source(field(parameter, "name")), value)
 
-    def _bind(self, target: Node | None, value: Value) -> None:
-        if target is None:
-            return
-        match target.type:
-            case "variable_name" | "by_ref":
-                self.assign(source(target).lstrip("& "), value)
-            case "list_literal":
-                for position, part in enumerate(children(target)):
-                    self._bind(part, entry_at(value, position))
-            case "member_access_expression":
-                self.set_member(self.value(target, "object"), source(field(target, "name")), value)
-            case "subscript_expression":
-                owner, *keys = self.values(children(target))
-                self.set_member(owner, only_text(lib.argument(keys, 0)), value)
+    def bind(self, target: Node | None, value: Value, *, declare: bool = False) -> None:
+        super().bind(first(target) if target and target.type == "by_ref" else target, value)

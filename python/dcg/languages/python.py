@@ -1,21 +1,21 @@
 """Python, read with the interpreter's own parser."""
 
-from __future__ import annotations
-
 # The `ast` module adds nothing that is needed here, and is slow to import.
 import _ast as ast
 import _warnings
+from collections.abc import Iterable, Sequence
 
+from dcg.languages import CodeCall
 from dcg.languages import library as lib
 from dcg.languages import python_library as names
 from dcg.languages.values import (
     ANYTHING,
     NULL,
-    STAR,
     Instance,
     Items,
     Name,
     Table,
+    Value,
     add,
     concatenate,
     either,
@@ -23,32 +23,12 @@ from dcg.languages.values import (
     entry_at,
     only_text,
     spread,
-    with_letters,
-    with_marks,
 )
 from dcg.languages.walker import Walker
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
+from dcg.words import WILDCARD, as_letters, from_letters
 
 # Methods of pools, test cases and exit stacks.
-_CALLS_FIRST_ARGUMENT = frozenset(["submit", "map", "imap", "imap_unordered", "addCleanup", "callback"])
-
-
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    reader = _Reader(setting)
-    code = with_letters(code)
-    if not reader.read(code, 0):
-        # Another version of Python may accept the code, and a console runs it a line at a time.
-        from dcg.languages.python_pieces import read_pieces
-
-        read_pieces(code, reader.read_piece)
-    return reader.finish()
+_CALLS_FIRST_ARGUMENT = {"submit", "map", "imap", "imap_unordered", "addCleanup", "callback"}
 
 
 def _parse(code: str) -> ast.AST | None:
@@ -64,30 +44,30 @@ def _parse(code: str) -> ast.AST | None:
     return tree
 
 
-class _Reader(Walker):
+class Reader(Walker):
     language = "python"
     environment = "os.environ"
     path_class = "pathlib.Path"
     constructor = "__init__"
-    synonyms = {  # noqa: RUF012
-        "builtins": "",
-        "__builtins__": "",
-        "posixpath": "os.path",
-        "ntpath": "os.path",
-        "posix": "os",
-        "shutil.os": "os",
-        "pathlib.PosixPath": "pathlib.Path",
-        "pathlib.WindowsPath": "pathlib.Path",
-        "pathlib.PurePath": "pathlib.Path",
+    synonyms = {
+        "builtins __builtins__": "",
+        "posixpath ntpath": "os.path",
+        "posix shutil.os": "os",
+        "pathlib.PosixPath pathlib.WindowsPath pathlib.PurePath": "pathlib.Path",
     }
     constants, functions = names.CONSTANTS, names.FUNCTIONS
     methods, properties = names.METHODS, names.PROPERTIES
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self._line_starts = [0]
+    def read(self, code: str) -> list[CodeCall]:
+        code = as_letters(code)
+        if not self._visit_code(code, 0):
+            # Another version of Python may accept the code, and a console runs it a line at a time.
+            from dcg.languages.python_pieces import read_pieces
 
-    def read(self, code: str, start: int) -> bool:
+            read_pieces(code, self._visit_piece)
+        return self.finish()
+
+    def _visit_code(self, code: str, start: int) -> bool:
         """Visit code that starts at that byte, if it parses."""
         tree = _parse(code)
         if tree is not None:
@@ -97,9 +77,9 @@ class _Reader(Walker):
             self.visit(tree)
         return tree is not None
 
-    def read_piece(self, code: str, start: int, certain: bool) -> bool:
+    def _visit_piece(self, code: str, start: int, certain: bool) -> bool:
         self.enter()
-        parsed = self.read(code, start)
+        parsed = self._visit_code(code, start)
         self.leave(certain=certain)
         return parsed
 
@@ -151,30 +131,31 @@ class _Reader(Walker):
                 return {name: either(first[name], *(other[name] for other in others)) for name in shared}
             case ast.Compare(subject, [ast.Eq() | ast.NotEq() as sign], [ast.Constant() as constant]):
                 if isinstance(sign, ast.Eq) == holds:
-                    return self._being(subject, self.visit(constant))
+                    return self._when_one_of(subject, self.visit(constant))
             case ast.Compare(subject, [ast.In() | ast.NotIn() as sign], [items]):
-                if isinstance(sign, ast.In) == holds and (choices := self._listed(items)):
-                    return self._being(subject, choices)
+                if isinstance(sign, ast.In) == holds and (choices := self._literal_entries(items)):
+                    return self._when_one_of(subject, choices)
             case ast.Call(ast.Attribute(subject, "endswith"), [given]) if holds:
-                endings = self.visit(given) if isinstance(given, ast.Constant) else self._listed(given)
+                is_constant = isinstance(given, ast.Constant)
+                endings = self.visit(given) if is_constant else self._literal_entries(given)
                 match subject:
                     case ast.Name(name) | ast.Attribute(ast.Name(name), "name") if endings:
-                        return self.narrow(name, concatenate([[STAR], endings]))
+                        return self.narrow(name, concatenate([[WILDCARD], endings]))
         return {}
 
-    def _listed(self, node: ast.expr) -> Value:
+    def _literal_entries(self, node: ast.expr) -> Value:
         """The entries of a collection that is written out, here or in a variable."""
         value = self.visit(node) if isinstance(node, ast.Tuple | ast.List | ast.Set | ast.Name) else NULL
         return elements(value) if value and all(isinstance(item, Items) for item in value) else NULL
 
-    def _being(self, subject: ast.expr, choices: Value) -> dict[str, Value]:
+    def _when_one_of(self, subject: ast.expr, choices: Value) -> dict[str, Value]:
         match subject:
             case ast.Name(name):
                 return self.narrow(name, choices) | {name: choices}
             case ast.Attribute(ast.Name(name), "name"):
                 return self.narrow(name, choices)
             case ast.Attribute(ast.Name(name), "suffix"):
-                return self.narrow(name, concatenate([[STAR], choices]))
+                return self.narrow(name, concatenate([[WILDCARD], choices]))
         return {}
 
     def _test(self, test: ast.expr) -> None:
@@ -212,11 +193,8 @@ class _Reader(Walker):
         first, last = (starts[min(line or 1, len(starts) - 1)] for line in (node.lineno, node.end_lineno))
         self.span = (first + node.col_offset, last + (node.end_col_offset or 0))
         method = getattr(node.func, "attr", "")
-        if (
-            method in _CALLS_FIRST_ARGUMENT
-            and arguments
-            and isinstance(node.args[0], ast.Name | ast.Attribute)
-        ):
+        passes_function = arguments and isinstance(node.args[0], ast.Name | ast.Attribute)
+        if method in _CALLS_FIRST_ARGUMENT and passes_function:
             given = [elements(items) for items in arguments[1:]] if "map" in method else arguments[1:]
             self.call(arguments[0], given, keywords.entries)
             return ANYTHING
@@ -274,7 +252,7 @@ class _Reader(Walker):
             case ast.Add():
                 return add(left, right)
             case ast.Div():
-                return names.path(self, [left, right])
+                return lib.new_path(self, [left, right])
             case ast.Mod():
                 return lib.printf(self, [left, right])
         return ANYTHING
@@ -300,9 +278,8 @@ class _Reader(Walker):
             case ast.AnnAssign():
                 self._bind(node.target, self.visit(node.value))
             case ast.AugAssign():
-                self._bind(
-                    node.target, self._operate(node.op, self.visit(node.target), self.visit(node.value))
-                )
+                value = self._operate(node.op, self.visit(node.target), self.visit(node.value))
+                self._bind(node.target, value)
             case ast.Import():
                 for alias in node.names:
                     top = alias.name.partition(".")[0]
@@ -398,13 +375,11 @@ class _Reader(Walker):
             given = [*([[owner]] if owner else []), *(arguments or [])]
             values = dict(zip(positional, given, strict=False)) | keywords
             for name in positional + named:
-                self.assign(
-                    name, values.pop(name) if name in values else self.default(defaults.get(name), arguments)
-                )
+                default = self.default(defaults.get(name), arguments)
+                self.assign(name, values.pop(name, default))
             if signature.vararg:
-                self.assign(
-                    signature.vararg.arg, ANYTHING if arguments is None else [Items(given[len(positional) :])]
-                )
+                rest = given[len(positional) :]
+                self.assign(signature.vararg.arg, ANYTHING if arguments is None else [Items(rest)])
             if signature.kwarg:
                 self.assign(signature.kwarg.arg, [Table(values)])
             callers_lines, self._line_starts = self._line_starts, line_starts
@@ -435,7 +410,7 @@ class _Reader(Walker):
 def _constant(constant: object) -> Value:
     match constant:
         case str():
-            return [with_marks(constant)]
+            return [from_letters(constant)]
         case bytes():
             return [constant.decode(errors="replace")]
         case bool():

@@ -1,30 +1,23 @@
 """Python's names for what `library` works out."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 
 from dcg.languages import library as lib
 from dcg.languages.values import (
     ANYTHING,
     NULL,
-    STAR,
-    UNKNOWN,
     Instance,
     Items,
     Table,
+    Value,
     concatenate,
     only_text,
     spread,
     texts,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Helper, Walker
+from dcg.languages.walker import Helper, Walker
+from dcg.words import UNKNOWN, WILDCARD
 
 
 def _temporary(walker: Walker, arguments: list[Value]) -> Value:
@@ -35,7 +28,7 @@ def _temporary(walker: Walker, arguments: list[Value]) -> Value:
 def _walk(walker: Walker, arguments: list[Value]) -> Value:
     """`os.walk(top)` and `top.walk()`"""
     names = lib.names_in_folder(walker, [])
-    folders = lib.as_path(lib.join)(walker, [lib.argument(arguments, 0), [STAR * 2]])
+    folders = lib.as_path(lib.join)(walker, [lib.argument(arguments, 0), [WILDCARD * 2]])
     return [Items([[Items([folders, names, names])]])]
 
 
@@ -66,88 +59,82 @@ def _deferred(walker: Walker, arguments: list[Value]) -> Value:
     )
 
 
-path = lib.as_path(lib.resolve)
-
-
-CONSTANTS = lib.table(
-    {
-        "__file__": lib.this_file,
-        "sys.argv": lib.command_line(0),
-        "os.sep os.path.sep": lib.fixed("/"),
-        "os.curdir": lib.fixed("."),
-        "os.pardir": lib.fixed(".."),
-        "sys.executable": lib.fixed("python"),
-    }
-)
-FUNCTIONS = lib.table(
-    {
-        "__import__ importlib.import_module": lib.module,
-        "getattr": lib.attribute,
-        "str os.fspath os.fsdecode os.fsencode": lib.as_text,
-        "list tuple set sorted reversed iter textwrap.dedent": lib.same,
-        "os.path.expanduser os.path.normpath": lib.as_text,
-        "os.path.expandvars": lib.on_text(
-            lambda text: text.replace("${HOME}", "~").replace("$HOME", "~").replace("$", UNKNOWN)
-        ),
-        "dict": lambda walker, arguments: arguments[-1] if arguments else [Table()],
-        "enumerate": lib.pairs,
-        "zip": lib.zipped,
-        "range": lib.as_list(lib.something),
-        "os.scandir": _scan,
-        "map": lib.swapped(lib.each),
-        "filter": lib.swapped(lib.select),
-        "atexit.register asyncio.to_thread functools.partial": lib.apply,
-        "threading.Thread multiprocessing.Process": _deferred,
-        "os.getenv os.environ.get": lib.environment_variable,
-        "os.getcwd": lib.current_directory,
-        "os.chdir": lib.change_directory,
-        "os.getpid uuid.uuid4 time.time": lib.something,
-        "os.listdir": lib.names_in_folder,
-        "os.walk": _walk,
-        "os.path.join": lib.resolve,
-        "os.path.abspath os.path.realpath": lib.absolute,
-        "os.path.dirname": lib.parent,
-        "os.path.basename": lib.base_name,
-        "glob.glob glob.iglob": lib.matches,
-        "pathlib.Path": path,
-        "pathlib.Path.home": lib.as_path(lib.home),
-        "pathlib.Path.cwd": lib.as_path(lib.current_directory),
-        "tempfile.gettempdir": lib.temp,
-        "tempfile.mkdtemp tempfile.mktemp": lib.fresh,
-        "tempfile.TemporaryDirectory": _temporary,
-        "sqlite3.connect aiosqlite.connect duckdb.connect": lib.connect,
-        "shlex.quote": lib.shell_quote,
-        "shlex.split": lib.shell_split,
-        "shlex.join": lib.shell_join,
-        "shutil.which": lib.as_text,
-    }
-)
-METHODS = lib.table(
-    {
-        "expanduser copy keys encode decode": lib.same,
-        "as_posix": lib.as_text,
-        "resolve absolute": lib.as_path(lib.absolute),
-        "joinpath": path,
-        "with_name": lib.as_path(lib.sibling),
-        "glob": lib.paths_matching(),
-        "rglob": lib.paths_matching("**"),
-        "iterdir": lib.paths_matching("*"),
-        "strip": _stripping(str.strip),
-        "rstrip": _stripping(str.rstrip),
-        "with_suffix": lib.as_path(_with_suffix),
-        "walk": _walk,
-        "format": lib.format_braces,
-        "replace": lib.replace,
-        "join": lib.join_text,
-        "split": lib.split,
-        "splitlines": lambda walker, arguments: lib.split(walker, [arguments[0], ["\n"]]),
-        "append extend add": lib.push,
-        "pop": lib.any_element,
-        "get": lib.get,
-        "values": lib.table_values,
-        "items": lib.pairs,
-    }
-)
-PROPERTIES = lib.table(
-    {"parent": lib.as_path(lib.parent), "parents": lib.ancestors, "name": lib.base_name, "path": lib.as_text}
-)
+CONSTANTS: dict[str, Helper] = {
+    "__file__": lib.this_file,
+    "sys.argv": lib.command_line(0),
+    "os.sep os.path.sep": lib.fixed("/"),
+    "os.curdir": lib.fixed("."),
+    "os.pardir": lib.fixed(".."),
+    "sys.executable": lib.fixed("python"),
+}
+FUNCTIONS: dict[str, Helper] = {
+    "__import__ importlib.import_module": lib.module,
+    "getattr": lib.attribute,
+    "str os.fspath os.fsdecode os.fsencode": lib.as_text,
+    "list tuple set sorted reversed iter textwrap.dedent": lib.same,
+    "os.path.expanduser os.path.normpath": lib.as_text,
+    "os.path.expandvars": lib.on_text(
+        lambda text: text.replace("${HOME}", "~").replace("$HOME", "~").replace("$", UNKNOWN)
+    ),
+    "dict": lambda walker, arguments: arguments[-1] if arguments else [Table()],
+    "enumerate": lib.pairs,
+    "zip": lib.zipped,
+    "range": lib.as_list(lib.something),
+    "os.scandir": _scan,
+    "map": lib.swapped(lib.each),
+    "filter": lib.swapped(lib.select),
+    "atexit.register asyncio.to_thread functools.partial": lib.apply,
+    "threading.Thread multiprocessing.Process": _deferred,
+    "os.getenv os.environ.get": lib.environment_variable,
+    "os.getcwd": lib.current_directory,
+    "os.chdir": lib.change_directory,
+    "os.getpid uuid.uuid4 time.time": lib.something,
+    "os.listdir": lib.names_in_folder,
+    "os.walk": _walk,
+    "os.path.join": lib.resolve,
+    "os.path.abspath os.path.realpath": lib.absolute,
+    "os.path.dirname": lib.parent,
+    "os.path.basename": lib.base_name,
+    "glob.glob glob.iglob": lib.matches,
+    "pathlib.Path": lib.new_path,
+    "pathlib.Path.home": lib.as_path(lib.home),
+    "pathlib.Path.cwd": lib.as_path(lib.current_directory),
+    "tempfile.gettempdir": lib.temp,
+    "tempfile.mkdtemp tempfile.mktemp": lib.fresh,
+    "tempfile.TemporaryDirectory": _temporary,
+    "sqlite3.connect aiosqlite.connect duckdb.connect": lib.connect,
+    "shlex.quote": lib.shell_quote,
+    "shlex.split": lib.shell_split,
+    "shlex.join": lib.shell_join,
+    "shutil.which": lib.as_text,
+}
+METHODS: dict[str, Helper] = {
+    "expanduser copy keys encode decode": lib.same,
+    "as_posix": lib.as_text,
+    "resolve absolute": lib.as_path(lib.absolute),
+    "joinpath": lib.new_path,
+    "with_name": lib.as_path(lib.sibling),
+    "glob": lib.paths_matching(),
+    "rglob": lib.paths_matching("**"),
+    "iterdir": lib.paths_matching("*"),
+    "strip": _stripping(str.strip),
+    "rstrip": _stripping(str.rstrip),
+    "with_suffix": lib.as_path(_with_suffix),
+    "walk": _walk,
+    "format": lib.format_braces,
+    "replace": lib.replace,
+    "join": lib.join_text,
+    "split": lib.split,
+    "splitlines": lambda walker, arguments: lib.split(walker, [arguments[0], ["\n"]]),
+    "append extend add": lib.push,
+    "pop": lib.any_element,
+    "get": lib.get,
+    "values": lib.table_values,
+    "items": lib.pairs,
+}
+PROPERTIES: dict[str, Helper] = {
+    "parent": lib.as_path(lib.parent),
+    "parents": lib.ancestors,
+    "name": lib.base_name,
+    "path": lib.as_text,
+}

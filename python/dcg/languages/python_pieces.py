@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from dcg.languages.values import UNKNOWN, with_letters
+from dcg.words import UNKNOWN, as_letters
 
 _TOKEN = re.compile(
     r"""
@@ -19,11 +19,11 @@ _TOKEN = re.compile(
 _MAX_DEPTH = 6
 _FIELD = re.compile(r"\{([^{}]*)")
 
-Reader = Callable[[str, int, bool], bool]
+ReadPiece = Callable[[str, int, bool], bool]
 """Takes a piece, its first byte and whether it surely runs. Says if it parsed."""
 
 
-def read_pieces(code: str, read: Reader) -> None:
+def read_pieces(code: str, read: ReadPiece) -> None:
     """Read each statement alone, and of one that still does not parse, each call."""
     position = 0
     for line in _statements(code):
@@ -45,12 +45,12 @@ def _statements(code: str) -> Iterator[str]:
     yield code[start:]
 
 
-def _read_calls(code: str, start: int, read: Reader, level: int) -> None:
+def _read_calls(code: str, start: int, read: ReadPiece, level: int) -> None:
     for callee, arguments in _outermost_calls(code):
         if not read(f"{callee}({arguments})", start, False):
             if level < _MAX_DEPTH:
                 _read_calls(arguments, start, read, level + 1)
-            read(f"{callee}({with_letters(UNKNOWN)})", start, False)
+            read(f"{callee}({as_letters(UNKNOWN)})", start, False)
 
 
 def _outermost_calls(code: str, in_string: bool = False) -> Iterator[tuple[str, str]]:

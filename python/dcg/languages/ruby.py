@@ -1,38 +1,15 @@
 """Ruby."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
 import tree_sitter_ruby
+from tree_sitter import Node
 
+from dcg.languages import Context
 from dcg.languages import library as lib
 from dcg.languages.syntax_tree import TreeWalker, children, field, parse, source
-from dcg.languages.values import (
-    ANYTHING,
-    NULL,
-    Instance,
-    Name,
-    Path,
-    Table,
-    concatenate,
-    entry_at,
-    only_text,
-)
-from dcg.languages.walker import Function
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from tree_sitter import Node
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
-    from dcg.languages.walker import Helper, Walker
-
-
-def read(code: str, setting: Setting) -> list[_CodeCall]:
-    return _Reader(parse(tree_sitter_ruby.language(), code), setting).read()
+from dcg.languages.values import ANYTHING, NULL, Instance, Name, Path, Table, Value, concatenate, only_text
+from dcg.languages.walker import Function, Helper, Walker
 
 
 def _block(arguments: list[Value]) -> Value:
@@ -69,80 +46,69 @@ def _yielding(listing: Helper) -> Helper:
     return helper
 
 
-_path = lib.as_path(lib.resolve)
+def _join(walker: Walker, arguments: list[Value]) -> Value:
+    return (lib.new_path if isinstance(arguments[0][0], Path) else lib.join_items(""))(walker, arguments)
 
 
-class _Reader(TreeWalker):
+class Reader(TreeWalker):
     language = "ruby"
     environment = "ENV"
     path_class = "Pathname"
     constructor = "initialize"
-    literal_parts = frozenset(["string_content", "heredoc_content"])
-    spreads = frozenset(["splat_argument"])
+    literal_parts = {"string_content", "heredoc_content"}
+    spreads = {"splat_argument"}
     heredoc_types = (("heredoc_beginning",), "heredoc_body")
-    synonyms = {  # noqa: RUF012
-        "Kernel": "",
-        "self": "",
-        "FileUtils.Verbose": "FileUtils",
+    variable_types = {"identifier", "constant"}
+    subscript_type, unpacking_type = "element_reference", "left_assignment_list"
+    synonyms = {"Kernel self": "", "FileUtils.Verbose": "FileUtils"}
+    constants = {
+        "__FILE__": lib.this_file,
+        "__dir__": lib.this_directory,
+        "ARGV": lib.command_line(1),
+        "File.SEPARATOR": lib.fixed("/"),
     }
-    constants = lib.table(
-        {
-            "__FILE__": lib.this_file,
-            "__dir__": lib.this_directory,
-            "ARGV": lib.command_line(1),
-            "File.SEPARATOR": lib.fixed("/"),
-        }
-    )
-    functions = lib.table(
-        {
-            "include extend": lib.open_module,
-            "Object.const_get": lib.module,
-            "format sprintf": lib.printf,
-            "ENV.fetch": lib.environment_variable,
-            "Dir.home": lib.home,
-            "Dir.tmpdir": lib.temp,
-            "Dir.mktmpdir": _temporary,
-            "Dir.pwd Dir.getwd FileUtils.pwd": lib.current_directory,
-            "Dir.chdir FileUtils.cd FileUtils.chdir": _change_directory,
-            "Dir.glob": _yielding(lib.matches),
-            "Dir.children Dir.each_child": _yielding(lib.names_in_folder),
-            "Process.pid SecureRandom.hex SecureRandom.uuid": lib.something,
-            "File.join": lib.join,
-            "File.expand_path File.absolute_path File.realpath": _expand,
-            "File.dirname": lib.ancestor,
-            "File.basename": lib.base_name,
-            "Pathname Pathname.new": _path,
-            "Pathname.pwd": lib.as_path(lib.current_directory),
-            "Shellwords.escape": lib.shell_quote,
-            "Shellwords.split": lib.shell_split,
-            "Shellwords.join": lib.shell_join,
-        }
-    )
-    methods = lib.table(
-        {
-            "each each_with_index map collect flat_map": lib.each,
-            "select reject": lib.select,
-            "freeze dup sort uniq reverse compact flatten to_a keys cleanpath": lib.same,
-            "to_s to_path": lib.as_text,
-            "strip chomp": lib.strip,
-            "expand_path realpath": lib.as_path(_expand),
-            "parent dirname": lib.as_path(lib.parent),
-            "join": lambda walker, arguments: (
-                _path(walker, arguments)
-                if isinstance(arguments[0][0], Path)
-                else lib.join_text(walker, [(arguments[1:] or [[""]])[0], arguments[0]])
-            ),
-            "children": lib.paths_matching("*"),
-            "glob": lib.paths_matching(),
-            "split": lib.split,
-            "shellescape": lib.shell_quote,
-            "shelljoin": lib.shell_join,
-            "push append concat": lib.push,
-            "first last pop shift sample": lib.any_element,
-            "fetch": lib.get,
-            "values": lib.table_values,
-        }
-    )
+    functions = {
+        "include extend": lib.open_module,
+        "Object.const_get": lib.module,
+        "format sprintf": lib.printf,
+        "ENV.fetch": lib.environment_variable,
+        "Dir.home": lib.home,
+        "Dir.tmpdir": lib.temp,
+        "Dir.mktmpdir": _temporary,
+        "Dir.pwd Dir.getwd FileUtils.pwd": lib.current_directory,
+        "Dir.chdir FileUtils.cd FileUtils.chdir": _change_directory,
+        "Dir.glob": _yielding(lib.matches),
+        "Dir.children Dir.each_child": _yielding(lib.names_in_folder),
+        "Process.pid SecureRandom.hex SecureRandom.uuid": lib.something,
+        "File.join": lib.join,
+        "File.expand_path File.absolute_path File.realpath": _expand,
+        "File.dirname": lib.ancestor,
+        "File.basename": lib.base_name,
+        "Pathname Pathname.new": lib.new_path,
+        "Pathname.pwd": lib.as_path(lib.current_directory),
+        "Shellwords.escape": lib.shell_quote,
+        "Shellwords.split": lib.shell_split,
+        "Shellwords.join": lib.shell_join,
+    }
+    methods = {
+        "each each_with_index map collect flat_map": lib.each,
+        "select reject": lib.select,
+        "freeze dup sort uniq reverse compact flatten to_a keys cleanpath": lib.same,
+        "to_s to_path": lib.as_text,
+        "strip chomp": lib.strip,
+        "expand_path realpath": lib.as_path(_expand),
+        "parent dirname": lib.as_path(lib.parent),
+        "join": _join,
+        "children": lib.paths_matching("*"),
+        "glob": lib.paths_matching(),
+        "split": lib.split,
+        "shellescape": lib.shell_quote,
+        "shelljoin": lib.shell_join,
+        "push append concat": lib.push,
+        "first last pop shift sample": lib.any_element,
+        "fetch": lib.get,
+        "values": lib.table_values,
+    }
 
     on_constant = on_self = TreeWalker.name
     on_integer = on_true = on_false = on_hash_key_symbol = TreeWalker.as_written
@@ -150,6 +116,7 @@ class _Reader(TreeWalker):
     on_string = on_bare_string = on_delimited_symbol = TreeWalker.string
     on_heredoc_beginning = TreeWalker.heredoc
     on_array = on_string_array = on_right_assignment_list = TreeWalker.list_literal
+    on_assignment = on_operator_assignment = TreeWalker.assignment
     on_binary = TreeWalker.binary
     on_conditional = TreeWalker.conditional
     on_return = TreeWalker.returning
@@ -159,14 +126,17 @@ class _Reader(TreeWalker):
     on_if_modifier = on_unless_modifier = on_rescue_modifier = TreeWalker.branches
     on_while = on_until = on_while_modifier = on_until_modifier = TreeWalker.repetition
 
-    def __init__(self, root: Node, setting: Setting) -> None:
-        super().__init__(root, setting)
+    def parse(self, code: str) -> Node:
+        return parse(tree_sitter_ruby.language(), code)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._shared = Instance()
         """Methods, and the variables that start with `@` or `$`: any method may use them."""
 
     def operate(self, operator: str, left: Value, right: Callable[[], Value]) -> Value:
         if operator == "/" or (operator == "+" and any(isinstance(item, Path) for item in left)):
-            return _path(self, [left, right()])
+            return lib.new_path(self, [left, right()])
         if operator == "%":
             return lib.printf(self, [left, right()])
         if operator == "<<":
@@ -263,16 +233,10 @@ class _Reader(TreeWalker):
 
     on_module = on_class
 
-    def on_assignment(self, node: Node) -> Value:
-        self._bind(field(node, "left"), value := self.assigned(node))
-        return value
-
-    on_operator_assignment = on_assignment
-
     def on_for(self, node: Node) -> Value:
         items = self.value(node, "value")
         return self.loop_over(
-            items, lambda value: self._bind(field(node, "pattern"), value), field(node, "body")
+            items, lambda value: self.bind(field(node, "pattern"), value), field(node, "body")
         )
 
     def bind_parameter(self, parameter: Node, remaining: list[Value] | None) -> None:
@@ -289,16 +253,8 @@ class _Reader(TreeWalker):
             value = self.next_argument(remaining, field(parameter, "value"))
         self.assign(name, value, declare=True)
 
-    def _bind(self, target: Node | None, value: Value) -> None:
-        if target is None:
-            return
-        if target.type in ("identifier", "constant"):
-            self.assign(source(target), value)
-        elif target.type.endswith("_variable"):
+    def bind(self, target: Node | None, value: Value, *, declare: bool = False) -> None:
+        if target and target.type.endswith("_variable"):
             self._shared.add(source(target), value)
-        elif target.type == "left_assignment_list":
-            for position, part in enumerate(children(target)):
-                self._bind(part, entry_at(value, position))
-        elif target.type == "element_reference":
-            owner, *keys = self.values(children(target))
-            self.set_member(owner, only_text(lib.argument(keys, 0)), value)
+        else:
+            super().bind(target, value)

@@ -3,40 +3,35 @@
 A reader visits a node of type `x` with its method `on_x`. A node that has none only has its children visited.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable, Sequence, Set
+from functools import cached_property
 
 from tree_sitter import Language, Node, Parser
 
+from dcg.languages import CodeCall
 from dcg.languages import library as lib
 from dcg.languages.values import (
     ANYTHING,
     NULL,
     Items,
+    Value,
     add,
     concatenate,
     either,
     elements,
+    entry_at,
+    only_text,
     spread,
     unescape,
-    with_letters,
-    with_marks,
 )
 from dcg.languages.walker import Walker
+from dcg.words import as_letters, from_letters
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
-    from typing import ClassVar
-
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
-
-_ALTERNATIVES = frozenset(["||", "??", "//", "or", "&&", "and"])
+_ALTERNATIVES = {"||", "??", "//", "or", "&&", "and"}
 
 
 def parse(grammar: object, code: str) -> Node:
-    return Parser(Language(grammar)).parse(with_letters(code).encode(errors="replace")).root_node
+    return Parser(Language(grammar)).parse(as_letters(code).encode(errors="replace")).root_node
 
 
 def children(node: Node | None) -> list[Node]:
@@ -47,30 +42,39 @@ def source(node: Node | None) -> str:
     return ((node and node.text) or b"").decode(errors="replace")
 
 
+def first(node: Node | None) -> Node | None:
+    return next(iter(children(node)), None)
+
+
 def field(node: Node, name: str) -> Node | None:
     return node.child_by_field_name(name)
 
 
 class TreeWalker(Walker):
-    literal_parts: ClassVar[frozenset[str]] = frozenset()
+    literal_parts: Set[str] = frozenset()
     """The nodes that hold a string's plain text."""
-    markup: ClassVar[frozenset[str]] = frozenset()
+    markup: Set[str] = frozenset()
     """The signs in a string that only enclose a substitution."""
-    hoisted: ClassVar[frozenset[str]] = frozenset()
+    hoisted: Set[str] = frozenset()
     """Definitions that may be used before they are written."""
-    spreads: ClassVar[frozenset[str]] = frozenset()
-    concatenation: ClassVar[str] = "+"
-    heredoc_types: ClassVar[tuple[tuple[str, ...], str]] = ((), "")
+    spreads: Set[str] = frozenset()
+    variable_types: Set[str] = frozenset()
+    member_type = subscript_type = unpacking_type = ""
+    """The targets of an assignment that have the forms `a.b`, `a[b]` and `a, b`."""
+    concatenation: str = "+"
+    heredoc_types: tuple[tuple[str, ...], str] = ((), "")
     """The nodes that open a heredoc, and the one that holds its text further on."""
 
-    def __init__(self, root: Node, setting: Setting) -> None:
-        super().__init__(setting)
-        self.root = root
-        self._heredocs: dict[int, Node] | None = None
+    def parse(self, code: str) -> Node:
+        raise NotImplementedError
 
-    def read(self) -> list[_CodeCall]:
-        self.statements(self.root)
+    def read(self, code: str) -> list[CodeCall]:
+        self._root = self.parse(code)
+        self.program(self._root)
         return self.finish()
+
+    def program(self, node: Node) -> None:
+        self.statements(node)
 
     def visit(self, node: Node | None) -> Value:
         if node is None:
@@ -98,7 +102,7 @@ class TreeWalker(Walker):
         self.note(name, [text])
         return ANYTHING
 
-    # Handlers that each reader gives to its own node types
+    # Handlers, which each reader gives to its own node types
 
     def each_child(self, node: Node) -> Value:
         for child in node.named_children:
@@ -139,15 +143,14 @@ class TreeWalker(Walker):
         return either(*results) if len(results) == 2 else either(condition, *results)
 
     def binary(self, node: Node) -> Value:
-        return self.operate(
-            source(field(node, "operator")), self.value(node, "left"), lambda: self.value(node, "right")
-        )
+        operator = source(field(node, "operator"))
+        return self.operate(operator, self.value(node, "left"), lambda: self.value(node, "right"))
 
     def list_literal(self, node: Node) -> Value:
         return [Items(self.values(children(node)))]
 
     def as_written(self, node: Node) -> Value:
-        return [with_marks(source(node))]
+        return [from_letters(source(node))]
 
     def null(self, node: Node) -> Value:
         return NULL
@@ -155,16 +158,55 @@ class TreeWalker(Walker):
     def name(self, node: Node) -> Value:
         return self.lookup(source(node))
 
+    def member_access(self, node: Node) -> Value:
+        return self.member(*self._member_parts(node))
+
+    def subscript(self, node: Node) -> Value:
+        return self.index(*self.subscript_parts(node))
+
+    def assignment(self, node: Node) -> Value:
+        self.bind(field(node, "left"), value := self.assigned(node))
+        return value
+
+    def on_expression_statement(self, node: Node) -> Value:
+        self.each_child(node)
+        return NULL
+
     def returning(self, node: Node) -> Value:
         return self.returns(self.first_child(node))
 
     def string(self, node: Node) -> Value:
         inside = node.named_children
-        return concatenate(
-            self.string_parts(node, inside[0].start_byte, inside[-1].end_byte) if inside else []
-        )
+        parts = self.string_parts(node, inside[0].start_byte, inside[-1].end_byte) if inside else []
+        return concatenate(parts)
 
     # Parts of handlers
+
+    def _member_parts(self, node: Node) -> tuple[Value, str]:
+        parts = children(node)
+        return self.visit(parts[0]), source(parts[-1])
+
+    def subscript_parts(self, node: Node) -> tuple[Value, Value]:
+        parts, key = children(node), field(node, "index")
+        owner, *keys = self.values([parts[0], key] if key else parts)
+        return owner, lib.argument(keys, 0)
+
+    def arguments(self, node: Node) -> list[Value]:
+        return self.values(children(field(node, "arguments")))
+
+    def bind(self, target: Node | None, value: Value, *, declare: bool = False) -> None:
+        if target is None:
+            return
+        if target.type in self.variable_types:
+            self.assign(source(target), value, declare=declare)
+        elif target.type == self.member_type:
+            self.set_member(*self._member_parts(target), value)
+        elif target.type == self.subscript_type:
+            owner, key = self.subscript_parts(target)
+            self.set_member(owner, only_text(key), value)
+        elif target.type == self.unpacking_type:
+            for position, part in enumerate(children(target)):
+                self.bind(part, entry_at(value, position))
 
     def operate(self, operator: str, left: Value, right: Callable[[], Value]) -> Value:
         if operator in _ALTERNATIVES:
@@ -186,42 +228,46 @@ class TreeWalker(Walker):
     def string_parts(self, node: Node, start: int, end: int, *, quoting: bool = False) -> list[Value]:
         """The text between two bytes of a node, with escapes and substitutions resolved."""
         text, base = node.text or b"", node.start_byte
+
+        def between(start: int, end: int) -> str:
+            return text[start - base : end - base].decode(errors="replace")
+
         parts: list[Value] = []
         for child in node.children:
             is_text = child.type in self.literal_parts or not (child.is_named or child.type in self.markup)
             if is_text or not start <= child.start_byte < end:
                 continue
-            parts.append([with_marks(text[start - base : child.start_byte - base].decode(errors="replace"))])
+            parts.append([from_letters(between(start, child.start_byte))])
             start = child.end_byte
             if child.type.startswith("escape"):
                 # Perl's grammar leaves the digits of `\x41` outside the escape.
                 start += 2 if source(child) == "\\x" else 0
-                parts.append(
-                    [unescape(text[child.start_byte - base : start - base].decode(errors="replace"))]
-                )
+                parts.append([unescape(between(child.start_byte, start))])
             elif child.is_named:
                 value = self.visit(child)
                 parts.append(lib.shell_join(self, [value]) if quoting else concatenate(spread(value), " "))
-        return [*parts, [with_marks(text[start - base : end - base].decode(errors="replace"))]]
+        return [*parts, [from_letters(between(start, end))]]
+
+    @cached_property
+    def _heredocs(self) -> dict[int, Node]:
+        """The text of each heredoc, by where its opener starts."""
+        openers, bodies, pending = [], [], [self._root]
+        while pending:
+            node = pending.pop()
+            pending += node.named_children[::-1]
+            if node.type in self.heredoc_types[0]:
+                openers.append(node.start_byte)
+            elif node.type == self.heredoc_types[1]:
+                bodies.append(node)
+        return dict(zip(openers, bodies, strict=False))
 
     def heredoc(self, opener: Node) -> Value:
-        if self._heredocs is None:
-            openers, bodies, pending = [], [], [self.root]
-            while pending:
-                node = pending.pop()
-                pending += node.named_children[::-1]
-                if node.type in self.heredoc_types[0]:
-                    openers.append(node.start_byte)
-                elif node.type == self.heredoc_types[1]:
-                    bodies.append(node)
-            self._heredocs = dict(zip(openers, bodies, strict=False))
+        # It is taken out meanwhile, so that a heredoc that seems to hold itself is read once.
         body = self._heredocs.pop(opener.start_byte, None)
         if body is None:
             return ANYTHING
-        end = next(
-            (child.start_byte for child in body.children if child.type == "heredoc_end"), body.end_byte
-        )
-        value = concatenate(self.string_parts(body, body.start_byte, end))
+        ends = (child.start_byte for child in body.children if child.type == "heredoc_end")
+        value = concatenate(self.string_parts(body, body.start_byte, next(ends, body.end_byte)))
         self._heredocs[opener.start_byte] = body
         return value
 
@@ -251,9 +297,9 @@ class TreeWalker(Walker):
         raise NotImplementedError
 
     def next_argument(self, remaining: list[Value] | None, default: Node | None) -> Value:
-        return (
-            remaining[0] if remaining else self.default(self.visit(default) if default else None, remaining)
-        )
+        if remaining:
+            return remaining[0]
+        return self.default(self.visit(default) if default else None, remaining)
 
     @staticmethod
     def rest_argument(remaining: list[Value] | None) -> Value:

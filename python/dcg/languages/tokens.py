@@ -1,44 +1,50 @@
-"""The base of the readers that need no more than tokens."""
+"""Tokens, and the base of the readers that need no syntax tree."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-from dcg.languages import Setting
-from dcg.languages.values import unescape, with_marks
+from dcg.languages import CodeCall
+from dcg.languages.values import NULL, Value, either, unescape
 from dcg.languages.walker import Walker
+from dcg.words import as_letters, from_letters
 
 
-class Token(NamedTuple):
-    kind: str
-    text: str
-    start: int
-    """In bytes, as is `end`."""
-    end: int
+class Token:
+    def __init__(self, kind: str, text: str, start: int, end: int) -> None:
+        self.kind, self.text, self.start, self.end = kind, text, start, end
 
 
 END = Token("end", "", 0, 0)
 
 
-def string_value(token: Token) -> str:
-    return with_marks(
-        re.sub(r"\\(?:[0-7]{1,3}|.)", lambda found: unescape(found[0]), token.text[1:-1], flags=re.S)
-    )
-
-
 class TokenWalker(Walker):
-    def __init__(self, tokens: list[Token], setting: Setting) -> None:
-        super().__init__(setting)
-        self.tokens = tokens
+    def tokenise(self, code: bytes) -> Iterator[Token]:
+        raise NotImplementedError
+
+    def read_tokens(self) -> None:
+        raise NotImplementedError
+
+    def read(self, code: str) -> list[CodeCall]:
+        self.tokens = list(self.tokenise(as_letters(code).encode(errors="replace")))
         self.position = 0
+        self.read_tokens()
+        return self.finish()
 
     def peek(self, ahead: int = 0) -> Token:
         position = self.position + ahead
         return self.tokens[position] if position < len(self.tokens) else END
 
+    def previous(self) -> Token:
+        return self.tokens[min(self.position, len(self.tokens)) - 1]
+
     def take(self) -> Token:
         token = self.peek()
         self.position += 1
         return token
+
+    def take_string(self) -> Value:
+        text = re.sub(r"(?s)\\(?:[0-7]{1,3}|.)", lambda found: unescape(found[0]), self.take().text[1:-1])
+        return [from_letters(text)]
 
     def accept(self, *words: str) -> bool:
         """Pass over these tokens, if they come next."""
@@ -46,5 +52,16 @@ class TokenWalker(Walker):
         self.position += len(words) * found
         return found
 
-    def span_from(self, first: Token) -> None:
-        self.span = (first.start, self.tokens[min(self.position, len(self.tokens)) - 1].end)
+    def comma_separated(self, expression: Callable[[], Value]) -> list[Value]:
+        values = [expression()]
+        while self.accept(","):
+            values.append(expression())
+        return values
+
+    def add_alternative(self, name: str, value: Value) -> None:
+        """Assign without losing the earlier values, since tokens do not show whether this runs."""
+        self.assign(name, either(self.scope.get(name) or NULL, value))
+
+    def note_from(self, first: Token, name: str, argument: Value) -> None:
+        self.span = (first.start, self.previous().end)
+        self.note(name, [argument])

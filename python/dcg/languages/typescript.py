@@ -1,5 +1,5 @@
 """TypeScript, whose calls are named as JavaScript's."""
 
-from dcg.languages.javascript import read
+from dcg.languages.javascript import Reader
 
-__all__ = ["read"]
+__all__ = ["Reader"]

@@ -1,22 +1,11 @@
 """What an expression may stand for, in any language."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import TypeAlias
+from dcg.words import UNKNOWN
 
-    Value: TypeAlias = Sequence[object]
-    """The alternatives: text, a class of this module, or a function. Null has none."""
-
-UNKNOWN = "\ufdd0"
-NONEMPTY = "\ufdd1"
-"""Unknown, but not empty."""
-STAR, ANY_CHARACTER = "\ufdd2", "\ufdd3"
-"""The wildcards of a glob."""
-LISTED = "\ufdd4"
-"""Each name in a folder's listing."""
+Value = Sequence[object]
+"""The alternatives: text, a class of this module, or a function. Null has none."""
 
 ANYTHING: Value = (UNKNOWN,)
 NULL: Value = ()
@@ -27,23 +16,15 @@ _MAX_TEXT = 1 << 20
 _MAX_ENTRIES = 4096
 _MAX_WORDS = 30_000
 
-# No grammar takes the marks outside a string. These rare letters have the same length in UTF-8.
-_UNKNOWN_LETTER = "\ua66e"
-_NONEMPTY_LETTER = "\ua66d"
-
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\r": ""}
 
 
 class Path(str):
     """Text held by a path object, whose methods act on that path."""
 
-    __slots__ = ()
-
 
 class Name:
     """Something defined outside the code, by its full dotted name."""
-
-    __slots__ = ("dotted",)
 
     def __init__(self, dotted: str) -> None:
         self.dotted = dotted
@@ -57,8 +38,6 @@ class Name:
 
 class Member:
     """A method or attribute of something that has no name."""
-
-    __slots__ = ("key", "owner")
 
     def __init__(self, owner: object, key: str) -> None:
         self.owner = owner
@@ -74,8 +53,6 @@ class Member:
 class Items:
     """A list, tuple or set."""
 
-    __slots__ = ("entries",)
-
     def __init__(self, entries: Iterable[Value] = ()) -> None:
         self.entries: list[Value] = []
         self.extend(entries)
@@ -88,8 +65,6 @@ class Items:
 
 class Table:
     """A dict, hash or object literal."""
-
-    __slots__ = ("entries",)
 
     def __init__(self, entries: dict[str, Value] | None = None) -> None:
         self.entries = entries or {}
@@ -105,17 +80,6 @@ class Table:
 class Instance(Table):
     """A class of the code, together with all its instances."""
 
-    __slots__ = ()
-
-
-def with_letters(code: str) -> str:
-    """The code with letters for its unknown parts, which then parse as names."""
-    return code.replace(UNKNOWN, _UNKNOWN_LETTER).replace(NONEMPTY, _NONEMPTY_LETTER)
-
-
-def with_marks(text: str) -> str:
-    return text.replace(_UNKNOWN_LETTER, UNKNOWN).replace(_NONEMPTY_LETTER, NONEMPTY)
-
 
 def unescape(escape: str) -> str:
     letter, digits = escape[1:2], escape[2:].strip("{}")
@@ -129,6 +93,7 @@ def unescape(escape: str) -> str:
 
 
 def either(*values: Value) -> Value:
+    """The alternatives of them all, each once."""
     items = list({item: None for value in values for item in value})
     return items if len(items) <= _MAX_ALTERNATIVES else [*items[: _MAX_ALTERNATIVES - 1], UNKNOWN]
 

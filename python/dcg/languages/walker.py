@@ -4,70 +4,53 @@ A language's reader visits its own syntax tree and reports here what it meets. N
 branch counts as taken, and a function that the code never calls is read with unknown arguments.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Mapping
 
+from dcg.languages import CodeCall, Context
 from dcg.languages.values import (
     ANYTHING,
-    LISTED,
-    NONEMPTY,
     NULL,
-    STAR,
-    UNKNOWN,
     Instance,
     Items,
     Member,
     Name,
     Path,
     Table,
+    Value,
     either,
     elements,
     entry_at,
     texts,
-    with_marks,
     word_lists,
 )
+from dcg.words import UNKNOWN, Word, from_letters, in_listing, is_listing, without_listings
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-    from typing import ClassVar, TypeAlias
+Keywords = dict[str, Value]
+Body = Callable[[list[Value] | None, Keywords], Value]
+"""Binds a function's arguments, None if its caller is unseen, and keywords; then visits its body."""
+Helper = Callable[["Walker", list[Value]], Value]
+"""Works out the result of a library call from its arguments. A method's first is its object."""
 
-    from dcg._core import _CodeCall
-    from dcg.languages import Setting
-    from dcg.languages.values import Value
+_USUAL_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "PWD": "."}
+_USUAL_VARIABLES |= dict.fromkeys(["TMPDIR", "TEMP", "TMP"], "/tmp")
+_WRITES_INPUT = {"communicate", "stdin.write", "stdin.end"}
+_NEXT_OPTION = "\0"
 
-    Span: TypeAlias = tuple[int, int]
-    Body: TypeAlias = Callable[[list[Value] | None, dict[str, Value]], Value]
-    """Binds a function's arguments, None if its caller is unseen, and keywords; then visits its body."""
-    Helper: TypeAlias = Callable[["Walker", list[Value]], Value]
-    """Works out the result of a library call from its arguments. A method's first is its object."""
-
-_USUAL_VARIABLES = {
-    "HOME": "~",
-    "USERPROFILE": "~",
-    "PWD": ".",
-    "TMPDIR": "/tmp",
-    "TEMP": "/tmp",
-    "TMP": "/tmp",
-}
-
-_WRITES_INPUT = frozenset(["communicate", "stdin.write", "stdin.end"])
-
-# How many nodes may be visited again, for further calls of functions and further turns of loops.
-_SPARE_STEPS = 30_000
-_SPARE_WORK = 200_000
+# How many nodes may be visited again, for further calls of functions.
+_MAX_REPEATED_STEPS = 30_000
+# How much may be spent on values that are not small.
+_MAX_WORK = 200_000
 _SMALL_VALUE = 12
 _MAX_CALL_DEPTH = 12
 
 
 class Scope:
-    __slots__ = ("is_doubtful", "own", "parent", "variables")
-
-    def __init__(self, parent: Scope | None, is_doubtful: bool) -> None:
+    def __init__(self, parent: "Scope | None", is_doubtful: bool) -> None:
         self.is_doubtful = is_doubtful
         self.parent = parent
         self.variables: dict[str, Value] = {}
         self.own: set[str] = set()
+        """The variables that end with this scope."""
 
     def get(self, name: str) -> Value | None:
         scope: Scope | None = self
@@ -81,8 +64,6 @@ class Scope:
 class Function:
     """A function of the code."""
 
-    __slots__ = ("called", "run", "running", "scope", "visited")
-
     def __init__(self, run: Body, scope: Scope) -> None:
         self.run = run
         self.scope = scope
@@ -92,8 +73,6 @@ class Function:
 class Result:
     """What a call returned. A field set on it, as in `command.Dir = ...`, is an option of that call."""
 
-    __slots__ = ("options",)
-
     def __init__(self) -> None:
         self.options: list[list[tuple[str, str]]] = []
 
@@ -101,48 +80,54 @@ class Result:
 class Connection:
     """An embedded database. Each call on it, or on its cursors, has the option `--database-file`."""
 
-    __slots__ = ("file",)
-
     def __init__(self, file: Value) -> None:
         self.file = file
 
 
 class Walker:
-    language: ClassVar[str]
-    functions: ClassVar[Mapping[str, Helper]] = {}
-    constants: ClassVar[Mapping[str, Helper]] = {}
-    methods: ClassVar[Mapping[str, Helper]] = {}
-    """Of text, paths, lists and tables."""
-    properties: ClassVar[Mapping[str, Helper]] = {}
-    synonyms: ClassVar[Mapping[str, str]] = {}
-    """Dotted names that stand for others. An empty one is the global namespace."""
-    environment: ClassVar[str] = ""
-    """The name of the table of environment variables."""
-    path_class: ClassVar[str] = "*"
-    constructor: ClassVar[str] = ""
+    """A reader sets the attributes below. In its tables, a key may list several names."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.variables = _USUAL_VARIABLES | dict(setting.variables)
+    language: str
+    """What the packs put before the names of its calls."""
+    functions: Mapping[str, Helper] = {}
+    constants: Mapping[str, Helper] = {}
+    methods: Mapping[str, Helper] = {}
+    """Of text, paths, lists and tables."""
+    properties: Mapping[str, Helper] = {}
+    synonyms: Mapping[str, str] = {}
+    """Dotted names that stand for others. An empty one is the global namespace."""
+    environment: str = ""
+    """The name of the table of environment variables."""
+    path_class: str = "*"
+    constructor: str = ""
+
+    def __init_subclass__(cls) -> None:
+        for table in ("functions", "constants", "methods", "properties", "synonyms"):
+            entries = getattr(cls, table).items()
+            setattr(cls, table, {name: value for names, value in entries for name in names.split()})
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.variables = _USUAL_VARIABLES | dict(context.variables)
         start = self.variables["PWD"]
         self.directory: Value = [start]
         script = self.variables.get("0", "-")
-        self.file: Value = [setting.file or (script if script.startswith("/") else f"{start}/{script}")]
+        self.file: Value = [context.file or (script if script.startswith("/") else f"{start}/{script}")]
         self.scope = Scope(None, False)
         self.open_modules: list[str] = []
         """Modules whose every name was imported."""
-        self.span: Span = (0, 0)
+        self.span = (0, 0)
         self.steps = 0
         self.listing_is_whole = False
         """Whether no condition has been met since a folder was listed, so that each name is used."""
-        self._endings = setting.endings
-        self._calls: list[_CodeCall] = []
+        self._calls: list[CodeCall] = []
         self._defined: list[Function] = []
         self._returned: list[Value] = []
         self._repeated_steps = self._work = 0
         self._repeating = False
         self._in_loop = False
 
-    def finish(self) -> list[_CodeCall]:
+    def finish(self) -> list[CodeCall]:
         """All calls, with those of functions that only something unseen may call."""
         calls, guesses = self._calls, []
         # The list grows while it is read, as functions define functions.
@@ -162,17 +147,17 @@ class Walker:
     def lookup(self, name: str) -> Value:
         value = self.scope.get(name)
         if value is not None:
-            return self._affordable(value)
-        if not name.isascii() and (marked := with_marks(name)) != name:
+            return self._within_budget(value)
+        if not name.isascii() and (marked := from_letters(name)) != name:
             return [marked]
         return either(self.named(name), *(self.named(f"{module}.{name}") for module in self.open_modules))
 
-    def _affordable(self, value: Value) -> Value:
+    def _within_budget(self, value: Value) -> Value:
         """Each use of a stored value costs its size. Once the allowance is spent, a large one is unknown."""
         size = len(value) + sum(len(item.entries) for item in value[:2] if isinstance(item, Items))
         if size > _SMALL_VALUE:
             self._work += 8 * size
-            if self._work > _SPARE_WORK:
+            if self._work > _MAX_WORK:
                 return [*(item for item in value[:2] if not isinstance(item, Items)), UNKNOWN]
         return value
 
@@ -200,7 +185,7 @@ class Walker:
                 return self.variable(key)
             return self.named(f"{item.dotted}.{key}" if item.dotted else key)
         if isinstance(item, Table) and key in item.entries:
-            return self._affordable(item.entries[key])
+            return self._within_budget(item.entries[key])
         if isinstance(item, Path) and key in self.properties:
             return self.properties[key](self, [[item]])
         if isinstance(item, Member) and isinstance(item.owner, Result) and item.key == "stdin":
@@ -216,7 +201,7 @@ class Walker:
         for key in texts(keys):
             if len(key) < 9 and key.removeprefix("-").isdecimal():
                 found.append(entry_at(owner, int(key)))
-            elif UNKNOWN in key or NONEMPTY in key:
+            elif not Word(key).is_known:
                 found += [
                     either(*item.entries.values()) if type(item) is Table else elements([item])
                     for item in owner
@@ -233,11 +218,12 @@ class Walker:
                 item.extend([value])
             elif isinstance(item, Result):
                 for options in item.options:
-                    options += [(f"--{key}", self._settled(text)) for text in texts(value)]
+                    options += [(f"--{key}", self._for_core(text)) for text in texts(value)]
 
     # Control flow
 
     def meet_condition(self) -> None:
+        """From here on, code may use only some of the names that a folder lists."""
         self.listing_is_whole = False
 
     def narrow(self, name: str, names: Value) -> dict[str, Value]:
@@ -298,7 +284,7 @@ class Walker:
             self._returned[-1] = either(self._returned[-1], value)
         return NULL
 
-    def _run(self, function: Function, arguments: list[Value] | None, keywords: dict[str, Value]) -> Value:
+    def _run(self, function: Function, arguments: list[Value] | None, keywords: Keywords) -> Value:
         caller, span, steps, repeating = self.scope, self.span, self.steps, self._repeating
         self._repeating = repeating or function.visited
         self.scope = Scope(function.scope, caller.is_doubtful or arguments is None)
@@ -314,12 +300,10 @@ class Walker:
         self._repeating = repeating
         return either(result, self._returned.pop())
 
-    def _enter_function(
-        self, function: Function, arguments: list[Value] | None, keywords: dict[str, Value]
-    ) -> Value:
+    def _enter_function(self, function: Function, arguments: list[Value] | None, keywords: Keywords) -> Value:
         if function.running:
             return ANYTHING
-        spent = function.visited and self._repeated_steps > _SPARE_STEPS
+        spent = function.visited and self._repeated_steps > _MAX_REPEATED_STEPS
         if spent or len(self._returned) > _MAX_CALL_DEPTH:
             # This call's arguments are not followed, so the body must be read with unknown ones.
             if function.called:
@@ -331,36 +315,32 @@ class Walker:
 
     # Calls
 
-    def call(self, callee: Value, arguments: list[Value], keywords: dict[str, Value] | None = None) -> Value:
+    def call(self, callee: Value, arguments: list[Value], keywords: Keywords | None = None) -> Value:
         """Note a call at `self.span`, and give its result."""
         keywords = keywords or {}
         if len(callee) == 1:
             return self._call(callee[0], arguments, keywords)
         return either(*(self._call(item, arguments, keywords) for item in callee))
 
-    def _call(self, callee: object, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    def _call(self, callee: object, arguments: list[Value], keywords: Keywords) -> Value:
         if isinstance(callee, Function):
             return self._enter_function(callee, arguments, keywords)
         if isinstance(callee, Instance):
-            if self.constructor in callee.entries:
-                self.call(
-                    [item for item in callee.entries[self.constructor] if item is not callee],
-                    arguments,
-                    keywords,
-                )
+            constructors = callee.entries.get(self.constructor, NULL)
+            self.call([item for item in constructors if item is not callee], arguments, keywords)
             return [callee]
+        for_helper: list[Value] = [*arguments, [Table(keywords)]] if keywords else arguments
         if isinstance(callee, Name):
             result = self.note(callee.dotted, arguments, keywords)
-            helper = self.functions.get(callee.dotted)
-            if helper:
-                return helper(self, [*arguments, [Table(keywords)]] if keywords else arguments)
+            if helper := self.functions.get(callee.dotted):
+                return helper(self, for_helper)
         elif isinstance(callee, Member):
             owner = callee.owner
             helper = self.methods.get(callee.key)
             if helper and isinstance(owner, str | Items | Table) and owner != UNKNOWN:
-                return helper(self, [[owner], *arguments, *([[Table(keywords)]] if keywords else [])])
+                return helper(self, [[owner], *for_helper])
             if isinstance(owner, Connection):
-                return self._call_on_connection(owner, callee.key, arguments, keywords)
+                return self._query(owner, callee.key, arguments, keywords)
             if isinstance(owner, Result) and callee.key in _WRITES_INPUT:
                 self.set_member([owner], "input", (arguments or [keywords.get("input", ANYTHING)])[0])
             if isinstance(owner, Path):
@@ -369,78 +349,76 @@ class Walker:
                 result = self.note(f"*.{callee.key}", arguments, keywords)
         else:
             return ANYTHING
+        # A library may call the functions that it is given.
         for value in arguments:
             for item in value:
                 if isinstance(item, Function):
                     self._enter_function(item, None, {})
         return result
 
-    def _call_on_connection(
-        self, connection: Connection, method: str, arguments: list[Value], keywords: dict[str, Value]
-    ) -> Value:
+    def _query(self, database: Connection, method: str, arguments: list[Value], keywords: Keywords) -> Value:
         if method == "cursor":
-            return [connection]
+            return [database]
         if arguments and any("attach " in text.lower() for text in texts(arguments[0])):
-            connection.file = ANYTHING
-        return self._call(Member(UNKNOWN, method), arguments, keywords | {"database-file": connection.file})
+            database.file = ANYTHING
+        return self._call(Member(UNKNOWN, method), arguments, keywords | {"database-file": database.file})
 
-    def note(
-        self, name: str, arguments: Sequence[Value], keywords: Mapping[str, Value] | None = None
-    ) -> Value:
-        """Record the call, if it matters. Tables become options, and functions are left out."""
-        if name.rpartition(".")[2].lower() not in self._endings:
+    def note(self, name: str, arguments: list[Value], keywords: Keywords | None = None) -> Value:
+        """Record the call, if a pack may list it. Tables become options, and functions are left out."""
+        if name.rpartition(".")[2].lower() not in self.context.endings:
             return ANYTHING
-        operands = []
-        settings = Table(dict(keywords or {}))
-        for value in arguments:
-            rest = []
-            for item in value:
-                if type(item) is Table and item.entries:
-                    for key, entry in item.entries.items():
-                        settings.add(key, entry)
-                elif not isinstance(item, Function):
-                    rest.append(item)
-            if rest or not value:
-                operands.append(rest)
-        # Each word follows its option's name, so that one pass picks among the values of them all.
-        names = [f"--{key}" for key, value in settings.entries.items() if value]
-        marked: list[Value] = [
-            part for value in settings.entries.values() if value for part in (["\0"], value)
-        ]
-        result = Result()
-        for row in word_lists([*operands, *marked]):
+        operands, table = _operands_and_options(arguments, keywords or {})
+        # Operands and options form one list, so that one limit holds for all their combinations.
+        for value in table.values():
+            operands += [[_NEXT_OPTION], value]
+        result, is_certain = Result(), not self.scope.is_doubtful
+        for row in word_lists(operands):
             self._work += len(row)
             words: list[str] = []
             options: list[tuple[str, str]] = []
-            position = -1
+            keys, key = iter(table), None
             for word in row:
-                if word == "\0" and position + 1 < len(names):
-                    position += 1
-                elif position < 0:
-                    words.append(self._settled(word))
+                if word == _NEXT_OPTION and (following := next(keys, None)) is not None:
+                    key = following
+                elif key is None:
+                    words.append(self._for_core(word))
                 else:
-                    options.append((names[position], self._settled(word)))
+                    options.append((f"--{key}", self._for_core(word)))
             result.options.append(options)
-            self._calls.append(
-                (f"{self.language}:{name}", words, options, *self.span, not self.scope.is_doubtful)
-            )
+            self._calls.append((f"{self.language}:{name}", words, options, *self.span, is_certain))
         return [result]
 
     def note_new_folder(self, paths: Value) -> Value:
-        self._calls += [("mkdir", [self._settled(path)], [], *self.span, True) for path in texts(paths)]
+        self._calls += [("mkdir", [self._for_core(path)], [], *self.span, True) for path in texts(paths)]
         return paths
 
-    def _settled(self, text: str) -> str:
+    def _for_core(self, text: str) -> str:
         if text.isascii():
             return str(text)
-        return with_marks(text).replace(LISTED, STAR if self.listing_is_whole else NONEMPTY)
+        return without_listings(from_letters(text), every_name=self.listing_is_whole)
+
+
+def _operands_and_options(arguments: list[Value], keywords: Keywords) -> tuple[list[Value], Keywords]:
+    operands: list[Value] = []
+    options = Table(dict(keywords))
+    for value in arguments:
+        rest = []
+        for item in value:
+            if type(item) is Table and item.entries:
+                for key, entry in item.entries.items():
+                    options.add(key, entry)
+            elif not isinstance(item, Function):
+                rest.append(item)
+        if rest or not value:
+            operands.append(rest)
+    return operands, {key: value for key, value in options.entries.items() if value}
 
 
 def _is_listed(value: Value) -> bool:
-    return any(isinstance(item, str) and item.endswith(LISTED) for item in value)
+    return any(isinstance(item, str) and is_listing(item) for item in value)
 
 
 def _narrowed(item: object, names: Value) -> Value:
-    if isinstance(item, str) and item.endswith(LISTED):
-        return [type(item)(item[:-1] + name) for name in texts(names)]
+    if isinstance(item, str) and is_listing(item):
+        return [type(item)(in_listing(item, name)) for name in texts(names)]
     return [item]
