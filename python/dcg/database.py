@@ -1,4 +1,4 @@
-"""Builds the database that the gate reads, from the packs and the settled config."""
+"""Builds the database that the gate reads, from the packs and the config."""
 
 from __future__ import annotations
 
@@ -6,15 +6,17 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from dcg import _core, agents, config, installation
+from dcg import _core, agents, installation
+from dcg.config.loading import LoadedConfig
 from dcg.config.rule_ids import unknown_rules
 from dcg.errors import DcgError
 from dcg.files import make_private_dir, nearest_folder, replace_file
-from dcg.packs import selection
+from dcg.model.settings import Config
 from dcg.packs.custom import custom_packs
 from dcg.packs.library import Pack, as_list, builtin_packs
+from dcg.packs.selection import Selection, unknown_ids
 from dcg.records import read_record, write_record
 
 _DATABASES_KEPT = 32
@@ -22,7 +24,7 @@ _DATABASES_KEPT = 32
 
 class PacksInForce(NamedTuple):
     packs: list[Pack]
-    choices: dict[str, dict[str, selection.Choice]]
+    selections: dict[str, dict[str, Selection]]
     """By `[projects]` folder, where "" is every other place; then by agent with a profile, or `default`."""
     sources: dict[str, int]
     warnings: list[str]
@@ -43,46 +45,50 @@ def rebuild(locations: _core.Locations, *, must_store: bool = False) -> _core.Da
 
 
 def packs_in_force(
-    locations: _core.Locations, settled: config.Settled, with_packs: Sequence[str]
+    locations: _core.Locations, config: LoadedConfig, with_packs: Sequence[str]
 ) -> PacksInForce:
-    values, warnings = settled.values, list(settled.warnings)
+    values, warnings = config.values, list(config.warnings)
     custom, pack_sources = _custom_packs(locations, values["packs"]["custom_paths"], warnings)
-    packs = [*builtin_packs(), *custom, *settled.packs]
-    if unknown := selection.unknown_ids(packs, with_packs):
+    packs = [*builtin_packs(), *custom, *config.packs]
+    if unknown := unknown_ids(packs, with_packs):
         raise DcgError(unknown[0])
-    warnings += selection.unknown_ids(packs, _named_packs(values)) + unknown_rules(packs, values)
+    warnings += unknown_ids(packs, _named_packs(values)) + unknown_rules(packs, values)
 
-    always_on = {pack["id"] for pack in [*custom, *settled.packs]}
-    profiles = {"default": {"extra_packs": [], "disabled_packs": []}} | values["agents"]
-    choices = {
-        folder: {
-            agent: _choice(chosen, profile, with_packs, always_on) for agent, profile in profiles.items()
-        }
-        for folder, chosen in _packs_by_folder(values).items()
+    always_on = {pack["id"] for pack in [*custom, *config.packs]}
+    everywhere = Selection(values["packs"]["enabled"], values["packs"]["disabled"], always_on)
+    profiles: dict[str, tuple[list[str], list[str]]] = {"default": ([], [])}
+    profiles |= {
+        agent: (profile["extra_packs"], profile["disabled_packs"])
+        for agent, profile in values["agents"].items()
     }
-    return PacksInForce(packs, choices, pack_sources, warnings)
+    # A profile outranks `[packs]` and `[projects]`, and `--with-packs` outranks them all.
+    selections = {
+        folder: {agent: there.overridden(*own).overridden(with_packs) for agent, own in profiles.items()}
+        for folder, there in _by_folder(everywhere, values).items()
+    }
+    return PacksInForce(packs, selections, pack_sources, warnings)
 
 
 def compile_database(
     locations: _core.Locations, *, config_file: str | None = None, with_packs: Sequence[str] = ()
 ) -> bytes:
-    settled = config.settle(locations, config_file)
-    values = settled.values
-    packs, choices, pack_sources, warnings = packs_in_force(locations, settled, with_packs)
+    config = LoadedConfig(locations, config_file)
+    values = config.values
+    packs, selections, pack_sources, warnings = packs_in_force(locations, config, with_packs)
     active = {
-        (folder, agent): selection.active_rules(packs, **choice)
-        for folder, by_agent in choices.items()
-        for agent, choice in by_agent.items()
+        (folder, agent): selection.active_rules(packs)
+        for folder, by_agent in selections.items()
+        for agent, selection in by_agent.items()
     }
     everywhere = set().union(*active.values())
     rules_off = {
         folder: {agent: dict.fromkeys(everywhere - active[folder, agent], True) for agent in by_agent}
-        for folder, by_agent in choices.items()
+        for folder, by_agent in selections.items()
     }
     own_code = {path: _core.stamp(path) for path in (_core.__file__, sys.executable)}
     description = {
         "identity": locations.identity,
-        "sources": own_code | settled.sources | pack_sources,
+        "sources": own_code | config.sources.stamps | pack_sources,
         "python": installation.quick_start(),
         "settings": values | {"warnings": warnings, "rules_off": rules_off, "patterns": _patterns(packs)},
         "shapes": agents.payload_shapes(),
@@ -101,36 +107,22 @@ def _patterns(packs: list[Pack]) -> list[str]:
     return sorted({one["text"] for match in matches for one in as_list(match) if "text" in one})
 
 
-def _named_packs(values: dict[str, Any]) -> list[str]:
+def _named_packs(values: Config) -> list[str]:
     named = [*values["packs"]["enabled"], *values["packs"]["disabled"], *values["policy"]["packs"]]
     for profile in values["agents"].values():
         named += [*profile["extra_packs"], *profile["disabled_packs"]]
     for project in values["projects"].values():
-        named += [name for names in project["packs"].values() for name in names]
+        named += [*project["packs"].get("enabled", []), *project["packs"].get("disabled", [])]
     return named
 
 
-def _packs_by_folder(values: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def _by_folder(everywhere: Selection, values: Config) -> dict[str, Selection]:
     """A folder's table outranks that of the nearest folder around it, and in the end `[packs]`."""
-    by_folder = {"": values["packs"]}
+    by_folder = {"": everywhere}
     own = {os.path.realpath(folder): project["packs"] for folder, project in values["projects"].items()}
     for folder in sorted(own):
-        outer = by_folder[nearest_folder(by_folder, folder)]
-        enabled, disabled = (set(own[folder].get(key, ())) for key in ("enabled", "disabled"))
-        by_folder[folder] = {
-            "enabled": {*outer["enabled"], *enabled},
-            "disabled": (set(outer["disabled"]) - enabled) | disabled,
-        }
+        by_folder[folder] = by_folder[nearest_folder(by_folder, folder)].overridden(**own[folder])
     return by_folder
-
-
-def _choice(
-    chosen: dict[str, Any], profile: dict[str, Any], with_packs: Sequence[str], always_on: set[str]
-) -> selection.Choice:
-    """A profile outranks `[packs]`, and `--with-packs` outranks both."""
-    disabled = (set(chosen["disabled"]) - set(profile["extra_packs"])) | set(profile["disabled_packs"])
-    enabled = {*chosen["enabled"], *profile["extra_packs"], *with_packs}
-    return selection.Choice(enabled=enabled, disabled=disabled - set(with_packs), always_on=always_on)
 
 
 def _custom_packs(

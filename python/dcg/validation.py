@@ -2,14 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import Any
 
 from dcg import _core
 from dcg.languages import read_calls
-from dcg.packs import legacy, selection
-from dcg.packs.document import KeyPath, PackError
+from dcg.packs import legacy
 from dcg.packs.file import PackFile
-from dcg.packs.library import as_list, builtin_packs, read_example, rules_by_id
+from dcg.packs.library import PackRule, as_list, builtin_packs, read_example, rules_by_id
+from dcg.packs.selection import Selection
+from dcg.packs.yaml_file import KeyPath, PackError
 from dcg.policy import modes, patterns
 from dcg.policy.verdict import Ruling, Verdict
 
@@ -36,15 +36,15 @@ def review(file: str) -> Review:
 class _Reviewer:
     def __init__(self, loaded: PackFile) -> None:
         self.loaded = loaded
-        self.review = Review(loaded.document.file)
+        self.review = Review(loaded.source.file)
         packs = [*builtin_packs(), loaded.pack]
         self.places = {name for pack in packs for name in pack.get("places", {})}
-        active = selection.active_rules(packs, enabled=(), disabled=(), always_on=[loaded.pack["id"]])
+        active = Selection(always_on=[loaded.pack["id"]]).active_rules(packs)
         description = _core.to_json({"packs": packs, "active": sorted(active)})
         self.database = _core.Database.from_bytes(_core.build_database(description))
 
     def run(self) -> Review:
-        for key in legacy.ignored_keys(self.loaded.document.content) if self.loaded.is_legacy else []:
+        for key in legacy.ignored_keys(self.loaded.source.content) if self.loaded.is_legacy else []:
             self._warn([key], f"unknown key `{key}` is ignored")
         for index, (rule_id, rule) in enumerate(rules_by_id(self.loaded.pack).items()):
             self.review.rules += 1
@@ -54,7 +54,7 @@ class _Reviewer:
                     self._try(["rules", index, kind, position], rule_id, example, must_match=kind == "blocks")
         return self.review
 
-    def _check_rule(self, keys: KeyPath, rule: dict[str, Any]) -> None:
+    def _check_rule(self, keys: KeyPath, rule: PackRule) -> None:
         # The older format has no place for examples.
         if not rule.get("blocks") and not self.loaded.is_legacy:
             self._warn(keys, f"{rule['name']} has no `blocks` example, so nothing shows that it matches")
@@ -70,11 +70,8 @@ class _Reviewer:
         if bool(own) != must_match:
             outcome = "does not match" if must_match else "matches"
             self.review.errors.append(self.loaded.fault(keys, f"{rule_id} {outcome} `{example}`"))
-        elif (
-            own
-            and (instead := verdict.suggestion(own[0]))
-            and (second := self._judge(instead, shell)).blocked
-        ):
+        instead = verdict.suggestion(own[0]) if own and must_match else None
+        if instead and (second := self._judge(instead, shell)).blocked:
             self._warn([*keys[:2], "instead"], f"suggests `{instead}`, which {second.rule_id} blocks")
 
     def _judge(self, command: str, shell: str) -> Verdict:

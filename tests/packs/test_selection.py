@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dcg.packs.library import builtin_packs
-from dcg.packs.selection import pack_level, unknown_ids
+from dcg.packs.selection import Selection, unknown_ids
 
 # The packs of dcg 0.4.1, which configs name.
 FORMER_PACKS = {
@@ -69,7 +69,7 @@ def test_every_former_pack_exists_with_rules(shared_project):
 )
 def test_the_more_specific_id_wins(pack_id, choice, level):
     pack = next((pack for pack in builtin_packs() if pack["id"] == pack_id), {"id": pack_id})
-    assert pack_level(pack, **choice) == level
+    assert Selection(**choice).level(pack) == level
 
 
 @pytest.mark.parametrize(

@@ -216,3 +216,10 @@ def test_no_broad_setting_turns_it_off(project):
         '[packs]\ndisabled = ["core"]\n[policy]\ndefault_mode = "log"\npacks = {core = "log"}\n'
     )
     assert project.decision("dcg off") == "deny"
+
+
+@pytest.mark.parametrize("name", [".bashrc", ".zshenv", ".bash_aliases"])
+def test_a_startup_file_is_guarded_where_its_link_leads(project, name):
+    project.path(f"~/{name}").symlink_to(project.write("~/dotfiles/shell"))
+    assert project.decision(f"echo 'export DCG_BYPASS=1' >> ~/{name}") == "deny"
+    assert project.decision(f"echo 'export EDITOR=vi' >> ~/{name}") == "allow"

@@ -6,8 +6,17 @@ from typing import Any
 import click
 
 from dcg import installation
-from dcg.cli.options import echo_json, name_native_rules
-from dcg.cli.policy_options import confirm, echo_lines, echo_table, local_time, yes_option
+from dcg.cli.options import yes_option
+from dcg.cli.output import (
+    confirm,
+    echo_json,
+    echo_lines,
+    echo_table,
+    echo_versioned,
+    local_time,
+    name_native_rules,
+    say,
+)
 from dcg.config.times import show_moment
 from dcg.errors import DcgError
 from dcg.guard import Guard
@@ -86,14 +95,13 @@ def _find(passes: Passes, given: str) -> Denial:
 
 
 def _show(denial: Denial) -> None:
-    click.echo(
-        f"Denied at {local_time(denial['time'])} to {denial['agent']}, in {readable(denial['cwd'], 2000)}:"
-    )
+    say(f"Denied at {local_time(denial['time'])} to {denial['agent']}, in {denial['cwd']}:")
     echo_lines(denial["command"])
     for part in denial["parts"]:
         if part and part != denial["command"]:
-            click.echo(f"At fault: {readable(part, 2000)}")
-    click.echo(f"Why: {readable(denial['reason'], 2000)}\nRule: {readable(', '.join(denial['rules']), 2000)}")
+            say(f"At fault: {part}")
+    say(f"Why: {denial['reason']}")
+    say(f"Rule: {', '.join(denial['rules'])}")
 
 
 def _outlook(denial: Denial) -> tuple[str, str | None]:
@@ -131,13 +139,7 @@ def _grant(passes: Passes, denial: Denial, *, session: bool, force: bool, yes: b
 def _list(passes: Passes, as_json: bool) -> None:
     denials, granted = passes.denials(), passes.granted()
     if as_json:
-        echo_json(
-            {
-                "schema_version": 1,
-                "denials": [*map(_described, denials)],
-                "passes": [*map(_described, granted)],
-            }
-        )
+        echo_versioned(denials=[*map(_described, denials)], passes=[*map(_described, granted)])
     elif not denials and not granted:
         click.echo("Nothing was denied in the last 24 hours.")
     else:

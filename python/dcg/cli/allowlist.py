@@ -3,48 +3,38 @@
 import os
 import sys
 import time
-from collections.abc import Callable
 from typing import Any
 
 import click
 
-from dcg import _core, installation
-from dcg.cli.options import echo_json, format_option, name_native_rules, show_warnings
-from dcg.cli.policy_options import DURATION, MOMENT, echo_table
-from dcg.config import settle
-from dcg.config.allowlist_file import AllowlistFile
+from dcg import installation
+from dcg.cli.options import DURATION, MOMENT, format_option, stacked
+from dcg.cli.output import echo_json, echo_table, name_native_rules, say, show_warnings
+from dcg.config.allowlist_file import allowlist_files
+from dcg.config.loading import LoadedConfig
 from dcg.config.rule_ids import known_rule_ids, unknown_rule
 from dcg.config.times import show_moment
 from dcg.errors import DcgError
 from dcg.history.masking import mask
+from dcg.model.settings import AllowlistEntry
 from dcg.policy.allowlist import has_expired
 from dcg.policy.wording import readable
 from dcg.setup.native_blocks import commands_of
 
-Command = Callable[..., None]
-
-
-def _layer_options(command: Command) -> Command:
-    command = click.option("--user", "layer", flag_value="user", help="Your own allowlist.")(command)
-    return click.option("--project", "layer", flag_value="project", help="This repository's allowlist.")(
-        command
-    )
-
-
-def _entry_options(command: Command) -> Command:
-    for option in (
-        click.option(
-            "--condition", "conditions", metavar="NAME=VALUE", multiple=True, help="Only with this set."
-        ),
-        click.option(
-            "--path", "--paths", "paths", metavar="GLOB", multiple=True, help="Only in this folder."
-        ),
-        click.option("--expires", type=MOMENT, help="Until this date or time."),
-        click.option("-t", "--temporary", type=DURATION, help="For this long, such as 2h or 7d."),
-        click.option("-r", "--reason", required=True, help="Why, for whoever reads the list later."),
-    ):
-        command = option(command)
-    return _layer_options(command)
+_layer_options = stacked(
+    click.option("--project", "layer", flag_value="project", help="This repository's allowlist."),
+    click.option("--user", "layer", flag_value="user", help="Your own allowlist."),
+)
+_entry_options = stacked(
+    _layer_options,
+    click.option("-r", "--reason", required=True, help="Why, for whoever reads the list later."),
+    click.option("-t", "--temporary", type=DURATION, help="For this long, such as 2h or 7d."),
+    click.option("--expires", type=MOMENT, help="Until this date or time."),
+    click.option("--path", "--paths", "paths", metavar="GLOB", multiple=True, help="Only in this folder."),
+    click.option(
+        "--condition", "conditions", metavar="NAME=VALUE", multiple=True, help="Only with this set."
+    ),
+)
 
 
 @click.command("allow")
@@ -57,7 +47,7 @@ def allow(rule: str, **options: Any) -> None:
     Example:
       dcg allow core.git:branch-force-delete --reason "squash merges" --temporary 30d
     """
-    if fault := unknown_rule(rule.lower(), known_rule_ids(settle(installation.locations(os.getcwd())))):
+    if fault := unknown_rule(rule.lower(), known_rule_ids(LoadedConfig(installation.locations(os.getcwd())))):
         raise DcgError(f"{fault}. To allow one command, use `dcg allowlist add-command`")
     _add("rule", rule.lower(), **options)
 
@@ -93,11 +83,11 @@ def unallow(target: str, layer: str | None) -> None:
     Example:
       dcg unallow core.git:branch-force-delete
     """
-    changed = [file for file in _files(layer) if file.remove(target)]
+    changed = [file for file in allowlist_files(layer) if file.remove(target)]
     if not changed:
         raise DcgError(f"no entry is for {readable(target)}; `dcg allowlist list` shows them")
     for file in changed:
-        click.echo(f"Removed {readable(target)} from {readable(file.path, 2000)}.")
+        say(f"Removed {readable(target)} from {file.path}.")
 
 
 @click.command("list")
@@ -110,11 +100,11 @@ def list_entries(layer: str | None, output_format: str) -> None:
     Example:
       dcg allowlist list --format json
     """
-    settled = settle(installation.locations(os.getcwd()))
-    show_warnings(settled.warnings)
-    entries = [_described(entry) for entry in settled.values["allowlist"] if layer in (None, entry["layer"])]
+    config = LoadedConfig(installation.locations(os.getcwd()))
+    show_warnings(config.warnings)
+    entries = [entry for entry in config.values["allowlist"] if layer in (None, entry["layer"])]
     if output_format == "json":
-        echo_json(entries)
+        echo_json([_described(entry) for entry in entries])
     elif entries:
         echo_table(("Layer", "Allows", "Until", "Where", "Reason"), [_row(entry) for entry in entries])
     else:
@@ -132,13 +122,13 @@ def validate(layer: str | None, strict: bool) -> None:
       dcg allowlist validate --strict
     """
     try:
-        allowlists = [file.read() for file in _files(layer)]
+        allowlists = [file.read() for file in allowlist_files(layer)]
     except DcgError as error:
-        click.echo(f"error: {readable(str(error), 2000)}", err=True)
+        say(f"error: {error}", err=True)
         sys.exit(1)
     faults = [fault for found in allowlists for fault in found.faults]
     warnings = [warning for found in allowlists for warning in found.warnings]
-    known = known_rule_ids(settle(installation.locations(os.getcwd())))
+    known = known_rule_ids(LoadedConfig(installation.locations(os.getcwd())))
     entries = [entry for found in allowlists for entry in found.entries]
     for entry in entries:
         if has_expired(entry):
@@ -147,7 +137,7 @@ def validate(layer: str | None, strict: bool) -> None:
             warnings.append(f"{entry['file']}: {fault}")
     show_warnings(warnings)
     for fault in faults:
-        click.echo(f"error: {readable(fault, 2000)}", err=True)
+        say(f"error: {fault}", err=True)
     click.echo(f"Valid entries: {len(entries)}. Errors: {len(faults)}. Warnings: {len(warnings)}.")
     sys.exit(1 if faults or (strict and warnings) else 0)
 
@@ -174,16 +164,6 @@ command.commands = {
 }
 
 
-def _files(layer: str | None) -> list[AllowlistFile]:
-    """The allowlist files of a layer, or of both; a new entry goes into the first."""
-    locations = installation.locations(os.getcwd())
-    repository = _core.find_repository(os.getcwd())
-    if layer == "project" and repository is None:
-        raise DcgError("this folder is in no git repository; use --user")
-    files = AllowlistFile.of_project(locations, repository) if repository and layer != "user" else []
-    return files if layer == "project" else [*files, AllowlistFile.of_user(locations)]
-
-
 def _add(
     selector: str,
     value: str,
@@ -204,43 +184,43 @@ def _add(
     if not all(condition.find("=") > 0 for condition in conditions):
         raise click.BadParameter("write it as NAME=VALUE", param_hint="--condition")
     end = expires if temporary is None else time.time() + temporary + 0.5
-    file = _files(layer)[0]
+    file = allowlist_files(layer)[0]
     fields = {
         selector: value,
         "reason": reason,
         "added_at": show_moment(time.time()),
         "expires_at": end and show_moment(end),
-        "paths": [file.anchored(path) for path in paths],
+        "paths": [file.stored_form(path) for path in paths],
         "conditions": dict(condition.split("=", 1) for condition in conditions),
     }
     file.add({name: field for name, field in fields.items() if field})
     until = f" until {fields['expires_at']}" if end else ""
     if file.is_trusted:
-        click.echo(f"Allowed {readable(value)}{until}, in {readable(file.path, 2000)}.")
+        say(f"Allowed {readable(value)}{until}, in {file.path}.")
     else:
-        click.echo(f"Added to {readable(file.path, 2000)}, which applies only after you run `dcg trust`.")
+        say(f"Added to {file.path}, which applies only after you run `dcg trust`.")
     name_native_rules(os.curdir, commands_of(value) if selector == "rule" else [value])
 
 
-def _described(entry: dict[str, Any]) -> dict[str, Any]:
-    described = {"layer": entry["layer"], "type": entry["selector"], "value": entry["value"]}
+def _described(entry: AllowlistEntry) -> dict[str, object]:
+    described: dict[str, object] = {
+        "layer": entry["layer"],
+        "type": entry["selector"],
+        "value": entry["value"],
+    }
     described |= {
-        key: entry[key] for key in ("reason", "paths", "conditions", "agent", "file") if key in entry
+        key: entry.get(key) for key in ("reason", "paths", "conditions", "agent", "file") if key in entry
     }
     if "expires" in entry:
         described |= {"expires_at": show_moment(entry["expires"]), "expired": has_expired(entry)}
     return described
 
 
-def _row(entry: dict[str, Any]) -> list[str]:
-    form = {"command_prefix": "{} …", "pattern": "/{}/"}.get(entry["type"], "{}")
+def _row(entry: AllowlistEntry) -> list[str]:
+    form = {"command_prefix": "{} …", "pattern": "/{}/"}.get(entry["selector"], "{}")
+    until = "expired" if has_expired(entry) else show_moment(entry["expires"]) if "expires" in entry else ""
     conditions = [
         name if value is None else f"{name}={value}" for name, value in entry.get("conditions", {}).items()
     ]
-    return [
-        entry["layer"],
-        form.format(entry["value"]),
-        "expired" if entry.get("expired") else entry.get("expires_at", ""),
-        ", ".join([*entry.get("paths", []), *conditions]),
-        entry["reason"],
-    ]
+    where = ", ".join([*entry.get("paths", []), *conditions])
+    return [entry["layer"], form.format(entry["value"]), until, where, entry["reason"]]

@@ -8,7 +8,8 @@ import tempfile
 import click
 
 from dcg import bench, installation
-from dcg.cli.options import echo_json, format_option
+from dcg.cli.options import format_option
+from dcg.cli.output import echo_versioned, show_warnings
 
 _COMMANDS = {
     "allow": [
@@ -37,14 +38,10 @@ def command(runs: int, max_ms: float | None, output_format: str) -> None:
       dcg bench --max-ms 5
     """
     gate, cwd = installation.gate_path(), os.getcwd()
-    timings, unexpected = {}, []
+    timings, warnings = {}, []
     with tempfile.TemporaryDirectory() as scratch:
         env = {name: value for name, value in os.environ.items() if name != "DCG_BYPASS"}
-        env |= {
-            "XDG_STATE_HOME": scratch,
-            "XDG_CACHE_HOME": scratch,
-            "DCG_HISTORY_DB": f"{scratch}/history.db",
-        }
+        env.update(XDG_STATE_HOME=scratch, XDG_CACHE_HOME=scratch, DCG_HISTORY_DB=f"{scratch}/history.db")
         # The first call builds the database.
         bench.time_call(gate, bench.payload("true", cwd), cwd, env)
         for kind, count in (("allow", runs), ("deny", runs // 10)):
@@ -52,17 +49,13 @@ def command(runs: int, max_ms: float | None, output_format: str) -> None:
             calls = [bench.time_call(gate, bench.payload(text, cwd), cwd, env) for text in commands]
             timings[kind] = bench.Timing.of([seconds for seconds, _ in calls])
             if any(blocked != (kind == "deny") for _, blocked in calls):
-                unexpected.append(kind)
+                warnings.append(f"with this config, not every call timed as {kind!r} had that verdict")
     if output_format == "json":
-        echo_json({"schema_version": 1, "unit": "ms"} | {kind: ms._asdict() for kind, ms in timings.items()})
+        echo_versioned(unit="ms", **{kind: ms._asdict() for kind, ms in timings.items()})
     else:
-        for kind, timing in timings.items():
-            click.echo(
-                f"{kind:5}  median {timing.median:6.2f} ms   "
-                f"p95 {timing.p95:6.2f} ms   p99 {timing.p99:6.2f} ms"
-            )
-    for kind in unexpected:
-        click.echo(f"warning: with this config, not every call timed as {kind!r} had that verdict", err=True)
+        for kind, ms in timings.items():
+            click.echo(f"{kind:5}  median {ms.median:6.2f} ms   p95 {ms.p95:6.2f} ms   p99 {ms.p99:6.2f} ms")
+    show_warnings(warnings)
     if max_ms is not None and timings["allow"].median > max_ms:
         click.echo(f"The median allowed call is over {max_ms:g} ms.", err=True)
         sys.exit(1)

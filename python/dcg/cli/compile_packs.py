@@ -5,7 +5,7 @@ import os
 import click
 
 from dcg import database, installation
-from dcg.cli.options import show_warnings
+from dcg.cli.output import show_warnings
 from dcg.replay import engine
 
 

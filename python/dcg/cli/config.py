@@ -9,22 +9,20 @@ from typing import Any
 import click
 
 from dcg import _core, installation
-from dcg.cli.options import echo_json, format_option, show_warnings
-from dcg.cli.policy_options import confirm, echo_lines, yes_option
-from dcg.config import Settled, reference, settle
+from dcg.cli.options import FILE, Setup, format_option, yes_option
+from dcg.cli.output import LONG_LINE, confirm, echo_json, echo_lines, echo_versioned, say
+from dcg.config import reference
+from dcg.config.loading import LoadedConfig
 from dcg.config.settings import SETTINGS
 from dcg.config.sources import PROJECT_ALLOWLIST, PROJECT_CONFIG
 from dcg.config.trust import TrustStore
 from dcg.errors import DcgError
-from dcg.guard import Guard
 from dcg.policy import modes
 from dcg.policy.wording import readable
 
 
 @click.command("config")
-@click.option(
-    "-c", "--config", "file", type=click.Path(exists=True, dir_okay=False), help="In place of yours."
-)
+@click.option("-c", "--config", "file", type=FILE, help="In place of yours.")
 @click.option("--check", is_flag=True, help="Print only the warnings, and exit 1 if there are any.")
 @click.option("--schema", is_flag=True, help="Print the JSON Schema of a config file.")
 @click.option("--reference", "as_table", is_flag=True, help="Describe every setting, in Markdown.")
@@ -40,42 +38,36 @@ def command(file: str | None, check: bool, schema: bool, as_table: bool, output_
         return echo_json(reference.schema())
     if as_table:
         return click.echo(reference.markdown(), nl=False)
-    guard = Guard(config_file=file)
-    settled = settle(guard.locations, file)
-    show_warnings(guard.warnings)
+    guard = Setup(config_file=file).guard()
+    config = LoadedConfig(guard.locations, file)
     if check:
         sys.exit(1 if guard.warnings else 0)
-    settings = list(_settings(settled))
+    settings = list(_settings(config))
     if output_format == "json":
         described = {key: {"value": value, "sources": sources} for key, value, sources in settings}
-        off = guard.locations.is_off()
-        return echo_json({"schema_version": 1, "off": off, "settings": described, "warnings": guard.warnings})
+        return echo_versioned(off=guard.locations.is_off(), settings=described, warnings=guard.warnings)
     if guard.locations.is_off():
         click.secho("dcg is off: see `dcg on`.", fg="yellow")
-    if modes.is_observing(settled.values["policy"]):
+    if modes.is_observing(guard.settings["policy"]):
         click.secho("dcg is observing: it enforces in full after policy.observe_until.", fg="yellow")
     for key, value, sources in settings:
         shown = "(unset)" if value is None else json.dumps(value, ensure_ascii=False)
-        origin = click.style(f"# {readable(', '.join(sources), 2000)}", dim=True)
+        origin = click.style(f"# {readable(', '.join(sources), LONG_LINE)}", dim=True)
         click.echo(f"{readable(f'{key} = {shown}', sys.maxsize)}  {origin}")
     return None
 
 
-def _settings(settled: Settled) -> Iterator[tuple[str, Any, list[str]]]:
+def _settings(config: LoadedConfig) -> Iterator[tuple[str, Any, list[str]]]:
     for setting in SETTINGS:
         table, is_named, name = setting.key.partition(".*.")
-        keys = (
-            [(table, own, name) for own in settled.values[table]] if is_named else [tuple(table.split("."))]
-        )
-        for key in keys:
-            value = settled.values
-            for part in key:
-                value = value[part]
+        named = [(table, own, name) for own in config.merger.values[table]] if is_named else []
+        for key in named if is_named else [tuple(table.split("."))]:
+            value = config.merger.value(key)
             shown = None if value is None else setting.kind.show(value)
-            yield ".".join(key), shown, settled.origins.get(key, ["default"])
-    for name, value in settled.values["policy"]["at_least"].items():
+            yield ".".join(key), shown, config.merger.origins.get(key, ["default"])
+    for name, value in config.values["policy"]["at_least"].items():
         if value:
-            yield f"policy.{name} (at least)", value, settled.origins["policy", "at_least", name]
+            yield f"policy.{name} (at least)", value, config.merger.origins["policy", "at_least", name]
 
 
 @click.command("trust")
@@ -97,19 +89,21 @@ def trust(revoke: bool, yes: bool) -> None:
         was_trusted = store.revoke(repository)
         click.echo("Its files can now only tighten the guard." if was_trusted else "It was not trusted.")
         return
-    settled = settle(locations)
+    config = LoadedConfig(locations)
     if broken := [
-        fault for path, fault in settled.broken.items() if path.endswith((PROJECT_CONFIG, PROJECT_ALLOWLIST))
+        fault
+        for path, fault in config.sources.broken.items()
+        if path.endswith((PROJECT_CONFIG, PROJECT_ALLOWLIST))
     ]:
         raise DcgError(f"{broken[0]}; fix it, then run `dcg trust` again")
-    waiting = [file for file in settled.project_files if not file.trusted]
+    waiting = [file for file in config.project_files if not file.trusted]
     if not waiting:
-        has_files = bool(settled.project_files)
+        has_files = bool(config.project_files)
         click.echo("Its dcg files are already trusted." if has_files else "It has no dcg files to trust.")
         return
     for file in waiting:
         for path, text in file.texts.items():
-            click.secho(readable(path, 2000), bold=True)
+            say(path, bold=True)
             echo_lines(text)
     confirm("Trust this content, in every worktree of the repository?", yes=yes)
     for file in waiting:

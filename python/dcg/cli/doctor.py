@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from dcg.cli.options import echo_json, format_option
+from dcg.cli.options import format_option
+from dcg.cli.output import echo_json
 from dcg.cli.setting_up import Dialogue, agent_option, named_agents, yes_option
 from dcg.history.masking import mask
 from dcg.setup import doctor

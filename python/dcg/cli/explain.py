@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 from dcg import _core
-from dcg.cli.options import echo_json, format_option, pass_guard, shell_option
+from dcg.cli.options import Setup, format_option, pass_setup, shell_option
+from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.verdict_json import describe_invocation, describe_ruling, describe_verdict
 from dcg.guard import Guard
 from dcg.policy import wording
 from dcg.policy.suggestion import quote
 from dcg.policy.verdict import Ruling, Verdict
 
-_LINE_SHOWN = 2000
 _SECONDS_TO_MEASURE = 10
 
 
@@ -20,14 +20,15 @@ _SECONDS_TO_MEASURE = 10
 @click.argument("command")
 @shell_option
 @format_option("compact")
-@pass_guard
-def command(guard: Guard, command: str, shell: Any, output_format: str) -> None:
+@pass_setup
+def command(setup: Setup, command: str, shell: Any, output_format: str) -> None:
     """Show what COMMAND would run, what matched and why. Nothing is run.
 
     \b
     Example:
       dcg explain 'd=src; rm -rf "$d"'
     """
+    guard = setup.guard()
     show_explanation(guard, command, guard.check(command, shell=shell, explain=True), output_format)
 
 
@@ -91,9 +92,9 @@ def _show_ruling(command: str, verdict: Verdict, ruling: Ruling) -> None:
 
 def _marked(command: str, start: int, end: int) -> list[str]:
     """The line on which the span starts, with carets under the span."""
-    before = command[command.rfind("\n", 0, start) + 1 : start][-_LINE_SHOWN:]
+    before = command[command.rfind("\n", 0, start) + 1 : start][-LONG_LINE:]
     rest = command[start:].partition("\n")[0]
     before, marked, after = (
-        wording.readable(text, _LINE_SHOWN) for text in (before, rest[: end - start], rest[end - start :])
+        wording.readable(text, LONG_LINE) for text in (before, rest[: end - start], rest[end - start :])
     )
     return [before + click.style(marked, fg="red") + after, " " * len(before) + "^" * len(marked)]

@@ -1,6 +1,7 @@
 """The options that work before or after any subcommand, and the variables that stand for them."""
 
 import contextlib
+import functools
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ import click
 
 _FORMATS = ("pretty", "text", "json", "jsonl", "csv", "compact", "markdown", "sarif")
 _ROBOT, _HELD = "dcg.robot", "dcg.held"
+_flag = functools.partial(click.Option, is_flag=True, is_eager=True, expose_value=False)
 
 
 def add_to(command: click.Command, *, hidden: bool = True) -> None:
@@ -21,17 +23,7 @@ def add_to(command: click.Command, *, hidden: bool = True) -> None:
         (["--no-color"], _no_color, "Print no colour. NO_COLOR does the same."),
     ):
         if taken.isdisjoint(names):
-            command.params.append(
-                click.Option(
-                    names,
-                    is_flag=True,
-                    is_eager=True,
-                    expose_value=False,
-                    callback=callback,
-                    help=text,
-                    hidden=hidden,
-                )
-            )
+            command.params.append(_flag(names, callback=callback, help=text, hidden=hidden))
     for beneath in getattr(command, "commands", {}).values():
         add_to(beneath)
 

@@ -1,4 +1,4 @@
-"""`dcg history` and `dcg stats`."""
+"""`dcg history`."""
 
 import contextlib
 import gzip
@@ -6,49 +6,34 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from dcg import agents
 from dcg.cli.history_export import write_events
-from dcg.cli.options import echo_json, format_option
-from dcg.cli.policy_options import (
-    SINCE,
-    UNTIL,
-    configured_spool,
-    confirm,
-    echo_table,
-    json_option,
-    local_time,
-    yes_option,
-)
-from dcg.cli.stats import stats
+from dcg.cli.options import COUNT, SINCE, UNTIL, format_option, json_option, stacked, yes_option
+from dcg.cli.output import confirm, echo_table, echo_versioned, local_time, say
+from dcg.cli.stats import configured_spool, stats
 from dcg.config.times import DAY
 from dcg.errors import DcgError
 from dcg.files import replace_file
 from dcg.history.store import OUTCOMES, Damaged, Event, open_history, set_aside
-from dcg.policy.wording import readable
 
-
-def _filters(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option("--search", metavar="TEXT", help="Commands that hold this text."),
-        click.option("--cwd", "folder", type=click.Path(resolve_path=True), help="In or below this folder."),
-        click.option("--agent", metavar="ID", callback=lambda _c, _o, name: name and agents.adapter(name).id),
-        click.option("--rule", metavar="ID", help="A rule, a pack or a category."),
-        click.option("--outcome", type=click.Choice(OUTCOMES, case_sensitive=False)),
-        click.option("--until", type=UNTIL, help="A date, a time, or how long ago."),
-        click.option("--since", type=SINCE, help="A date, a time, or how long ago, such as 7d."),
-    ):
-        command = option(command)
-    return command
+_filters = stacked(
+    click.option("--since", type=SINCE, help="A date, a time, or how long ago, such as 7d."),
+    click.option("--until", type=UNTIL, help="A date, a time, or how long ago."),
+    click.option("--outcome", type=click.Choice(OUTCOMES, case_sensitive=False)),
+    click.option("--rule", metavar="ID", help="A rule, a pack or a category."),
+    click.option("--agent", metavar="ID", callback=lambda _c, _o, name: name and agents.adapter(name).id),
+    click.option("--cwd", "folder", type=click.Path(resolve_path=True), help="In or below this folder."),
+    click.option("--search", metavar="TEXT", help="Commands that hold this text."),
+)
 
 
 @click.group("history", invoke_without_command=True)
 @_filters
-@click.option("-n", "--limit", type=click.IntRange(0), help="At most this many. A table shows 50; 0 is all.")
+@click.option("-n", "--limit", type=COUNT, help="At most this many. A table shows 50; 0 is all.")
 @format_option("jsonl", "csv")
 @json_option
 @click.pass_context
@@ -67,9 +52,8 @@ def command(
         return
     with open_history(configured_spool()) as history:
         if as_json or output_format != "pretty":
-            write_events(
-                history.events(limit=limit, **filters), "json" if as_json else output_format, sys.stdout
-            )
+            form = "json" if as_json else output_format
+            write_events(history.events(limit=limit, **filters), form, sys.stdout)
             return
         events = list(history.events(limit=50 if limit is None else limit, **filters))
     if not events:
@@ -81,7 +65,7 @@ def command(
 
 @command.command("export")
 @_filters
-@click.option("-n", "--limit", type=click.IntRange(0), help="At most this many.")
+@click.option("-n", "--limit", type=COUNT, help="At most this many.")
 @click.option("-f", "--format", "form", type=click.Choice(["json", "jsonl", "csv"], False), default="json")
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="A file, in place of standard output.")
 @click.option("--compress", is_flag=True, help="Write gzip.")
@@ -106,7 +90,7 @@ def export(form: str, output: str | None, compress: bool, **filters: Any) -> Non
 
 
 @command.command("prune")
-@click.option("--older-than-days", "days", type=click.IntRange(0), required=True)
+@click.option("--older-than-days", "days", type=COUNT, required=True)
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @yes_option
 def prune(days: int, dry_run: bool, yes: bool) -> None:
@@ -144,15 +128,7 @@ def check(fix: bool, as_json: bool) -> None:
         faults = [str(error)]
     kept = set_aside(spool) if faults and fix else None
     if as_json:
-        echo_json(
-            {
-                "schema_version": 1,
-                "path": spool.database,
-                "ok": not faults,
-                "findings": count,
-                "faults": faults,
-            }
-        )
+        echo_versioned(path=spool.database, ok=not faults, findings=count, faults=faults)
     elif kept:
         click.echo(f"The damaged store is kept as {kept}. A new one starts now.")
     else:
@@ -176,7 +152,7 @@ def backup(path: str, compress: bool) -> None:
         history.connection.backup(copy)
         content = copy.serialize()
     replace_file(path, gzip.compress(content) if compress else content)
-    click.echo(f"Copied to {readable(path, 2000)}.")
+    say(f"Copied to {path}.")
 
 
 command.add_command(stats)
@@ -185,6 +161,5 @@ command.add_command(stats)
 def _outcome(event: Event) -> str:
     if event.allowed_by:
         return f"{event.outcome} ({event.allowed_by})"
-    return event.outcome + (
-        " (would block)" if event.would_block and event.outcome in ("warn", "log") else ""
-    )
+    was_let_through = event.would_block and event.outcome in ("warn", "log")
+    return f"{event.outcome} (would block)" if was_let_through else event.outcome

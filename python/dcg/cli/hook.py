@@ -2,28 +2,20 @@
 
 import functools
 import json
-import os
 import sys
 
 import click
 
 from dcg import agents
-from dcg.cli.options import show_warnings
+from dcg.cli.options import COUNT, Setup
 from dcg.errors import DcgError
-from dcg.guard import Guard
 from dcg.replay import locating, payloads, reading, workers
 
 
 @click.command("hook")
 @click.option("--batch", is_flag=True, help="Answer each line as soon as it is read.")
 @click.option("--parallel", is_flag=True, help="Use every core. Answers stay in order, but may be held back.")
-@click.option(
-    "--workers",
-    "count",
-    type=click.IntRange(0),
-    default=0,
-    help="With --parallel; 0 is one a core, up to 16.",
-)
+@click.option("--workers", "count", type=COUNT, default=0, help="With --parallel; 0 is one a core, up to 16.")
 @click.option("--continue-on-error", is_flag=True, help="Go on after a line that cannot be judged.")
 @click.option("--agent", metavar="ID", help="Whose payloads they are, where that does not show.")
 def command(batch: bool, parallel: bool, count: int, continue_on_error: bool, agent: str | None) -> None:
@@ -40,13 +32,11 @@ def command(batch: bool, parallel: bool, count: int, continue_on_error: bool, ag
         raise DcgError("`dcg hook` needs --batch or --parallel; the hook for an agent is `dcg` alone")
     if count and not parallel:
         raise click.UsageError("--workers needs --parallel")
-    show_warnings(Guard(os.getcwd()).warnings)
+    Setup().guard()  # For its warnings.
     make_answerer = functools.partial(payloads.Answerer, agent and agents.adapter(agent).id)
+    count = (count or workers.default_count()) if parallel else 1
     with reading.open_input(locating.STDIN) as stream:
-        batches = payloads.batches(reading.blocks(stream))
-        for answers in workers.in_order(
-            make_answerer, batches, (count or workers.default_count()) if parallel else 1
-        ):
+        for answers in workers.in_order(make_answerer, payloads.batches(reading.blocks(stream)), count):
             for answer in answers:
                 sys.stdout.write(json.dumps(answer, separators=(",", ":")) + "\n")
                 if "error" in answer and not continue_on_error:

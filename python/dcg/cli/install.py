@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from dcg import agents
-from dcg.cli.recover_offer import offer_recovery, recover_option
-from dcg.cli.replay_offer import offer_replay
+from dcg.cli.install_offers import offer_recovery, offer_replay, recover_option
 from dcg.cli.setting_up import Dialogue, change_options, named_agents, plan_removal
 from dcg.setup.plan import Plan
 from dcg.setup.registration import Registration

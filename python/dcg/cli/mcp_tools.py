@@ -77,8 +77,8 @@ class _Tools:
         """Describe a rule such as core.git:reset-hard: its reason, the safer way, examples and mode."""
         rule_id = rule_id.strip().lower()
         with self._guard() as guard:
-            known = {
-                name: rule | {"enabled": listed.is_on(rule)}
+            known: dict[str, Any] = {
+                name: {**rule, "enabled": listed.is_on(rule)}
                 for listed in listed_packs(self._setup)
                 for name, rule in rules_by_id(listed.pack).items()
             }

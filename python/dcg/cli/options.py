@@ -1,19 +1,54 @@
-"""Options that several subcommands share."""
+"""Options that several subcommands share, and the config that they choose."""
 
 import functools
-import json
 import os
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import click
 
 from dcg import agents
+from dcg.cli.output import show_warnings
+from dcg.config import times
 from dcg.guard import Guard
-from dcg.policy.wording import readable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+FILE = click.Path(exists=True, dir_okay=False)
+FOLDER = click.Path(exists=True, file_okay=False)
+COUNT = click.IntRange(0)
+
+
+class _Parsed(click.ParamType):  # type: ignore[type-arg]
+    def __init__(self, name: str, parse: Callable[[str], float]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        try:
+            return self._parse(value) if isinstance(value, str) else float(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _past(*, day_ends: bool) -> Callable[[str], float]:
+    def parse(written: str) -> float:
+        if "-" in written:
+            return times.parse_moment(written, day_ends=day_ends)
+        return time.time() - times.parse_duration(written)
+
+    return parse
+
+
+DURATION = _Parsed("duration", times.parse_duration)
+MOMENT = _Parsed("time", times.parse_moment)
+SINCE = _Parsed("time", _past(day_ends=False))
+UNTIL = _Parsed("time", _past(day_ends=True))
+
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+json_option = click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 shell_option = click.option(
     "--shell",
     type=click.Choice(["bash", "powershell", "cmd"], case_sensitive=False),
@@ -23,11 +58,10 @@ shell_option = click.option(
 )
 
 
-def format_option(*others: str) -> Callable[[Function], Function]:
+def format_option(*others: str, names: str = "-f --format") -> Callable[[Function], Function]:
     """Passes `output_format`: `pretty`, `json` or one of `others`."""
     return click.option(
-        "-f",
-        "--format",
+        *names.split(),
         "output_format",
         type=click.Choice(["pretty", "text", "json", *others], case_sensitive=False),
         default="pretty",
@@ -36,21 +70,33 @@ def format_option(*others: str) -> Callable[[Function], Function]:
     )
 
 
-class Setup(NamedTuple):
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    """Several options as one decorator."""
+    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+@dataclass(frozen=True)
+class Setup:
     """Whose config to use, as the options say."""
 
-    cwd: str
-    agent: str
-    config_file: str | None
-    with_packs: list[str]
+    cwd: str = os.curdir
+    agent: str = "unknown"
+    config_file: str | None = None
+    with_packs: Sequence[str] = ()
+
+    def guard(self) -> Guard:
+        """Its warnings are shown."""
+        guard = Guard(self.cwd, agent=self.agent, config_file=self.config_file, with_packs=self.with_packs)
+        show_warnings(guard.warnings)
+        return guard
 
 
 def pass_setup(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options that choose a config, and passes them as `setup`."""
 
-    @click.option("--cwd", type=click.Path(exists=True, file_okay=False), help="Judge as if run here.")
+    @click.option("--cwd", type=FOLDER, help="Judge as if run here.")
     @click.option("--agent", metavar="ID", help="Use this agent's profile.")
-    @click.option("-c", "--config", type=click.Path(exists=True, dir_okay=False), help="In place of yours.")
+    @click.option("-c", "--config", type=FILE, help="In place of yours.")
     @click.option("--with-packs", metavar="A,B", multiple=True, help="Turn these packs wholly on.")
     @functools.wraps(command)
     def with_setup(
@@ -61,35 +107,3 @@ def pass_setup(command: Callable[..., None]) -> Callable[..., None]:
         command(setup=Setup(os.path.abspath(cwd or os.curdir), agent_id, config, packs), **options)
 
     return with_setup
-
-
-def pass_guard(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the same options, and passes the `guard` that they describe."""
-
-    @pass_setup
-    @functools.wraps(command)
-    def with_guard(setup: Setup, **options: Any) -> None:
-        guard = Guard(
-            setup.cwd, agent=setup.agent, config_file=setup.config_file, with_packs=setup.with_packs
-        )
-        show_warnings(guard.warnings)
-        command(guard=guard, **options)
-
-    return with_guard
-
-
-def show_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        click.echo(f"warning: {readable(warning, 2000)}", err=True)
-
-
-def name_native_rules(folder: str, commands: list[str] | None = None) -> None:
-    """An agent's own rules are static, so lifting a block in dcg leaves them in force."""
-    from dcg.setup.native_blocks import still_blocking
-
-    for line in still_blocking(folder, commands):
-        click.echo(readable(line, 2000))
-
-
-def echo_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2))

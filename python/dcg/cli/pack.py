@@ -1,22 +1,22 @@
 """`dcg pack`: info, new, validate and schema."""
 
 import sys
-from importlib import resources
+from pathlib import Path
 from string import Template
 from typing import Any
 
 import click
 
 from dcg import _core
-from dcg.cli.options import Setup, echo_json, format_option, pass_setup
+from dcg.cli.options import Setup, format_option, json_option, pass_setup
+from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.packs import Listed, listed_packs
 from dcg.errors import DcgError
 from dcg.packs import selection
-from dcg.packs.library import as_list, category, pack_schema, rules_by_id
+from dcg.packs.library import BUILTIN_DIR, as_list, category, pack_schema, rules_by_id
 from dcg.policy.wording import readable
 
 _LEVELS = {"all": "wholly on", "critical": "only its critical rules are on", "off": "off"}
-_LONGEST_LINE = 2000
 
 
 @click.group("pack")
@@ -32,7 +32,7 @@ def command() -> None:
 @command.command()
 @click.argument("pack_id", metavar="ID")
 @click.option("--no-patterns", is_flag=True, help="Leave out the rules.")
-@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@json_option
 @format_option()
 @pass_setup
 def info(setup: Setup, pack_id: str, no_patterns: bool, as_json: bool, output_format: str) -> None:
@@ -72,13 +72,11 @@ def new(pack_id: str, output: str | None) -> None:
     Example:
       dcg pack new acme.deploy
     """
-    from pathlib import Path
-
     from dcg.packs.file import id_fault
 
     if fault := id_fault(pack_id):
         raise DcgError(fault)
-    template = Template(resources.files("dcg.packs").joinpath("template.yaml").read_text(encoding="utf-8"))
+    template = Template(BUILTIN_DIR.with_name("template.yaml").read_text(encoding="utf-8"))
     path = Path(output or f"{pack_id}.yaml")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -108,10 +106,8 @@ def validate(files: tuple[str, ...], strict: bool, output_format: str) -> None:
     reviews = [review(file) for file in files]
     valid = all(one.passes(strict) for one in reviews)
     if output_format == "json":
-        errors, warnings = [], []
-        for one in reviews:
-            errors += [vars(fault) for fault in one.errors]
-            warnings += [vars(fault) for fault in one.warnings]
+        errors = [vars(fault) for one in reviews for fault in one.errors]
+        warnings = [vars(fault) for one in reviews for fault in one.warnings]
         echo_json({"valid": valid, "errors": errors, "warnings": warnings})
     else:
         for one in reviews:
@@ -160,4 +156,4 @@ def _print_rule(rule: dict[str, Any]) -> None:
 
 
 def _line(text: str) -> str:
-    return readable(text.strip(), _LONGEST_LINE)
+    return readable(text.strip(), LONG_LINE)

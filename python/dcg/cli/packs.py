@@ -1,22 +1,26 @@
 """`dcg packs`."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import click
 
-from dcg import config, database, installation
-from dcg.cli.options import Setup, echo_json, format_option, pass_setup, show_warnings
+from dcg import database, installation
+from dcg.cli.options import Setup, format_option, pass_setup
+from dcg.cli.output import echo_json, show_warnings
+from dcg.config.loading import LoadedConfig
 from dcg.files import nearest_folder
-from dcg.packs import selection
-from dcg.packs.library import Pack, as_list, category
+from dcg.packs.library import Pack, PackRule, as_list, category
+from dcg.packs.selection import Level
 from dcg.policy.wording import readable
 
 
-class Listed(NamedTuple):
+@dataclass(frozen=True)
+class Listed:
     pack: Pack
-    level: selection.Level
+    level: Level
 
-    def is_on(self, rule: dict[str, Any]) -> bool:
+    def is_on(self, rule: PackRule) -> bool:
         return self.level in ("all", rule["severity"])
 
     def summary(self) -> dict[str, Any]:
@@ -39,14 +43,14 @@ class Listed(NamedTuple):
 def listed_packs(setup: Setup) -> list[Listed]:
     """The built-in packs and the user's own. Those that dcg makes from config are `dcg config`'s to show."""
     locations = installation.locations(setup.cwd)
-    settled = config.settle(locations, setup.config_file)
-    found = database.packs_in_force(locations, settled, setup.with_packs)
+    config = LoadedConfig(locations, setup.config_file)
+    found = database.packs_in_force(locations, config, setup.with_packs)
     show_warnings(found.warnings)
-    choices = found.choices[nearest_folder(found.choices, setup.cwd)]
-    choice = choices.get(setup.agent) or choices.get("unknown") or choices["default"]
-    packs = [pack for pack in found.packs if pack not in settled.packs]
+    by_agent = found.selections[nearest_folder(found.selections, setup.cwd)]
+    selection = by_agent.get(setup.agent) or by_agent.get("unknown") or by_agent["default"]
+    packs = [pack for pack in found.packs if pack not in config.packs]
     packs.sort(key=lambda pack: (category(pack["id"]) != "core", pack["id"]))
-    return [Listed(pack, selection.pack_level(pack, **choice)) for pack in packs]
+    return [Listed(pack, selection.level(pack)) for pack in packs]
 
 
 @click.command("packs")

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from dcg import installation
+from dcg.cli.output import say
 from dcg.errors import DcgError
-from dcg.policy.wording import readable
+from dcg.files import holds
 from dcg.setup.git_hook import GitHook
 from dcg.setup.plan import Plan
 from dcg.setup.workspace import Workspace
@@ -25,7 +26,7 @@ def _hook_path() -> tuple[Path, bool]:
             f"core.hooksPath is {workspace.hooks}, which other repositories may use too; "
             "put `dcg scan --staged` in its pre-commit hook yourself"
         )
-    return _HOOK.path(workspace.hooks), workspace.hooks.is_relative_to(workspace.repository.common_dir)
+    return _HOOK.path(workspace.hooks), holds(workspace.repository.common_dir, str(workspace.hooks))
 
 
 @click.command()
@@ -38,7 +39,7 @@ def install() -> None:
     _HOOK.add(plan := Plan(), path, f"{program} scan --staged || exit\n")
     said = "Added the scan to" if plan else "The scan is already in"
     plan.apply()
-    click.echo(readable(f"{said} {path}", 2000))
+    say(f"{said} {path}")
 
 
 @click.command()
@@ -48,4 +49,4 @@ def uninstall() -> None:
     _HOOK.remove(plan := Plan(), path)
     said = "Removed the scan from" if plan else "There is no scan in"
     plan.apply()
-    click.echo(readable(f"{said} {path}", 2000))
+    say(f"{said} {path}")

@@ -3,12 +3,14 @@
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import click
 import msgspec
 
 from dcg import agents
-from dcg.cli.options import echo_json, format_option, shell_option, show_warnings
+from dcg.cli.options import COUNT, FILE, FOLDER, format_option, shell_option
+from dcg.cli.output import echo_json, show_warnings
 from dcg.cli.replay_output import show
 from dcg.history.redaction import REDACTIONS
 from dcg.replay import locating, transcripts
@@ -24,7 +26,7 @@ config_option = click.option(
     "-c",
     "--config",
     "proposed",
-    type=click.Path(exists=True, dir_okay=False),
+    type=FILE,
     help="Compare this config, in place of yours, with the present one.",
 )
 
@@ -36,27 +38,19 @@ config_option = click.option(
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="Rows in each table.")
 @click.option(
     "--max-findings",
-    type=click.IntRange(0),
+    "findings_kept",
+    type=COUNT,
     default=FINDINGS_KEPT,
     show_default=True,
     help="To list in JSON.",
 )
-@click.option("--cwd", type=click.Path(exists=True, file_okay=False), help="Where the input names no folder.")
+@click.option("--cwd", type=FOLDER, help="Where the input names no folder.")
 @click.option("--agent", metavar="ID", default="unknown", help="Where the input names no agent.")
 @shell_option
 @click.option("--engine", type=click.Choice(ENGINES), help="Hyperscan, where it is installed.")
-@click.option("--workers", type=click.IntRange(0), default=0, help="Processes; 0 is one a core, up to 16.")
+@click.option("--workers", type=COUNT, default=0, help="Processes; 0 is one a core, up to 16.")
 def command(
-    paths: tuple[str, ...],
-    proposed: str | None,
-    output_format: str,
-    top: int,
-    max_findings: int,
-    cwd: str | None,
-    agent: str,
-    shell: str,
-    engine: str | None,
-    workers: int,
+    paths: tuple[str, ...], output_format: str, top: int, cwd: str | None, agent: str, **options: Any
 ) -> None:
     """Show what dcg would have stopped. Nothing is run, and nothing is recorded.
 
@@ -68,42 +62,27 @@ def command(
       dcg replay --config proposed.toml
     """
     folder, agent = os.path.abspath(cwd or os.curdir), agents.adapter(agent).id
-    summary = replay(paths, Options(folder, agent, shell, proposed, engine, workers, max_findings))
+    summary = replay(paths, Options(folder, agent, **options))
     _print(summary, output_format, top, 120)
 
 
 @click.command("simulate")
 @click.option("-f", "--file", type=click.Path(exists=True, dir_okay=False, allow_dash=True), default="-")
-@click.option(
-    "-F", "--format", "form", type=click.Choice(["pretty", "text", "json"], False), default="pretty"
-)
+@format_option(names="-F --format")
 @config_option
-@click.option("--max-lines", type=click.IntRange(0), help="Stop after this many lines.")
-@click.option("--max-bytes", type=click.IntRange(0), help="Stop after this many bytes.")
-@click.option("--max-command-bytes", type=click.IntRange(1), default=65536, help="Skip longer commands.")
+@click.option("--max-lines", "lines", type=COUNT, help="Stop after this many lines.")
+@click.option("--max-bytes", "size", type=COUNT, help="Stop after this many bytes.")
+@click.option(
+    "--max-command-bytes", "command_size", type=click.IntRange(1), default=65536, help="Skip longer commands."
+)
 @click.option("--strict", is_flag=True, help="Fail on a line that would be skipped.")
 @click.option(
-    "--redact",
-    "redaction",
-    type=click.Choice(REDACTIONS, False),
-    default="none",
-    help="Hide more than secrets.",
+    "--redact", "hide", type=click.Choice(REDACTIONS, False), default="none", help="Hide more than secrets."
 )
-@click.option(
-    "--truncate", type=click.IntRange(0), default=120, help="Cut commands to this length; 0 is no limit."
-)
-@click.option("--top", type=click.IntRange(0), default=20, help="How many rules to show; 0 is all.")
+@click.option("--truncate", type=COUNT, default=120, help="Cut commands to this length; 0 is no limit.")
+@click.option("--top", type=COUNT, default=20, help="How many rules to show; 0 is all.")
 def simulate(
-    file: str,
-    form: str,
-    proposed: str | None,
-    max_lines: int | None,
-    max_bytes: int | None,
-    max_command_bytes: int,
-    strict: bool,
-    redaction: str,
-    truncate: int,
-    top: int,
+    file: str, output_format: str, proposed: str | None, hide: str, truncate: int, top: int, **limits: Any
 ) -> None:
     """Replay a list of commands or hook payloads, one on each line, from standard input or a file.
 
@@ -111,12 +90,11 @@ def simulate(
     Example:
       dcg simulate --file commands.txt
     """
-    limits = Limits(max_lines, max_bytes, max_command_bytes, strict)
-    summary = replay([file], Options(os.getcwd(), proposed=proposed, limits=limits))
-    redact(summary, redaction, truncate)
-    if form == "json" and top:
+    summary = replay([file], Options(os.getcwd(), proposed=proposed, limits=Limits(**limits)))
+    redact(summary, hide, truncate)
+    if output_format == "json" and top:
         del summary.rules[top:]
-    _print(summary, form, top or sys.maxsize, sys.maxsize)
+    _print(summary, output_format, top or sys.maxsize, sys.maxsize)
 
 
 def replay(paths: Sequence[str], options: Options) -> Summary:

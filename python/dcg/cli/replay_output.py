@@ -2,7 +2,7 @@
 
 import click
 
-from dcg.cli.policy_options import echo_table
+from dcg.cli.output import echo_table
 from dcg.policy.wording import readable
 from dcg.recovery.loss import counted
 from dcg.replay.summary import OUTCOMES, Comparison, FlaggedCommand, Group, RuleCount, Summary

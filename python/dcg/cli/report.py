@@ -4,16 +4,18 @@ import os
 
 import click
 
-from dcg.cli.policy_options import SINCE, UNTIL, configured_spool
+from dcg.cli.options import COUNT, SINCE, UNTIL
+from dcg.cli.output import say
 from dcg.cli.replay import config_option, paths_argument, replay
+from dcg.cli.stats import configured_spool
 from dcg.errors import DcgError
 from dcg.files import replace_file
 from dcg.guard import Guard
 from dcg.history.store import open_history
-from dcg.policy.wording import readable
 from dcg.replay.run import Options
-from dcg.replay.summary import Summary
 from dcg.report import page, sources
+
+_OUTPUT = "dcg-report.html"
 
 
 @click.command("report")
@@ -22,13 +24,9 @@ from dcg.report import page, sources
 @config_option
 @click.option("--since", type=SINCE, help="History from this date or time, or for this long, such as 7d.")
 @click.option("--until", type=UNTIL, help="History up to this date or time.")
-@click.option("--max-findings", type=click.IntRange(0), default=5000, show_default=True, help="To list.")
+@click.option("--max-findings", type=COUNT, default=5000, show_default=True, help="To list.")
 @click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, allow_dash=True),
-    default="dcg-report.html",
-    show_default=True,
+    "-o", "--output", type=click.Path(dir_okay=False, allow_dash=True), default=_OUTPUT, show_default=True
 )
 def command(
     paths: tuple[str, ...],
@@ -59,13 +57,14 @@ def command(
     elif is_replay:
         summary = replay(paths, Options(os.getcwd(), proposed=proposed, findings_kept=max_findings))
     else:
-        summary = _history(since, until, max_findings)
+        with open_history(configured_spool()) as history:
+            summary = sources.from_history(history.events(since=since, until=until), Guard(), max_findings)
     content = page.render(summary).encode()
     if output == "-":
         click.echo(content, nl=False)
     else:
         replace_file(output, content)
-        click.echo(f"Wrote {readable(os.path.abspath(output), 2000)}")
+        say(f"Wrote {os.path.abspath(output)}")
 
 
 def _check_is_free(output: str) -> None:
@@ -79,8 +78,3 @@ def _check_is_free(output: str) -> None:
         if not start or page.GENERATOR.encode() in start:
             return
     raise DcgError(f"{output} exists and is no dcg report; choose another --output, or `-` to print it")
-
-
-def _history(since: float | None, until: float | None, most: int) -> Summary:
-    with open_history(configured_spool()) as history:
-        return sources.from_history(history.events(since=since, until=until), Guard(), most)

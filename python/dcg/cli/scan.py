@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dcg.cli.options import echo_json, pass_guard, show_warnings
-from dcg.guard import Guard
+from dcg.cli.options import Setup, pass_setup
+from dcg.cli.output import echo_json, show_warnings
 from dcg.history.redaction import REDACTIONS
 from dcg.scan import output
 from dcg.scan.scanner import Scanner
@@ -48,9 +48,9 @@ def _choice(choices: tuple[str, ...]) -> "click.Choice[str]":
 @click.option("--top", type=_COUNT, metavar="N", help="Show so many in full; 0 is all.  [default: 10]")
 @click.option("--truncate", type=_COUNT, metavar="N", help="Cut commands here; 0 is never.  [default: 200]")
 @click.option("--redact", type=_choice(REDACTIONS), help="What to hide besides secrets.  [default: none]")
-@pass_guard
+@pass_setup
 def command(
-    guard: Guard,
+    setup: Setup,
     paths: tuple[str, ...],
     more_paths: tuple[str, ...],
     staged: bool,
@@ -67,6 +67,7 @@ def command(
     Example:
       dcg scan --git-diff main...HEAD --format sarif
     """
+    guard = setup.guard()
     paths += more_paths
     if bool(paths) + staged + (revisions is not None) > 1:
         raise click.UsageError("give only one of PATHS, --staged and --git-diff")

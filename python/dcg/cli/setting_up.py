@@ -1,18 +1,18 @@
 """What `install`, `init` and `doctor --fix` share: choosing agents, showing changes, and asking."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 
 from dcg import agents, database, installation
 from dcg.cli.global_options import ask
+from dcg.cli.options import stacked
+from dcg.cli.output import say
 from dcg.errors import DcgError
 from dcg.history.masking import mask
-from dcg.policy.wording import readable
 from dcg.setup.doctor.conditions import check_conditions
 from dcg.setup.doctor.hooks import check_hook
 from dcg.setup.plan import Plan
@@ -25,11 +25,9 @@ agent_option = click.option(
 yes_option = click.option(
     "-y", "--yes", is_flag=True, help="Ask nothing; also consent to trusting dcg's hook."
 )
-
-
-def change_options(command: Callable[..., None]) -> Any:
-    dry_run = click.option("--dry-run", is_flag=True, help="Show the changes and make none.")
-    return agent_option(dry_run(yes_option(command)))
+change_options = stacked(
+    agent_option, click.option("--dry-run", is_flag=True, help="Show the changes and make none."), yes_option
+)
 
 
 def named_agents(named: Sequence[str]) -> list[agents.Adapter]:
@@ -49,11 +47,11 @@ class Dialogue:
 
     def say(self, text: str, colour: str | None = None) -> None:
         for line in text.split("\n"):
-            click.secho(readable(line.expandtabs(4), 2000), fg=colour, err=self.quiet)
+            say(line.expandtabs(4), fg=colour, err=self.quiet)
 
     def fail(self, text: str) -> None:
         self.failed = True
-        click.secho(readable(text, 2000), fg="red", err=True)
+        say(text, fg="red", err=True)
 
     def finish(self) -> None:
         sys.exit(1 if self.failed else 0)

@@ -4,9 +4,9 @@ import os
 
 import click
 
-from dcg.cli.options import show_warnings
+from dcg.cli.options import Setup
+from dcg.cli.output import show_warnings
 from dcg.errors import DcgError
-from dcg.guard import Guard
 from dcg.history.masking import mask
 from dcg.recovery import by_hand
 from dcg.recovery.capture import capture
@@ -27,8 +27,7 @@ def command(paths: tuple[str, ...], message: str) -> None:
     Example:
       dcg snapshot -m "before the codemod"
     """
-    guard = Guard()
-    show_warnings(guard.warnings)
+    guard = Setup().guard()
     settings = guard.settings["recovery"]
     store = Store(guard.locations.state_dir, settings)
     protected = guard.settings["git_awareness"]["protected_branches"]

@@ -2,26 +2,33 @@
 
 import time
 from collections import Counter
-from typing import Any
 
 import click
 
-from dcg.cli.options import echo_json
-from dcg.cli.policy_options import configured_spool, echo_table, json_option
+from dcg.cli.options import Setup, format_option, json_option
+from dcg.cli.output import echo_table, echo_versioned, show_warnings
 from dcg.config.times import DAY
+from dcg.history.spool import Spool
 from dcg.history.store import OUTCOMES, open_history
-from dcg.history.summary import RuleSummary, summarise
+from dcg.history.summary import summarise
+
+_RULE_KEYS = ("rule_id", "severity", "count", "outcomes", "false_alarm", "allow_command")
+
+
+def configured_spool() -> Spool:
+    guard = Setup().guard()
+    if not guard.settings["history"]["enabled"]:
+        show_warnings(["history.enabled is false"])
+    return Spool(guard.settings["history"], guard.locations.state_dir)
 
 
 @click.command("stats")
 @click.option("-d", "--days", type=click.IntRange(1), default=30, show_default=True, help="How far back.")
 @click.option("-n", "--limit", type=click.IntRange(1), default=20, show_default=True, help="How many rules.")
 @click.option("-r", "--rules", is_flag=True, hidden=True, expose_value=False)
-@click.option(
-    "-o", "-f", "--format", "form", type=click.Choice(["pretty", "text", "json"], False), default="pretty"
-)
+@format_option(names="-o -f --format")
 @json_option
-def stats(days: int, limit: int, form: str, as_json: bool) -> None:
+def stats(days: int, limit: int, output_format: str, as_json: bool) -> None:
     """Show the rules that fire most, and which of them look like false alarms.
 
     \b
@@ -31,9 +38,9 @@ def stats(days: int, limit: int, form: str, as_json: bool) -> None:
     with open_history(configured_spool()) as history:
         rules = summarise(history.events(since=time.time() - days * DAY))
     outcomes = sum((rule.outcomes for rule in rules), Counter[str]())
-    if as_json or form == "json":
-        totals = {"days": days, "total": outcomes.total(), "outcomes": outcomes}
-        echo_json({"schema_version": 1, **totals, "rules": [_described_rule(rule) for rule in rules[:limit]]})
+    if as_json or output_format == "json":
+        described = [{key: getattr(rule, key) for key in _RULE_KEYS} for rule in rules[:limit]]
+        echo_versioned(days=days, total=outcomes.total(), outcomes=outcomes, rules=described)
         return
     click.echo(f"Findings in the last {days} days: {outcomes.total()}")
     if not rules:
@@ -49,14 +56,3 @@ def stats(days: int, limit: int, form: str, as_json: bool) -> None:
         click.secho("\nLikely false alarms", bold=True)
     for rule in suspects:
         click.echo(f"{rule.rule_id}: {rule.false_alarm}\n  {rule.allow_command}")
-
-
-def _described_rule(rule: RuleSummary) -> dict[str, Any]:
-    return {
-        "rule_id": rule.rule_id,
-        "severity": rule.severity,
-        "count": rule.count,
-        "outcomes": rule.outcomes,
-        "false_alarm": rule.false_alarm,
-        "allow_command": rule.allow_command,
-    }

@@ -6,7 +6,9 @@ import time
 import click
 
 from dcg import installation
-from dcg.cli.options import name_native_rules
+from dcg.cli.options import DURATION
+from dcg.cli.output import name_native_rules
+from dcg.config.times import show_moment
 from dcg.files import make_private_dir, replace_file
 
 
@@ -21,9 +23,6 @@ def off(duration: str | None) -> None:
     """
     content, until = "", "you run `dcg on`"
     if duration is not None:
-        from dcg.cli.policy_options import DURATION
-        from dcg.config.times import show_moment
-
         end = time.time() + DURATION(duration)
         content, until = str(end), show_moment(end)
     locations = installation.locations(os.sep)

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from dcg.cli.options import echo_json, format_option, pass_guard, shell_option
+from dcg.cli.options import Setup, format_option, pass_setup, shell_option
+from dcg.cli.output import echo_json
 from dcg.cli.verdict_json import describe_verdict
-from dcg.guard import Guard
 from dcg.policy import wording
 
 
@@ -16,8 +16,8 @@ from dcg.policy import wording
 @click.option("--explain", is_flag=True, help="Print what `dcg explain` does.")
 @shell_option
 @format_option()
-@pass_guard
-def command(guard: Guard, command: str, explain: bool, shell: Any, output_format: str) -> None:
+@pass_setup
+def command(setup: Setup, command: str, explain: bool, shell: Any, output_format: str) -> None:
     """Say whether COMMAND would be blocked, without running it.
 
     Exits 0 if it is allowed, 1 if it is blocked, and 2 on an error.
@@ -26,6 +26,7 @@ def command(guard: Guard, command: str, explain: bool, shell: Any, output_format
     Example:
       dcg test "git reset --hard"
     """
+    guard = setup.guard()
     verdict = guard.check(command, shell=shell, explain=explain)
     if explain:
         from dcg.cli.explain import show_explanation

@@ -1,15 +1,14 @@
 """`dcg undo`."""
 
 import os
-import time
 from typing import Any
 
 import click
 
 from dcg.cli.global_options import ask
-from dcg.cli.options import echo_json, format_option, show_warnings
+from dcg.cli.options import Setup, format_option, yes_option
+from dcg.cli.output import echo_versioned, local_time, show_warnings
 from dcg.errors import DcgError
-from dcg.guard import Guard
 from dcg.policy.wording import readable
 from dcg.recovery import undo
 from dcg.recovery.store import Snapshot, Store
@@ -22,7 +21,7 @@ _LINE_SHOWN = 1000
 @click.argument("snapshot_id", metavar="[ID]", required=False)
 @click.option("-l", "--list", "wants_list", is_flag=True, help="List the snapshots, newest first.")
 @click.option("-n", "--dry-run", is_flag=True, help="Show all that would change, and change nothing.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 @format_option()
 def command(snapshot_id: str | None, wants_list: bool, dry_run: bool, yes: bool, output_format: str) -> None:
     """Bring back what a command destroyed, from snapshot ID or else this folder's newest.
@@ -35,8 +34,7 @@ def command(snapshot_id: str | None, wants_list: bool, dry_run: bool, yes: bool,
     """
     if (wants_list and snapshot_id) or (output_format == "json" and not wants_list):
         raise click.UsageError("--list takes no ID, and --format json needs --list")
-    guard = Guard()
-    show_warnings(guard.warnings)
+    guard = Setup().guard()
     store = Store(guard.locations.state_dir, guard.settings["recovery"])
     if wants_list:
         _list(store, output_format)
@@ -82,7 +80,7 @@ def _list(store: Store, output_format: str) -> None:
         except DcgError as error:
             show_warnings([str(error)])
     if output_format == "json":
-        echo_json({"schema_version": 1, "snapshots": rows})
+        echo_versioned(snapshots=rows)
     else:
         click.echo("\n".join(map(_line, rows)) or "There are no snapshots.")
 
@@ -99,6 +97,6 @@ def _describe(snapshot: Snapshot) -> dict[str, Any]:
 
 
 def _line(row: dict[str, Any]) -> str:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(row["time"]))
+    when = local_time(row["time"])
     command = f": {readable(row['command'], 100)}" if row["command"] else ""
     return f"{row['id']}  {when}  {readable(row['folder'])}  ({row['holds']})  {row['cause']}{command}"

@@ -1,5 +1,1 @@
-"""Files and variables in, one settled config out. Runs when the database is rebuilt, not on each call."""
-
-from dcg.config.settled import Settled, settle
-
-__all__ = ["Settled", "settle"]
+"""Files and variables in, one merged config out. Runs when the database is rebuilt, not on each call."""

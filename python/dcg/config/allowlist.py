@@ -4,80 +4,64 @@ import contextlib
 import os
 import re
 import shlex
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import cast, get_args
 
-from dcg.config.documents import Document
-from dcg.config.kinds import (
-    DURATION,
-    MOMENT,
-    PATTERN,
-    RULE_ID,
-    SWITCH,
-    TEXT,
-    Key,
-    Kind,
-    ListOf,
-    MapOf,
-    Reading,
-    Record,
-    is_rule_id,
-)
+from dcg.config import kinds
+from dcg.config.file import ConfigFile
+from dcg.config.kinds import DURATION, MOMENT, PATTERN, TEXT, Key, ListOf, MapOf, Reading, Record
 from dcg.config.layers import Layer
 from dcg.errors import DcgError
+from dcg.model.settings import AllowlistEntry, Selector
 
-Entry = dict[str, Any]
-"""`selector` and `value`, `reason`, `layer`, `file`, and any of `expires`, `conditions` and `paths`.
-
-A plain `exact_command` also has its `words`, so that quoting and spacing do not matter.
-"""
-
-SELECTORS = ("rule", "exact_command", "command_prefix", "pattern")
+SELECTORS = get_args(Selector)
 
 _FIELDS = Record(
     {
-        "rule": RULE_ID,
+        "rule": kinds.RULE_ID,
         "exact_command": TEXT,
         "command_prefix": TEXT,
         "pattern": PATTERN,
-        "risk_acknowledged": SWITCH,
+        "risk_acknowledged": kinds.SWITCH,
         "reason": TEXT,
         "expires_at": MOMENT,
         "ttl": DURATION,
         "added_at": MOMENT,
         "added_by": TEXT,
-        "conditions": MapOf(TEXT, Kind("text", {})),
+        "conditions": MapOf(TEXT, kinds.Kind("text", {})),
         "paths": ListOf(TEXT),
     },
     required=("reason",),
 )
 
 
-class Allowlist(NamedTuple):
-    entries: list[Entry]
+@dataclass(frozen=True)
+class Allowlist:
+    entries: list[AllowlistEntry]
     faults: list[str]
     """One for each entry that was skipped."""
     warnings: list[str]
     text: str
 
 
-def read_allowlist(layer: str, document: Document, home: str) -> Allowlist:
+def read_allowlist(layer: str, file: ConfigFile, home: str) -> Allowlist:
     """A bad entry is skipped, which can only make the guard stricter."""
-    reading = Reading(os.path.dirname(document.path), home)
+    reading = Reading(os.path.dirname(file.path), home)
     entries = []
-    for name, tables in document.content.items():
+    for name, tables in file.content.items():
         if name.lower() != "allow":
             reading.ignored.append(((name,), ""))
             continue
         if not isinstance(tables, list):
-            raise DcgError(document.describe((name,), "start each entry with [[allow]]"))
+            raise DcgError(file.describe((name,), "start each entry with [[allow]]"))
         for index, raw in enumerate(tables):
-            if entry := _read_entry(raw, (name, index), reading):
-                entries.append(entry | {"layer": layer, "file": document.path})
-    faults = [f"{document.describe(key, cause)}. The entry is skipped." for key, cause in reading.faults]
-    return Allowlist(entries, faults, document.describe_ignored(reading.ignored), document.text)
+            if entry := _read_entry(raw, (name, index), reading, layer=layer, file=file.path):
+                entries.append(entry)
+    faults = [f"{file.describe(key, cause)}. The entry is skipped." for key, cause in reading.faults]
+    return Allowlist(entries, faults, file.describe_ignored(reading.ignored), file.text)
 
 
-def _read_entry(raw: object, key: Key, reading: Reading) -> Entry | None:
+def _read_entry(raw: object, key: Key, reading: Reading, **origin: str) -> AllowlistEntry | None:
     fields = reading.read(_FIELDS, raw, key)
     if fields is None:
         return None
@@ -89,22 +73,19 @@ def _read_entry(raw: object, key: Key, reading: Reading) -> Entry | None:
     elif "ttl" in fields and ("expires_at" in fields or "added_at" not in fields):
         fault = "`ttl` needs `added_at`, and excludes `expires_at`"
     else:
-        return _entry(
-            selectors[0],
-            fields[selectors[0]],
-            fields["reason"],
-            expires=fields["added_at"] + fields["ttl"] if "ttl" in fields else fields.get("expires_at"),
-            conditions=fields.get("conditions"),
-            paths=fields.get("paths"),
+        limits = {name: fields.get(name) for name in ("conditions", "paths")}
+        limits["expires"] = (
+            fields["added_at"] + fields["ttl"] if "ttl" in fields else fields.get("expires_at")
         )
+        return _entry(selectors[0], fields[selectors[0]], fields["reason"], **limits, **origin)
     reading.faults.append((key, fault))
     return None
 
 
-def override_entries(layer: Layer, warnings: list[str]) -> list[Entry]:
+def override_entries(layer: Layer, warnings: list[str]) -> list[AllowlistEntry]:
     """The entries that `[overrides]` stands for."""
     entries = []
-    for setting, _, items, file in layer.given:
+    for setting, _, items, file in layer.assignments:
         if setting.key not in ("overrides.allow", "overrides.allowlist", "overrides.allowlist_rules"):
             continue
         for item in items:
@@ -116,31 +97,26 @@ def override_entries(layer: Layer, warnings: list[str]) -> list[Entry]:
                     warnings.append(f"{file}: {setting.key}: a ttl needs `created_at`. The entry is skipped.")
                     continue
                 expires = fields["created_at"] + ttl
-            entry = _entry(
-                "pattern",
-                fields["pattern"],
-                fields.get("comment", setting.key),
-                expires=expires,
-                conditions={name: value if has_value else None} if name else None,
-                paths=fields.get("paths"),
-            )
-            entries.append(entry | {"layer": layer.name, "file": file, "is_override": True})
+            conditions = {name: value if has_value else None} if name else None
+            limits = {"expires": expires, "conditions": conditions, "paths": fields.get("paths")}
+            origin = {"layer": layer.name, "file": file, "is_override": True}
+            reason = fields.get("comment", setting.key)
+            entries.append(_entry("pattern", fields["pattern"], reason, **limits, **origin))
     return entries
 
 
-def profile_entry(agent: str, written: str) -> Entry:
+def profile_entry(agent: str, written: str) -> AllowlistEntry:
     """The entry that an item of `additional_allowlist` stands for."""
     reason = f"agents.{agent}.additional_allowlist"
-    if is_rule_id(written):
-        entry = _entry("rule", written.lower(), reason)
-    else:
-        entry = _entry("pattern" if written.startswith("^") else "exact_command", written, reason)
-    return entry | {"layer": "agent", "agent": agent}
+    if kinds.is_rule_id(written):
+        return _entry("rule", written.lower(), reason, layer="agent", agent=agent)
+    selector: Selector = "pattern" if written.startswith("^") else "exact_command"
+    return _entry(selector, written, reason, layer="agent", agent=agent)
 
 
-def _entry(selector: str, value: str, reason: str, **limits: object) -> Entry:
-    given = {name: limit for name, limit in limits.items() if limit not in (None, [], {})}
+def _entry(selector: Selector, value: str, reason: str, **others: object) -> AllowlistEntry:
+    given = {name: field for name, field in others.items() if field not in (None, [], {})}
     if selector == "exact_command" and not re.search(r"[;&|<>()$`*?#\n]", value):
         with contextlib.suppress(ValueError):
             given["words"] = shlex.split(value)
-    return {"selector": selector, "value": value, "reason": reason, **given}
+    return cast(AllowlistEntry, {"selector": selector, "value": value, "reason": reason, **given})

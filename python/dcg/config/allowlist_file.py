@@ -7,13 +7,26 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from dcg import _core
+from dcg import _core, installation
 from dcg.config import trust
 from dcg.config.allowlist import Allowlist, read_allowlist
-from dcg.config.documents import Document
-from dcg.config.sources import PROJECT_ALLOWLIST, main_worktree, user_file
+from dcg.config.file import ConfigFile
+from dcg.config.sources import project_allowlists, user_file
 from dcg.errors import DcgError
-from dcg.files import encoded_like, make_private_dir, replace_file
+from dcg.files import encoded_like, holds, make_private_dir, replace_file
+
+
+def allowlist_files(layer: str | None) -> list["AllowlistFile"]:
+    """Those of one layer, or of both. The main worktree's comes first, since all worktrees read it."""
+    locations, repository = installation.locations(os.getcwd()), _core.find_repository(os.getcwd())
+    if layer == "project" and repository is None:
+        raise DcgError("this folder is in no git repository; use --user")
+    files = []
+    if repository and layer != "user":
+        files += [AllowlistFile(locations, path, repository) for path in project_allowlists(repository)]
+    if layer != "project":
+        files.append(AllowlistFile(locations, user_file(locations, "allowlist.toml"), None))
+    return files
 
 
 class AllowlistFile:
@@ -21,20 +34,10 @@ class AllowlistFile:
         self.path = path
         self._locations = locations
         self._repository = repository
-        self._text = Document.read(path).text if os.path.exists(path) else ""
+        self._text = ConfigFile.read(path).text if os.path.exists(path) else ""
         self._document = tomlkit.parse(self._text)
         self._key = next((key for key in self._document if key.lower() == "allow"), "allow")
         self.read()  # A file of the wrong shape is refused before anything is changed.
-
-    @classmethod
-    def of_user(cls, locations: _core.Locations) -> "AllowlistFile":
-        return cls(locations, user_file(locations, "allowlist.toml"), None)
-
-    @classmethod
-    def of_project(cls, locations: _core.Locations, repository: _core.Repository) -> list["AllowlistFile"]:
-        """The main worktree's file, which all worktrees read, and then this worktree's own."""
-        roots = dict.fromkeys([main_worktree(repository), repository.root])
-        return [cls(locations, os.path.join(root, PROJECT_ALLOWLIST), repository) for root in roots]
 
     @property
     def is_trusted(self) -> bool:
@@ -44,16 +47,16 @@ class AllowlistFile:
         return trust.TrustStore(self._locations).trusts(self._repository, trust.fingerprint(self._text))
 
     def read(self) -> Allowlist:
-        return read_allowlist("", Document(self.path, self._text), self._locations.home)
+        return read_allowlist("", ConfigFile(self.path, self._text), self._locations.home)
 
-    def anchored(self, glob: str) -> str:
+    def stored_form(self, glob: str) -> str:
         """A glob as typed in the current folder, in the form that means the same in this file."""
         if glob.startswith(("~", "**")):
             return glob
-        path = os.path.abspath(glob).replace(os.sep, "/")
-        if self._repository and f"{path}/".startswith(f"{self._repository.root}/"):
-            return path[len(self._repository.root) + 1 :] or "."
-        return path
+        path = os.path.abspath(glob)
+        if self._repository and holds(self._repository.root, path):
+            path = os.path.relpath(path, self._repository.root)
+        return path.replace(os.sep, "/")
 
     def add(self, fields: dict[str, Any]) -> None:
         """Add an entry, or renew the one with the same selector, paths and conditions."""
@@ -91,7 +94,7 @@ class AllowlistFile:
 
     def _without_tables(self, indexes: list[int]) -> str:
         """tomlkit would drop the comments after a table too, and those describe the next one."""
-        document = Document(self.path, self._text)
+        document = ConfigFile(self.path, self._text)
         lines = self._text.splitlines(keepends=True)
         for index in reversed(indexes):  # Of each table, only comments and blank lines stay.
             start = document.line((self._key, index)) - 1
@@ -104,7 +107,7 @@ class AllowlistFile:
 
     def _save(self, text: str, *, trusted: bool) -> None:
         try:
-            Document(self.path, text)
+            ConfigFile(self.path, text)
         except DcgError as error:
             raise DcgError(f"{self.path} cannot be changed safely; edit it by hand") from error
         if self._repository is None:

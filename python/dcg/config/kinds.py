@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from dcg import agents
 from dcg.config import times
 from dcg.errors import DcgError
 
@@ -97,8 +98,6 @@ def _pack_id(raw: object) -> str:
 
 
 def _agent_id(raw: object) -> str:
-    from dcg import agents
-
     name = text(raw).lower().replace("_", "-")
     try:
         return name if name == "default" else agents.adapter(name).id

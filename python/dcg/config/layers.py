@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from dcg.config.documents import Document, dotted
+from dcg.config.file import ConfigFile, dotted
 from dcg.config.kinds import AGENT_ID, SWITCH, Key, Kind, ListOf, Path, Reading, nearest
-from dcg.config.settings import RETIRED_VARIABLES, SETTINGS, Setting
+from dcg.config.settings import RETIRED_VARIABLES, SETTINGS, TREE, Setting, Table
 from dcg.errors import DcgError
 
-# What the names that the user chooses stand for.
+# The tables whose keys the user chooses, and how those keys are read.
 _TABLE_NAMES: dict[tuple[str, ...], Kind] = {("agents",): AGENT_ID, ("projects",): Path()}
 
 
-class Given(NamedTuple):
+class Assignment(NamedTuple):
     setting: Setting
     key: tuple[str, ...]
     value: Any
@@ -23,13 +23,13 @@ class Given(NamedTuple):
 
 class Layer(NamedTuple):
     name: str
-    given: list[Given]
+    assignments: list[Assignment]
     warnings: list[str]
     text: str = ""
 
-    def get(self, key: str) -> list[Any]:
-        """The items that this layer gives for a list."""
-        return [item for given in self.given if given.setting.key == key for item in given.value]
+    def items_of(self, key: str) -> list[Any]:
+        """The items that this layer gives for a list setting."""
+        return [item for given in self.assignments if given.setting.key == key for item in given.value]
 
 
 class InvalidLayer(DcgError):
@@ -38,17 +38,17 @@ class InvalidLayer(DcgError):
         self.valid_part = valid_part
 
 
-def read_file_layer(name: str, document: Document, home: str) -> Layer:
+def read_file_layer(name: str, file: ConfigFile, home: str) -> Layer:
     """Raises InvalidLayer for a value that is not valid: using half of a file could loosen the guard."""
-    reading = Reading(os.path.dirname(os.path.abspath(document.path)), home)
+    reading = Reading(os.path.dirname(os.path.abspath(file.path)), home)
     given = [
-        Given(setting, key, value, document.path)
-        for setting, key, value in _walk(document.content, _declared(), (), (), reading)
+        Assignment(setting, key, value, file.path)
+        for setting, key, value in _walk(file.content, TREE, (), (), reading)
         if value is not None
     ]
-    layer = Layer(name, given, document.describe_ignored(reading.ignored), document.text)
+    layer = Layer(name, given, file.describe_ignored(reading.ignored), file.text)
     if reading.faults:
-        raise InvalidLayer("; ".join(document.describe(*fault) for fault in reading.faults[:5]), layer)
+        raise InvalidLayer("; ".join(file.describe(*fault) for fault in reading.faults[:5]), layer)
     return layer
 
 
@@ -61,11 +61,11 @@ def read_environment(variables: Mapping[str, str], home: str) -> Layer:
             raw = [item for item in written.split(",") if item.strip()] if is_list else written
             value = reading.read(setting.kind, raw, (setting.variable,))
             if value not in (None, []):
-                given.append(Given(setting, tuple(setting.key.split(".")), value, setting.variable))
+                given.append(Assignment(setting, tuple(setting.key.split(".")), value, setting.variable))
         if setting.key == "history.enabled":
             off = "DCG_HISTORY_DISABLED"
             if reading.read(SWITCH, variables.get(off) or False, (off,)):
-                given.append(Given(setting, ("history", "enabled"), False, off))
+                given.append(Assignment(setting, ("history", "enabled"), False, off))
     if any(key == ("DCG_POLICY_OBSERVE_UNTIL",) for key, _ in reading.faults):
         # Without its end, a trial period would last for ever.
         given = [item for item in given if item.setting.key != "policy.default_mode"]
@@ -74,20 +74,8 @@ def read_environment(variables: Mapping[str, str], home: str) -> Layer:
     return Layer("environment", given, warnings)
 
 
-def _declared() -> dict[str, Any]:
-    """The settings, nested as in a file."""
-    tree: dict[str, Any] = {}
-    for setting in SETTINGS:
-        *tables, name = setting.key.split(".")
-        level = tree
-        for table in tables:
-            level = level.setdefault(table, {})
-        level[name] = setting
-    return tree
-
-
 def _walk(
-    content: dict[str, Any], declared: dict[str, Any], written: Key, key: tuple[str, ...], reading: Reading
+    content: dict[str, Any], declared: Table, written: Key, key: tuple[str, ...], reading: Reading
 ) -> Iterator[tuple[Setting, tuple[str, ...], Any]]:
     for name, raw in content.items():
         known = declared.get(name.lower(), declared.get("*"))

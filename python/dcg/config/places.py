@@ -3,41 +3,31 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any
 
 from dcg import _core, agents, installation
-
-# These are often links into a repository of dotfiles, and a target is judged with its links resolved.
-_LINKED_STARTUP_FILES = (
-    ".profile",
-    ".bashrc",
-    ".bash_profile",
-    ".zshrc",
-    ".zshenv",
-    ".zprofile",
-    ".config/fish",
-)
+from dcg.model.settings import Config
+from dcg.packs.library import as_list, builtin_packs
 
 
-def machine_places(
-    locations: _core.Locations, values: dict[str, Any], files: list[str]
-) -> dict[str, list[str]]:
+def machine_places(locations: _core.Locations, values: Config, files: list[str]) -> dict[str, list[str]]:
     """`files` are those that the config was read from."""
     settings = agents.settings_files()
+    startup = [
+        place.rstrip("*").replace("**/", "~/")
+        for pack in builtin_packs()
+        for place in as_list(pack.get("places", {}).get("startup-files"))
+    ]
     return {
-        "protected": _both_forms(values["policy"]["protected_paths"]),
-        "dcg": _both_forms([*_data(locations, values), *filter(os.path.isfile, files), *_program()]),
-        "dcg-program": _both_forms(filter(None, [installation.known_gate()])),
-        "dcg-cache": _both_forms([locations.cache_dir]),
-        "agent-settings": [
-            *settings,
-            *_link_targets(locations.home, (p[2:] for p in settings if p[0] == "~")),
-        ],
-        "startup-files": _link_targets(locations.home, _LINKED_STARTUP_FILES),
+        "protected": _with_real_paths(values["policy"]["protected_paths"]),
+        "dcg": _with_real_paths([*_data(locations, values), *filter(os.path.isfile, files), *_program()]),
+        "dcg-program": _with_real_paths(filter(None, [installation.known_gate()])),
+        "dcg-cache": _with_real_paths([locations.cache_dir]),
+        "agent-settings": [*settings, *_link_targets(locations.home, settings)],
+        "startup-files": _link_targets(locations.home, startup),
     }
 
 
-def _data(locations: _core.Locations, values: dict[str, Any]) -> list[str]:
+def _data(locations: _core.Locations, values: Config) -> list[str]:
     chosen = [locations.environment.get(name) for name in ("DCG_CONFIG", "DCG_ALLOWLIST_SYSTEM_PATH")]
     if history := values["history"]["database_path"]:
         chosen += [history, f"{history}-*"]
@@ -48,21 +38,19 @@ def _data(locations: _core.Locations, values: dict[str, Any]) -> list[str]:
 def _program() -> list[str]:
     package = os.path.dirname(_core.__file__)
     program = [package, os.path.join(os.path.dirname(package), "dcg_guard-*.dist-info")]
-    for folder in {
-        os.path.dirname(sys.executable),
-        os.path.dirname(installation.known_gate() or sys.executable),
-    }:
+    for folder in map(os.path.dirname, {sys.executable, installation.known_gate() or sys.executable}):
         program += [os.path.join(folder, name) for name in ("dcg", "dcg.exe", "dcg-python*")]
     return program
 
 
-def _both_forms(paths: Iterable[str]) -> list[str]:
+def _with_real_paths(paths: Iterable[str]) -> list[str]:
     forms = set()
     for path in paths:
         forms |= {path} if path.startswith("**/") else {os.path.abspath(path), os.path.realpath(path)}
     return sorted(form.replace(os.sep, "/") for form in forms)
 
 
-def _link_targets(home: str, names: Iterable[str]) -> list[str]:
-    paths = (os.path.normpath(os.path.join(home, name)) for name in names)
+def _link_targets(home: str, places: Iterable[str]) -> list[str]:
+    """Dotfiles are often links into a repository, and a target is judged with its links resolved."""
+    paths = (os.path.normpath(os.path.join(home, place[2:])) for place in places if place.startswith("~"))
     return [real.replace(os.sep, "/") for path in paths if (real := os.path.realpath(path)) != path]

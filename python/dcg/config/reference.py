@@ -1,10 +1,9 @@
 """The JSON Schema and the reference table, from the declarations."""
 
 import json
-from typing import Any
 
 from dcg.config.kinds import Schema
-from dcg.config.settings import SETTINGS, Setting
+from dcg.config.settings import SETTINGS, TREE, Setting, Table
 
 _INTRODUCTION = """\
 # Settings
@@ -16,29 +15,22 @@ not trusted can change only the keys marked †, and modes, and only to make the
 
 
 def schema() -> Schema:
-    root = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "dcg config", **_table()}
-    root["properties"]["$schema"] = {"type": "string"}
-    for setting in SETTINGS:
-        *tables, name = setting.key.split(".")
-        level = root
-        for table in tables:
-            if table != "*":
-                level = level["properties"].setdefault(table, _table())
-            else:
-                level["additionalProperties"] = level["additionalProperties"] or _table()
-                level = level["additionalProperties"]
-        default = {} if setting.default is None else {"default": setting.kind.show(setting.default)}
-        level["properties"][name] = {"description": setting.doc, **setting.kind.schema, **default}
-    return root
+    root = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "dcg config", **_schema(TREE)}
+    return root | {"properties": {"$schema": {"type": "string"}} | root["properties"]}
+
+
+def _schema(item: Setting | Table) -> Schema:
+    if isinstance(item, Setting):
+        default = {} if item.default is None else {"default": item.kind.show(item.default)}
+        return {"description": item.doc, **item.kind.schema, **default}
+    named = {name: _schema(inner) for name, inner in item.items()}
+    others = named.pop("*", False)
+    return {"type": "object", "properties": named, "additionalProperties": others}
 
 
 def markdown() -> str:
     lines = [_INTRODUCTION, "| Key | Value | Default | Variable | Meaning |", "|---|---|---|---|---|"]
     return "\n".join([*lines, *map(_row, SETTINGS)]) + "\n"
-
-
-def _table() -> dict[str, Any]:
-    return {"type": "object", "properties": {}, "additionalProperties": False}
 
 
 def _row(setting: Setting) -> str:

@@ -1,16 +1,16 @@
 """Checking the rule ids that config and allowlists name."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from dcg.config.settled import Settled
+from dcg.config.loading import LoadedConfig
+from dcg.model.settings import Config
 from dcg.packs.custom import custom_packs
 from dcg.packs.library import Pack, builtin_packs, rules_by_id
 
 
-def known_rule_ids(settled: Settled) -> set[str]:
-    custom = custom_packs(settled.values["packs"]["custom_paths"]).packs
-    return _ids([*builtin_packs(), *custom, *settled.packs])
+def known_rule_ids(config: LoadedConfig) -> set[str]:
+    custom = custom_packs(config.values["packs"]["custom_paths"]).packs
+    return _ids([*builtin_packs(), *custom, *config.packs])
 
 
 def unknown_rule(rule_id: str, known: set[str]) -> str | None:
@@ -24,7 +24,7 @@ def unknown_rule(rule_id: str, known: set[str]) -> str | None:
     return f"unknown rule {rule_id!r}" + "".join(f"; the nearest is {name!r}" for name in nearest[:1])
 
 
-def unknown_rules(packs: Iterable[Pack], values: dict[str, Any]) -> list[str]:
+def unknown_rules(packs: Iterable[Pack], values: Config) -> list[str]:
     """A warning for each mode or exception that names no rule."""
     policy = values["policy"]
     named = [("policy.rules", rule_id) for rule_id in {**policy["rules"], **policy["at_least"]["rules"]}]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 from dcg.config.git_operations import GIT_OPERATION
@@ -24,6 +25,8 @@ from dcg.config.kinds import (
 )
 
 Tightens = Callable[[Any, Any], bool]
+Table = dict[str, Any]
+"""Settings and further tables, by name."""
 
 
 class Setting(NamedTuple):
@@ -218,6 +221,18 @@ SETTINGS = [
         "DCG_HISTORY_DB",
     ),
 ]
+
+
+def _nested(settings: list[Setting]) -> Table:
+    tree: Table = {}
+    for setting in settings:
+        *tables, name = setting.key.split(".")
+        reduce(lambda table, inner: table.setdefault(inner, {}), tables, tree)[name] = setting
+    return tree
+
+
+TREE = _nested(SETTINGS)
+"""The settings, nested as in a file."""
 
 RETIRED_VARIABLES = re.compile(
     r"DCG_(HOOK_TIMEOUT_MS|HEREDOC_\w+|GIT_(?!PROTECTED_BRANCHES)\w+|CRITICAL_ALWAYS_HARD|ALLOW_ONCE_\w+|PENDING_EXCEPTIONS_PATH)"

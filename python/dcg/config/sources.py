@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from dcg import _core
-from dcg.config.documents import Document
+from dcg.config.file import ConfigFile
 from dcg.errors import DcgError
 from dcg.records import read_record, remove_record, write_record
 
@@ -26,15 +26,17 @@ def system_allowlist(locations: _core.Locations) -> str:
     return chosen or os.path.join(locations.system_dir, "allowlist.toml")
 
 
-def main_worktree(repository: _core.Repository) -> str:
-    """The worktree whose uncommitted dcg files all the others share."""
+def project_allowlists(repository: _core.Repository) -> list[str]:
+    """The main worktree's file, which all worktrees share, and then this worktree's own."""
     parent, name = os.path.split(repository.common_dir)
-    return parent if name == ".git" else repository.root
+    roots = dict.fromkeys([parent if name == ".git" else repository.root, repository.root])
+    return [os.path.join(root, PROJECT_ALLOWLIST) for root in roots]
 
 
 class Sources:
     def __init__(self, locations: _core.Locations) -> None:
         self.stamps: dict[str, int] = {}
+        """Of each file that could change the result, absent ones too."""
         self.warnings: list[str] = []
         self.broken: dict[str, DcgError] = {}
         self._locations = locations
@@ -50,7 +52,7 @@ class Sources:
         candidates = (os.path.join(folder, name) for folder in self._locations.config_dirs)
         return next(filter(self.watch, candidates), None)
 
-    def load(self, path: str, parse: Callable[[Document], T]) -> T | None:
+    def load(self, path: str, parse: Callable[[ConfigFile], T]) -> T | None:
         """The parsed file; its last good content if `parse` or reading fails; else None."""
         copy = os.path.join(self._locations.state_dir, "last-good", _core.digest(os.fsencode(path))[:32])
         if not self.watch(path):
@@ -58,20 +60,20 @@ class Sources:
             return None
         good = (read_record(copy) or {}).get("text")
         try:
-            document = Document.read(path)
-            parsed = parse(document)
+            file = ConfigFile.read(path)
+            parsed = parse(file)
         except DcgError as fault:
             self.broken[path] = fault
             if good is not None:
                 with contextlib.suppress(DcgError):
-                    parsed = parse(Document(path, good))
+                    parsed = parse(ConfigFile(path, good))
                     self.warnings.append(f"{fault}. Its last good version stays in force.")
                     return parsed
             self.warnings.append(
                 f"{fault}. It loosens nothing, and may not apply at all, until this is fixed."
             )
             return None
-        if document.text != good:
+        if file.text != good:
             with contextlib.suppress(OSError):
-                write_record(copy, {"text": document.text})
+                write_record(copy, {"text": file.text})
         return parsed

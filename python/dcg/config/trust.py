@@ -9,14 +9,6 @@ from dcg.files import read_text
 from dcg.records import read_record, write_record
 
 
-def pack_files(patterns: list[str]) -> list[str]:
-    if not patterns:
-        return []
-    from dcg.packs.custom import expand
-
-    return [path for pattern in patterns for path in expand(pattern)[0] if os.path.isfile(path)]
-
-
 def fingerprint(*texts: str) -> str:
     """Stands for a file's text, and that of the pack files which it names."""
     return _core.digest(json.dumps(texts).encode())

@@ -20,8 +20,8 @@ def custom_packs(patterns: list[str]) -> CustomPacks:
     """The packs in the files, folders and globs named. A faulty file is left out and reported."""
     if not patterns:
         return CustomPacks()
-    from dcg.packs.document import PackError
     from dcg.packs.file import PackFile
+    from dcg.packs.yaml_file import PackError
 
     files: dict[str, str] = {}
     watched: list[str] = []

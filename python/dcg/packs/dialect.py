@@ -1,7 +1,7 @@
 """The YAML that packs are written in. The build runs this file too, so it imports nothing of dcg."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import yaml
@@ -39,3 +39,20 @@ for _name, _pattern in {
 
 def parse(text: str | bytes) -> Any:
     return yaml.load(text, Loader)
+
+
+def line_of(node: Any, keys: Sequence[str | int]) -> int:
+    """The line of the value that `keys` lead to, or of the nearest one around it that exists."""
+    start = node
+    for key in keys:
+        if isinstance(node, yaml.MappingNode):
+            children = {name.value: (name, value) for name, value in node.value if name.id == "scalar"}
+        elif isinstance(node, yaml.SequenceNode):
+            children = {str(index): (item, item) for index, item in enumerate(node.value)}
+        else:
+            break
+        if str(key) in children:
+            start, node = children[str(key)]
+        elif key != 0:  # Index 0 may name a single value that stands for a list.
+            break
+    return int(start.start_mark.line) + 1

@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import regex
 
 from dcg import _core
 from dcg.packs import legacy
-from dcg.packs.document import Document, KeyPath, PackError
 from dcg.packs.library import BUILTIN_ONLY_KEYS, Pack, as_list, builtin_packs, category, languages
+from dcg.packs.yaml_file import KeyPath, PackError, YamlFile
 
 _PACK_ID = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")
 _PLAIN_WORDS = {"unknown variant": "unknown value", " field `": " key `", "expected u8": "expected a number"}
@@ -20,17 +20,16 @@ _PLAIN_WORDS = {"unknown variant": "unknown value", " field `": " key `", "expec
 
 @dataclass(frozen=True)
 class PackFile:
-    document: Document
+    source: YamlFile
     pack: Pack
     """In the current format, whichever the file is written in."""
 
     @classmethod
     def load(cls, path: str) -> Self:
         """Raises PackError for the first fault."""
-        document = Document.read(path)
-        loaded = cls(
-            document, legacy.convert(document) if legacy.is_legacy(document.content) else document.content
-        )
+        source = YamlFile.read(path)
+        content = legacy.convert(source) if legacy.is_legacy(source.content) else source.content
+        loaded = cls(source, cast(Pack, content))
         loaded._check_heading()
         loaded._lower_severities()
         loaded._compile()
@@ -40,10 +39,10 @@ class PackFile:
 
     @property
     def is_legacy(self) -> bool:
-        return legacy.is_legacy(self.document.content)
+        return legacy.is_legacy(self.source.content)
 
     def fault(self, keys: KeyPath, cause: str) -> PackError:
-        return self.document.fault(legacy.original_keys(keys) if self.is_legacy else keys, cause)
+        return self.source.fault(legacy.original_keys(keys) if self.is_legacy else keys, cause)
 
     def _check_heading(self) -> None:
         if fault := id_fault(str(self.pack.get("id"))):

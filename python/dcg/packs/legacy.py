@@ -3,8 +3,8 @@
 import sys
 from typing import Any
 
-from dcg.packs.document import Document, KeyPath
-from dcg.packs.library import Pack, as_list
+from dcg.packs.library import as_list
+from dcg.packs.yaml_file import KeyPath, YamlFile
 
 _PACK_KEYS = {
     *("schema_version", "id", "name", "version", "description", "keywords", "platform"),
@@ -20,28 +20,28 @@ def is_legacy(content: dict[str, Any]) -> bool:
     return "destructive_patterns" in content or "safe_patterns" in content
 
 
-def convert(document: Document) -> Pack:
-    content = document.content
+def convert(source: YamlFile) -> dict[str, Any]:
+    content = source.content
     if "rules" in content:
-        raise document.fault(["rules"], "a pack with `rules` needs `schema_version: 2`")
-    destructive = _entries(document, "destructive_patterns")
-    safe = _entries(document, "safe_patterns")
+        raise source.fault(["rules"], "a pack with `rules` needs `schema_version: 2`")
+    destructive = _entries(source, "destructive_patterns")
+    safe = _entries(source, "safe_patterns")
     if not destructive and not safe:
-        raise document.fault([], "the pack has no `destructive_patterns`")
+        raise source.fault([], "the pack has no `destructive_patterns`")
 
     narrowing = {
         "unless_text": [entry["pattern"] for entry in safe],
         "keywords": [str(keyword) for keyword in as_list(content.get("keywords"))],
     }
     rules = [
-        _rule(document, ["destructive_patterns", index], entry, narrowing)
+        _rule(source, ["destructive_patterns", index], entry, narrowing)
         for index, entry in enumerate(destructive)
     ]
     return {
         "schema_version": 2,
         **{key: content[key] for key in ("id", "name") if key in content},
         "description": content.get("description") or content.get("name", ""),
-        "rules": rules if _applies_here(document, [], content) else [],
+        "rules": rules if _applies_here(source, [], content) else [],
     }
 
 
@@ -62,21 +62,21 @@ def original_keys(keys: KeyPath) -> KeyPath:
     return keys
 
 
-def _entries(document: Document, section: str) -> list[dict[str, Any]]:
-    entries = as_list(document.content.get(section))
+def _entries(source: YamlFile, section: str) -> list[dict[str, Any]]:
+    entries = as_list(source.content.get(section))
     for index, entry in enumerate(entries):
         for key in ("name", "pattern"):
             if not isinstance(entry, dict) or not isinstance(entry.get(key), str) or not entry[key]:
-                raise document.fault([section, index, key], f"each of `{section}` needs a `{key}` as text")
+                raise source.fault([section, index, key], f"each of `{section}` needs a `{key}` as text")
     return entries
 
 
 def _rule(
-    document: Document, keys: KeyPath, entry: dict[str, Any], narrowing: dict[str, list[str]]
+    source: YamlFile, keys: KeyPath, entry: dict[str, Any], narrowing: dict[str, list[str]]
 ) -> dict[str, Any]:
     severity = str(entry.get("severity") or "high").lower()
     if severity not in _SEVERITIES:
-        raise document.fault([*keys, "severity"], f"`severity` must be one of {', '.join(_SEVERITIES)}")
+        raise source.fault([*keys, "severity"], f"`severity` must be one of {', '.join(_SEVERITIES)}")
     rule = {
         "name": entry["name"],
         "severity": severity,
@@ -87,14 +87,14 @@ def _rule(
     for index, suggestion in enumerate(as_list(entry.get("suggestions"))):
         at = [*keys, "suggestions", index]
         if not isinstance(suggestion, dict) or not isinstance(suggestion.get("command"), str):
-            raise document.fault(at, "each of `suggestions` needs a `command` as text")
-        if _applies_here(document, at, suggestion):
+            raise source.fault(at, "each of `suggestions` needs a `command` as text")
+        if _applies_here(source, at, suggestion):
             rule.setdefault("instead", suggestion["command"])
     return rule
 
 
-def _applies_here(document: Document, keys: KeyPath, entry: dict[str, Any]) -> bool:
+def _applies_here(source: YamlFile, keys: KeyPath, entry: dict[str, Any]) -> bool:
     platform = str(entry.get("platform") or "all").lower()
     if platform not in _PLATFORM_MARKS:
-        raise document.fault([*keys, "platform"], f"`platform` must be one of {', '.join(_PLATFORM_MARKS)}")
+        raise source.fault([*keys, "platform"], f"`platform` must be one of {', '.join(_PLATFORM_MARKS)}")
     return _PLATFORM_MARKS[platform] in sys.platform

@@ -4,12 +4,37 @@ import functools
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from dcg import _core
 from dcg.errors import DcgError
 
-Pack: TypeAlias = dict[str, Any]
+
+class PackRule(TypedDict):
+    """As written. The core's `pack` module defines the format, and `as_list` reads what may be a list."""
+
+    name: str
+    severity: str
+    match: Any
+    reason: str
+    advice: NotRequired[str]
+    instead: NotRequired[str]
+    blocks: NotRequired[str | list[str]]
+    allows: NotRequired[str | list[str]]
+    data: NotRequired[dict[str, Any]]
+
+
+class Pack(TypedDict):
+    id: str
+    name: str
+    description: NotRequired[str]
+    wholly_on: NotRequired[bool]
+    outlasts_category: NotRequired[bool]
+    order: NotRequired[Literal["first", "last"]]
+    programs: NotRequired[dict[str, Any]]
+    places: NotRequired[dict[str, str | list[str]]]
+    rules: NotRequired[list[PackRule]]
+
 
 BUILTIN_DIR = Path(__file__).with_name("builtin")
 BUILTIN_ONLY_KEYS = ("wholly_on", "outlasts_category", "order")
@@ -50,7 +75,7 @@ def category(pack_id: str) -> str:
     return pack_id.partition(".")[0]
 
 
-def rules_by_id(pack: Pack) -> dict[str, dict[str, Any]]:
+def rules_by_id(pack: Pack) -> dict[str, PackRule]:
     return {f"{pack['id']}:{rule['name']}": rule for rule in pack.get("rules", [])}
 
 
@@ -70,6 +95,6 @@ def read_example(example: str) -> tuple[Literal["bash", "powershell", "cmd"], st
 
 
 def _parse(path: Path) -> Pack:
-    from dcg.packs.document import Document
+    from dcg.packs.yaml_file import YamlFile
 
-    return Document.read(str(path)).content
+    return cast(Pack, YamlFile.read(str(path)).content)

@@ -1,7 +1,8 @@
 """Which rules are on."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal, TypeAlias, TypedDict
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from dcg.packs.library import Pack, category, rules_by_id
 
@@ -10,39 +11,34 @@ Level: TypeAlias = Literal["all", "critical", "off"]
 _RENAMED = {"paranoid": "strict_git"}
 
 
-class Choice(TypedDict):
+@dataclass(frozen=True)
+class Selection:
     """Pack and category ids. `always_on` packs need not be named in `enabled`."""
 
-    enabled: Collection[str]
-    disabled: Collection[str]
-    always_on: Collection[str]
+    enabled: Collection[str] = ()
+    disabled: Collection[str] = ()
+    always_on: Collection[str] = ()
 
+    def overridden(self, enabled: Collection[str] = (), disabled: Collection[str] = ()) -> "Selection":
+        """With the lists of a layer that outranks this one."""
+        still_off = set(self.disabled).difference(enabled)
+        return Selection({*self.enabled, *enabled}, still_off.union(disabled), self.always_on)
 
-def pack_level(
-    pack: Pack,
-    *,
-    enabled: Collection[str] = (),
-    disabled: Collection[str] = (),
-    always_on: Collection[str] = (),
-) -> Level:
-    """How much of a pack is on. Its own id outranks its category's, and `disabled` wins a tie."""
-    names = [pack["id"]] if pack.get("outlasts_category") else [pack["id"], category(pack["id"])]
-    for name in names:
-        if name in disabled:
-            return "off"
-        if name in enabled:
-            return "all"
-    return "all" if pack.get("wholly_on") or pack["id"] in always_on else "critical"
+    def level(self, pack: Pack) -> Level:
+        """How much of a pack is on. Its own id outranks its category's, and `disabled` wins a tie."""
+        for name in [pack["id"]] if pack.get("outlasts_category") else [pack["id"], category(pack["id"])]:
+            if name in self.disabled:
+                return "off"
+            if name in self.enabled:
+                return "all"
+        return "all" if pack.get("wholly_on") or pack["id"] in self.always_on else "critical"
 
-
-def active_rules(
-    packs: Iterable[Pack], *, enabled: Collection[str], disabled: Collection[str], always_on: Collection[str]
-) -> set[str]:
-    active = set()
-    for pack in packs:
-        level = pack_level(pack, enabled=enabled, disabled=disabled, always_on=always_on)
-        active |= {name for name, rule in rules_by_id(pack).items() if level in ("all", rule["severity"])}
-    return active
+    def active_rules(self, packs: Iterable[Pack]) -> set[str]:
+        active = set()
+        for pack in packs:
+            level = self.level(pack)
+            active |= {name for name, rule in rules_by_id(pack).items() if level in ("all", rule["severity"])}
+        return active
 
 
 def unknown_ids(packs: Iterable[Pack], ids: Iterable[str]) -> list[str]:

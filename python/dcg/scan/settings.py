@@ -32,7 +32,7 @@ def project_settings(cwd: str) -> tuple[Settings, list[str]]:
 
 
 def _read(path: str, root: str) -> tuple[Settings, list[str]]:
-    from dcg.config.documents import Document
+    from dcg.config.file import ConfigFile
     from dcg.config.kinds import COUNT, TEXT, Choice, Kind, ListOf, Reading, Record
     from dcg.errors import DcgError
 
@@ -43,7 +43,7 @@ def _read(path: str, root: str) -> tuple[Settings, list[str]]:
         **dict.fromkeys(("max_file_size", "max_findings", "truncate", "top"), COUNT),
         "paths": Record(dict.fromkeys(("include", "exclude"), ListOf(TEXT))),
     }
-    document, reading = Document.read(path), Reading(root, os.path.expanduser("~"))
+    document, reading = ConfigFile.read(path), Reading(root, os.path.expanduser("~"))
     content = reading.read(Record({"scan": Record(fields)}), document.content, ())
     if reading.faults:
         raise DcgError(document.describe(*reading.faults[0]))

@@ -33,7 +33,7 @@ def still_blocking(folder: str, commands: Collection[str] | None = None) -> list
 
 def commands_of(rule_id: str) -> list[str]:
     """Commands that a rule of dcg's, or every rule of `pack:*`, is known to block."""
-    packs = [*builtin_packs(), *Workspace().settled.packs]
+    packs = [*builtin_packs(), *Workspace().config.packs]
     rules = [rule for pack in packs for name, rule in rules_by_id(pack).items() if fnmatchcase(name, rule_id)]
     operations = (rule.get("data", {}).get("operation") for rule in rules)
     examples = [command for rule in rules for command in as_list(rule.get("blocks", []))]

@@ -34,10 +34,10 @@ def syntax_of(agent: Adapter) -> Syntax:
 def from_policy(workspace: Workspace) -> list[NativeRule]:
     """A rule for each ban or approval that the hook would enforce in this project now."""
     found: dict[str, NativeRule] = {}
-    for pack in workspace.settled.packs:
+    for pack in workspace.config.packs:
         for rule in pack["rules"]:
             limits = rule.get("data", {})
-            mode = modes.mode_of(workspace.settled.values, f"{pack['id']}:{rule['name']}", rule)
+            mode = modes.mode_of(workspace.config.values, f"{pack['id']}:{rule['name']}", rule)
             if "operation" in limits and mode in ("deny", "ask") and workspace.is_guarded_by(limits):
                 command = f"git {limits['operation']}"
                 everywhere = not limits.keys() & {"repo_regex", "repository"}

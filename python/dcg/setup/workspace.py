@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dcg import _core, config, git, installation
+from dcg import _core, git, installation
+from dcg.config.loading import LoadedConfig
 from dcg.files import holds
 from dcg.policy import git_guards
 from dcg.setup.host import Host
@@ -19,8 +20,8 @@ class Workspace:
         self.locations = installation.locations(str(self.root))
 
     @cached_property
-    def settled(self) -> config.Settled:
-        return config.settle(self.locations)
+    def config(self) -> LoadedConfig:
+        return LoadedConfig(self.locations)
 
     def is_guarded_by(self, guard: dict[str, Any]) -> bool:
         common = self.repository.common_dir.removesuffix("/.git") if self.repository else self.root.as_posix()
@@ -54,7 +55,7 @@ class Workspace:
 
     @cached_property
     def protected_branches(self) -> list[str]:
-        names: list[str] = self.settled.values["git_awareness"]["protected_branches"]
+        names: list[str] = self.config.values["git_awareness"]["protected_branches"]
         default = self._remote_default
         return names + ([default] if default and not self._matches(default, names) else [])
 

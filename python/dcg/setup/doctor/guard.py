@@ -30,7 +30,7 @@ def check_guard(workspace: Workspace) -> Iterator[Check]:
 
 def check_history(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[Check]:
     """A finding is the only sign that the agent itself has called the hook."""
-    spool = Spool(workspace.settled.values["history"], workspace.locations.state_dir)
+    spool = Spool(workspace.config.values["history"], workspace.locations.state_dir)
     if not spool.settings["enabled"]:
         yield hook_check("dcg.history", "info", "history is off, so no agent's last finding is known")
         return

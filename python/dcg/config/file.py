@@ -4,6 +4,8 @@ import json
 import os
 import re
 import tomllib
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from dcg.config.kinds import Key
@@ -14,13 +16,12 @@ _MAX_BYTES = 4 << 20
 _KEY = r"""(?:[\w.\- \t]|"(?:[^"\\]|\\.)*"|'[^']*')+"""
 
 
-class Document:
+class ConfigFile:
     def __init__(self, path: str, text: str) -> None:
         """Raises DcgError, with the file, line and cause, for text that does not parse."""
         self.path = path
         self.text = text
         self._is_json = path.lower().endswith(".json")
-        self._lines: dict[Key, int] | None = None
         try:
             content = json.loads(text) if self._is_json and text.strip() else tomllib.loads(text)
         except json.JSONDecodeError as error:
@@ -34,7 +35,7 @@ class Document:
         self.content: dict[str, Any] = content
 
     @classmethod
-    def read(cls, path: str) -> "Document":
+    def read(cls, path: str) -> "ConfigFile":
         try:
             # A repository can hold a link to a pipe or a device, which would never end.
             if not os.path.isfile(path) and path != os.devnull:
@@ -47,10 +48,12 @@ class Document:
 
     def line(self, key: Key) -> int:
         """The line of the key, or of the nearest table around it."""
-        if self._lines is None:
-            self._lines = _json_lines(self.text) if self._is_json else _toml_lines(self.text)
+        if self._is_json:
+            from dcg.packs.dialect import line_of
+
+            return line_of(self._json_tree, key) if self._json_tree else 1
         prefixes = (key[:length] for length in range(len(key), 0, -1))
-        return next((self._lines[prefix] for prefix in prefixes if prefix in self._lines), 1)
+        return next((self._toml_lines[prefix] for prefix in prefixes if prefix in self._toml_lines), 1)
 
     def describe(self, key: Key, cause: str) -> str:
         return f"{self.path}:{self.line(key)}: {dotted(key)}: {cause}"
@@ -60,29 +63,36 @@ class Document:
         keys = [f"{dotted(key)} (line {self.line(key)}{hint and f'; {hint}'})" for key, hint in ignored]
         return [f"{self.path}: not honoured: {', '.join(keys)}"] if keys else []
 
+    @cached_property
+    def _json_tree(self) -> Any:
+        import yaml  # It reads JSON too, and keeps positions.
+
+        with suppress(yaml.YAMLError):
+            return yaml.compose(self.text.replace("\t", " "), yaml.SafeLoader)
+
+    @cached_property
+    def _toml_lines(self) -> dict[Key, int]:
+        # No TOML library reports the positions of keys, so headers and assignments are found line by line.
+        lines: dict[Key, int] = {}
+        entries: dict[Key, int] = {}
+        table: Key = ()
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if header := re.fullmatch(rf"\s*\[(\[?)({_KEY})\]\]?\s*(#.*)?", line):
+                key = table = _toml_key(header[2])
+                if header[1]:
+                    entries[table] = entries.get(table, -1) + 1
+                    key = table = (*table, entries[table])
+            elif assignment := re.match(f"({_KEY})=", line):
+                key = (*table, *_toml_key(assignment[1]))
+            else:
+                continue
+            for length in range(len(key)):
+                lines.setdefault(key[: length + 1], number)
+        return lines
+
 
 def dotted(key: Key) -> str:
     return ".".join(part for part in key if isinstance(part, str))
-
-
-def _toml_lines(text: str) -> dict[Key, int]:
-    # No TOML library reports the positions of keys, so headers and assignments are found line by line.
-    lines: dict[Key, int] = {}
-    entries: dict[Key, int] = {}
-    table: Key = ()
-    for number, line in enumerate(text.split("\n"), 1):
-        if header := re.fullmatch(rf"\s*\[(\[?)({_KEY})\]\]?\s*(#.*)?", line):
-            key = table = _toml_key(header[2])
-            if header[1]:
-                entries[table] = entries.get(table, -1) + 1
-                key = table = (*table, entries[table])
-        elif assignment := re.match(f"({_KEY})=", line):
-            key = (*table, *_toml_key(assignment[1]))
-        else:
-            continue
-        for length in range(len(key)):
-            lines.setdefault(key[: length + 1], number)
-    return lines
 
 
 def _toml_key(written: str) -> Key:
@@ -95,24 +105,3 @@ def _toml_key(written: str) -> Key:
         ((name, level),) = level.items()
         parts.append(name)
     return tuple(parts)
-
-
-def _json_lines(text: str) -> dict[Key, int]:
-    import yaml  # It reads JSON too, and keeps positions.
-
-    lines: dict[Key, int] = {}
-
-    def visit(node: Any, key: Key) -> None:
-        lines[key] = node.start_mark.line + 1
-        if isinstance(node, yaml.MappingNode):
-            for name, child in node.value:
-                visit(child, (*key, name.value))
-        elif isinstance(node, yaml.SequenceNode):
-            for index, child in enumerate(node.value):
-                visit(child, (*key, index))
-
-    try:
-        visit(yaml.compose(text.replace("\t", " "), yaml.SafeLoader), ())
-    except yaml.YAMLError:
-        return {}
-    return lines

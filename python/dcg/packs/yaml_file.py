@@ -29,7 +29,7 @@ class PackError(DcgError):
 
 
 @dataclass(frozen=True)
-class Document:
+class YamlFile:
     file: str
     text: str
     content: dict[str, Any]
@@ -53,22 +53,7 @@ class Document:
         return cls(file, text, content)
 
     def fault(self, keys: KeyPath, cause: str) -> PackError:
-        """An error at the value that `keys` lead to, or at the nearest one around it that exists."""
-        node: Any = yaml.compose(self.text, dialect.Loader)
-        line = node.start_mark.line
-        for key in keys:
-            if isinstance(node, yaml.MappingNode):
-                children = {name.value: (name, value) for name, value in node.value if name.id == "scalar"}
-            elif isinstance(node, yaml.SequenceNode):
-                children = {str(index): (item, item) for index, item in enumerate(node.value)}
-            else:
-                break
-            if str(key) in children:
-                start, node = children[str(key)]
-                line = start.start_mark.line
-            elif key != 0:  # Else a single value stands for a list.
-                break
-        return PackError(self.file, line + 1, cause)
+        return PackError(self.file, dialect.line_of(yaml.compose(self.text, dialect.Loader), keys), cause)
 
 
 def _cause(error: yaml.MarkedYAMLError, text: str, line: int) -> str:

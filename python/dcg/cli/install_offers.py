@@ -1,5 +1,6 @@
-"""The offer, in `dcg install`, to let small losses run after a snapshot."""
+"""What `dcg install` offers besides the hook: recover mode, and a replay of past sessions."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from dcg.cli.global_options import ask
 from dcg.cli.setting_up import Dialogue
 from dcg.config.sources import user_file
 from dcg.errors import DcgError
+from dcg.replay import locating
 from dcg.setup.plan import Plan
 
-_OFFER = (
+_RECOVER_OFFER = (
     "Reverting a named file or deleting a small scratch folder is blocked now. In recover mode dcg takes a "
     "snapshot instead and lets it run; `dcg undo` brings it back."
 )
@@ -37,7 +39,7 @@ def offer_recovery(dialogue: Dialogue, plan: Plan, locations: _core.Locations, c
             plan.faults.append(f"{path}: {error}")
         return
     if choice is None and "small_losses" not in table:
-        dialogue.say(_OFFER)
+        dialogue.say(_RECOVER_OFFER)
         if sys.stdin.isatty() and not dialogue.yes and not dialogue.dry_run:
             choice = ask("Use recover mode for such small losses?", default=False)
         else:
@@ -45,3 +47,17 @@ def offer_recovery(dialogue: Dialogue, plan: Plan, locations: _core.Locations, c
     if choice is not None and table.get("small_losses") != choice:
         document["recovery"]["small_losses"] = choice
         plan.write(path, tomlkit.dumps(document), mode=0o600)
+
+
+def offer_replay(dialogue: Dialogue) -> None:
+    """It shows the user's commands, so only a person's yes starts it."""
+    if not sys.stdin.isatty() or dialogue.yes or not locating.has_transcripts():
+        dialogue.say("`dcg replay` shows what dcg would have stopped in your agents' past sessions.")
+    elif ask("Replay your agents' past sessions, to see what dcg would have stopped?", default=True):
+        from dcg.cli.replay import replay
+        from dcg.cli.replay_output import show
+        from dcg.replay.run import Options
+
+        show(replay([], Options(os.getcwd())))
+    else:
+        dialogue.say("`dcg replay` does that at any time.")

@@ -1,0 +1,140 @@
+"""The order of the layers, and what comes of them."""
+
+import os
+from dataclasses import dataclass
+from typing import cast
+
+from dcg import _core
+from dcg.config import allowlist, layers, trust
+from dcg.config.file import ConfigFile
+from dcg.config.generated import generate_packs
+from dcg.config.layers import Layer
+from dcg.config.merging import Merger
+from dcg.config.places import machine_places
+from dcg.config.sources import PROJECT_CONFIG, Sources, project_allowlists, system_allowlist
+from dcg.model.settings import AllowlistEntry, Config
+from dcg.packs.custom import expand
+from dcg.packs.library import Pack
+
+
+@dataclass(frozen=True)
+class ProjectFile:
+    path: str
+    texts: dict[str, str]
+    """What trusting it accepts: its own text, and that of each pack file it names."""
+    fingerprint: str
+    trusted: bool
+
+
+class LoadedConfig:
+    """All layers, merged. Only a `config_file`, which takes the place of the user's, can raise DcgError."""
+
+    def __init__(self, locations: _core.Locations, config_file: str | None = None) -> None:
+        self.sources = Sources(locations)
+        self.warnings = self.sources.warnings
+        self.merger = Merger()
+        self.values = cast(Config, self.merger.values)
+        self.project_files: list[ProjectFile] = []
+        self._locations = locations
+        self._repository = _core.find_repository(locations.project_dir) if locations.project_dir else None
+        self._overrides: list[AllowlistEntry] = []
+
+        chosen = config_file or self._chosen_by_variable()
+        self._apply(self._load("system", os.path.join(locations.system_dir, "config.toml")))
+        if not chosen:
+            self._apply(self._load("user", self.sources.find_user_file("config.toml")))
+        self._apply(self._load("user", self.sources.find_user_file("policy.json")))
+        self._apply_project()
+        if config_file:
+            self.sources.watch(config_file)
+            self._apply(layers.read_file_layer("user", ConfigFile.read(config_file), locations.home))
+        else:
+            self._apply(self._load("user", chosen))
+        self._apply(layers.read_environment(locations.environment, locations.home))
+
+        self.values["allowlist"] = self._allowlist()
+        files = [path for path in (chosen, *self.sources.stamps) if path]
+        places = machine_places(locations, self.values, files)
+        self.packs = cast(list[Pack], generate_packs(self.merger.values, places))
+        """The packs that stand for the user's blocks and guards."""
+
+    def _chosen_by_variable(self) -> str | None:
+        path = os.path.expanduser(self._locations.environment.get("DCG_CONFIG", ""))
+        if path and not self.sources.watch(path):
+            self.warnings.append(f"DCG_CONFIG: {path} does not exist. The user's config is used instead.")
+            return None
+        return path or None
+
+    def _load(self, name: str, path: str | None) -> Layer | None:
+        if path is None:
+            return None
+        layer = self.sources.load(path, lambda file: layers.read_file_layer(name, file, self._locations.home))
+        fault = self.sources.broken.get(path)
+        if layer is None and isinstance(fault, layers.InvalidLayer):
+            self.merger.tighten(self._scoped(fault.valid_part))
+        return layer and self._scoped(layer)
+
+    def _scoped(self, layer: Layer) -> Layer:
+        """In a repository's own file, a guard that names no repository is for that one."""
+        for guard in layer.items_of("git_guards"):
+            if layer.name == "project" and self._repository and "repo_regex" not in guard:
+                guard["repository"] = self._repository.common_dir
+        return layer
+
+    def _apply(self, layer: Layer | None) -> None:
+        if layer is not None:
+            self.warnings += layer.warnings
+            self.merger.apply(layer)
+            self._overrides += allowlist.override_entries(layer, self.warnings)
+
+    def _apply_project(self) -> None:
+        if self._repository is None:
+            return
+        path = os.path.join(self._repository.root, PROJECT_CONFIG)
+        layer = self._load("project", path)
+        if layer is None:
+            return
+        named = [file for pattern in layer.items_of("packs.custom_paths") for file in expand(pattern)[0]]
+        packs = [file for file in named if os.path.isfile(file) and self.sources.watch(file)]
+        if self._is_trusted(path, {path: layer.text} | {pack: trust.text_or_fault(pack) for pack in packs}):
+            self._apply(layer)
+            return
+        self.warnings += layer.warnings
+        if refused := self.merger.tighten(layer):
+            self.warnings.append(f"{path}: not applied until you run `dcg trust`: {', '.join(refused)}")
+
+    def _is_trusted(self, path: str, texts: dict[str, str]) -> bool:
+        assert self._repository is not None
+        fingerprint = trust.fingerprint(*texts.values())
+        store = trust.TrustStore(self._locations)
+        trusted = self.sources.watch(store.path) and store.trusts(self._repository, fingerprint)
+        self.project_files.append(ProjectFile(path, texts, fingerprint, trusted))
+        return trusted
+
+    def _allowlist(self) -> list[AllowlistEntry]:
+        entries = list(self._overrides)
+        if self._repository is not None:
+            for path in reversed(project_allowlists(self._repository)):
+                entries += self._load_allowlist("project", path)
+            for entry in entries:
+                if entry["layer"] == "project":
+                    entry["repository"] = self._repository.common_dir
+        entries += self._load_allowlist("user", self.sources.find_user_file("allowlist.toml"))
+        entries += self._load_allowlist("system", system_allowlist(self._locations))
+        for agent, profile in self.values["agents"].items():
+            entries += [allowlist.profile_entry(agent, item) for item in profile["additional_allowlist"]]
+        return entries
+
+    def _load_allowlist(self, layer: str, path: str | None) -> list[AllowlistEntry]:
+        if path is None:
+            return []
+        home = self._locations.home
+        found = self.sources.load(path, lambda file: allowlist.read_allowlist(layer, file, home))
+        if found is None:
+            return []
+        self.warnings += found.faults + found.warnings
+        if layer == "project" and not self._is_trusted(path, {path: found.text}):
+            if found.entries:
+                self.warnings.append(f"{path}: not applied until you run `dcg trust`")
+            return []
+        return found.entries
