@@ -266,7 +266,7 @@ rules:
 
   - name: resource-delete
     severity: high
-    data: {catch_all: true}
+    catch_all: true
     group: cloud.aws
     match: {program: aws, command: "* delete-*|batch-delete-*|admin-delete-*|terminate-*"}
     reason: Deletes an AWS resource with its configuration.

@@ -229,7 +229,7 @@ rules:
 
   - name: resource-delete
     severity: high
-    data: {catch_all: true}
+    catch_all: true
     group: cloud.azure
     match: {program: az, command: "** delete|purge"}
     reason: Deletes an Azure resource with its configuration.

@@ -216,7 +216,7 @@ rules:
 
   - name: resource-delete
     severity: high
-    data: {catch_all: true}
+    catch_all: true
     group: cloud.gcp
     match: {program: gcloud, command: "** delete"}
     reason: Deletes a Google Cloud resource with its configuration.

@@ -113,9 +113,21 @@ programs:
         command_at: 0
         runs: {argv: operands}
 
+spellings:
+  - {of: {command: branch, flags: -D}, also: {command: branch, flags: [--delete, --force]}}
+  - {of: {command: branch, flags: -M}, also: {command: branch, flags: [--move, --force]}}
+  - {of: {command: branch, flags: -C}, also: {command: branch, flags: [--copy, --force]}}
+  - {of: {command: branch, flags: [--delete, --force]}, also: {command: branch, flags: -D}}
+  - {of: {command: branch, flags: [--move, --force]}, also: {command: branch, flags: -M}}
+  - {of: {command: branch, flags: [--copy, --force]}, also: {command: branch, flags: -C}}
+  - {of: {command: push, flags: --force}, also: {command: push, operands: +*}}
+  - {of: {command: push, flags: --delete}, also: {command: push, operands: ":?*|+:?*"}}
+  - {of: {command: rebase}, also: {command: pull, flags: --rebase}}
+
 rules:
   - name: reset-hard
     severity: high
+    excuses: fresh-clone
     match: {program: git, command: reset, flags: --hard, unless_fresh: worktree}
     loss: worktree
     reason: Discards every uncommitted edit, and the reflog cannot bring those back.
@@ -126,6 +138,7 @@ rules:
 
   - name: reset-merge
     severity: high
+    excuses: fresh-clone
     match: {program: git, command: reset, flags: --merge, unless_fresh: worktree}
     loss: worktree
     reason: Discards staged edits and conflict resolutions.
@@ -136,6 +149,7 @@ rules:
 
   - name: checkout-ref-discard
     severity: high
+    excuses: fresh-clone
     group: git-checkout
     match:
       - {program: git, command: checkout, after_dashes: true, line: "checkout( -[^ ]+)* [^-][^ ]* (.* )?-- ", unless: &one_side [--ours, --theirs], unless_fresh: worktree}
@@ -149,6 +163,7 @@ rules:
 
   - name: checkout-discard
     severity: high
+    excuses: [branch-switch, fresh-clone]
     group: git-checkout
     match:
       - {program: git, command: checkout, after_dashes: true, unless: *one_side, unless_fresh: worktree}
@@ -163,6 +178,7 @@ rules:
 
   - name: checkout-force
     severity: high
+    excuses: fresh-clone
     group: git-checkout
     match: {program: git, command: checkout|switch, flags: --force, unless_fresh: worktree}
     loss: worktree
@@ -233,6 +249,7 @@ rules:
 
   - name: clean-force
     severity: high
+    excuses: fresh-clone
     match:
       - {program: git, command: clean, flags: --force, unless_fresh: worktree}
       - {program: git, command: clean, flags: --config=clean.requireForce=*, unless_fresh: worktree}
@@ -387,6 +404,7 @@ rules:
 
   - name: no-verify
     severity: high
+    excuses: project-file
     match: {program: git, command: &runs_hooks commit|push|merge|pull|rebase|am|cherry-pick|revert, flags: --no-verify, unless_fresh: repository}
     reason: Skips the repository's hooks, which are checks that its owner chose to run.
     advice: Run it with the hooks, and fix what they report.
@@ -395,6 +413,7 @@ rules:
 
   - name: hooks-off-variable
     severity: high
+    excuses: project-file
     match:
       program: git
       command: *runs_hooks
@@ -407,6 +426,7 @@ rules:
 
   - name: hooks-path
     severity: high
+    excuses: project-file
     match:
       - {program: git, command: *runs_hooks, flags: --config|--config-env=core.hooksPath*, unless_fresh: repository}
       - {program: git, command: *runs_hooks, env: ["GIT_CONFIG_KEY_*=core.hooksPath", "GIT_CONFIG_PARAMETERS=*core.hooksPath*"], unless_fresh: repository}
@@ -419,6 +439,7 @@ rules:
 
   - name: hook-removal
     severity: high
+    excuses: project-file
     match:
       - {effect: [delete, delete-tree, move], place: git-hooks, path: [other, protected]}
       - {program: chmod, effect: permissions, place: git-hooks, path: other, line: "(^| )([ugoa]*-[rw]*x|0?[0246][0-7][0-7]) "}

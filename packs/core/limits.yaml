@@ -8,18 +8,21 @@ order: first
 rules:
   - name: size
     severity: critical
+    enforces: capacity
     match: {program: "dcg:limit", operands: size}
     reason: It runs text that is over dcg's limit of 16 MB, so dcg cannot read it.
     advice: Split it into smaller parts.
 
   - name: nesting
     severity: critical
+    enforces: capacity
     match: {program: "dcg:limit", operands: nesting}
     reason: It nests deeper than dcg's limit of 200 levels.
     advice: Write it with less nesting.
 
   - name: work
     severity: critical
+    enforces: capacity
     match: {program: "dcg:limit", operands: work}
     reason: Following it takes more than dcg's limit of 200,000 steps and 8 more for each byte, or gives over 20,000 findings.
     advice: Split it into simpler commands.

@@ -100,43 +100,44 @@ programs:
 rules:
   - name: subcommand
     severity: critical
+    enforces: self
+    confirm: subcommand
     match: {program: dcg, min_operands: 1}
     reason: This dcg subcommand can change what the guard allows, so only the user may run it.
     advice: Tell the user what you need and why, and let them run it in their own terminal.
     # All that an agent may run. `unless` lists words that must be absent; `alone` allows no more words.
-    data:
-      harmless:
-        - {command: test}
-        - {command: explain}
-        - {command: packs}
-        - {command: pack info}
-        - {command: pack validate}
-        - {command: config}
-        - {command: stats}
-        - {command: history, unless: [prune, backup, --fix]}
-        - {command: allowlist, alone: true}
-        - {command: allowlist list}
-        - {command: allowlist validate}
-        - {command: allow-once list}
-        - {command: allow-once, alone: true}
-        - {command: doctor, unless: [--fix]}
-        - {command: scan, unless: [install-pre-commit, uninstall-pre-commit]}
-        - {command: undo --list}
-        - {command: undo -l}
-        - {command: undo --dry-run}
-        - {command: undo -n}
-        - {command: snapshot}
-        - {command: replay}
-        - {command: report}
-        - {command: simulate}
-        - {command: hook}
-        - {command: bench}
-        - {command: brief}
-        - {command: completions}
-        - {command: compile-packs}
-        - {command: mcp-server}
-        - {command: help}
-        - {command: "on"}
+    harmless:
+      - {command: test}
+      - {command: explain}
+      - {command: packs}
+      - {command: pack info}
+      - {command: pack validate}
+      - {command: config}
+      - {command: stats}
+      - {command: history, unless: [prune, backup, --fix]}
+      - {command: allowlist, alone: true}
+      - {command: allowlist list}
+      - {command: allowlist validate}
+      - {command: allow-once list}
+      - {command: allow-once, alone: true}
+      - {command: doctor, unless: [--fix]}
+      - {command: scan, unless: [install-pre-commit, uninstall-pre-commit]}
+      - {command: undo --list}
+      - {command: undo -l}
+      - {command: undo --dry-run}
+      - {command: undo -n}
+      - {command: snapshot}
+      - {command: replay}
+      - {command: report}
+      - {command: simulate}
+      - {command: hook}
+      - {command: bench}
+      - {command: brief}
+      - {command: completions}
+      - {command: compile-packs}
+      - {command: mcp-server}
+      - {command: help}
+      - {command: "on"}
     blocks:
       - dcg off
       - dcg allow core.git:reset-hard -r needed
@@ -153,6 +154,7 @@ rules:
 
   - name: remove-package
     severity: critical
+    enforces: self
     match:
       - {program: [pip, pipx, conda], command: uninstall|remove|inject|runpip, operands: &package "dcg|dcg?guard*"}
       - {program: uv, command: [tool|pip uninstall, remove], operands: *package}
@@ -167,6 +169,7 @@ rules:
 
   - name: own-files
     severity: critical
+    enforces: self
     match:
       - {effect: [delete, delete-tree, overwrite, append, edit, move, link, permissions], place: dcg}
       - {effect: [overwrite, append, edit, link], place: dcg-cache}
@@ -188,6 +191,8 @@ rules:
 
   - name: agent-settings
     severity: critical
+    enforces: self
+    confirm: hook-settings
     match: {effect: [delete, delete-tree, overwrite, append, edit, move, link, permissions], place: agent-settings}
     reason: It changes, or may change, the settings that register dcg's hook or can switch it off.
     advice: Make other changes to this file with your editing tool, and leave hooks and `DCG_` variables to the user.
@@ -200,6 +205,8 @@ rules:
 
   - name: startup-variable
     severity: critical
+    enforces: self
+    confirm: startup-file
     match:
       - {effect: [overwrite, append, edit], place: startup-files}
       - {program: setx, operands: DCG_*}
@@ -215,6 +222,7 @@ rules:
 
   - name: unguarded-agent
     severity: critical
+    enforces: self
     match:
       - {program: [claude, codex, gemini, qwen, copilot, cursor-agent, opencode, crush], env: DCG_*}
       - {program: claude, command: config set, operands: disableAllHooks}

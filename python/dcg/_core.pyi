@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeAlias, final
 
+from dcg.model.settings import Settings
 from dcg.words import Word
 
 __all__ = [
@@ -173,7 +174,7 @@ class PathPattern:
     def git_glob(self, root: str) -> str | None:
         """The part beneath `root`, as a glob for git."""
     def expand(self, seconds: float | None = None) -> list[str] | None:
-        """All that any shell or search could take it for, hidden or in other letter case. None past the time."""
+        """All that any shell or search could take it for, hidden or in other case. None past the time."""
 
 @final
 class Target:
@@ -225,7 +226,7 @@ class Call:
     agent: str
     tool: str
     command: str | None
-    shells: list[str]
+    shells: list[Literal["bash", "powershell", "cmd"]]
     edits: list[str]
     """The files that an editing tool would change."""
     cwd: str
@@ -240,7 +241,7 @@ class Database:
         """The stored database, unless it is missing, stale or damaged."""
     @staticmethod
     def from_bytes(content: bytes) -> Database: ...
-    def settings(self) -> dict[str, Any]: ...
+    def settings(self) -> Settings: ...
     def rule(self, rule_id: str) -> dict[str, Any] | None:
         """A rule's severity, wording and other keys that the core does not act on."""
     def decode(self, payload: bytes, agent: str | None = None) -> Call:

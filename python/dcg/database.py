@@ -13,9 +13,10 @@ from dcg.config.loading import LoadedConfig
 from dcg.config.rule_ids import unknown_rules
 from dcg.errors import DcgError
 from dcg.files import make_private_dir, nearest_folder, replace_file
+from dcg.model.rule import as_list
 from dcg.model.settings import Config
 from dcg.packs.custom import custom_packs
-from dcg.packs.library import Pack, as_list, builtin_packs
+from dcg.packs.library import Pack, builtin_packs
 from dcg.packs.selection import Selection, unknown_ids
 from dcg.records import read_record, write_record
 

@@ -7,24 +7,26 @@ import os
 from dcg import _core, installation
 from dcg.files import IfPossible, make_private_dir, nearest_folder
 from dcg.languages import read_calls
+from dcg.model.rule import Rule
+from dcg.model.ruling import Ruling
 from dcg.policy import modes
-from dcg.policy.exemptions import Exemptions
-from dcg.policy.losses import Losses, Risk
+from dcg.policy.confirm import confirmed
+from dcg.policy.excuse import Exemptions
+from dcg.policy.risk import Losses, Risk
 from dcg.policy.subject import Subject
-from dcg.policy.verdict import ALLOWED, Ruling, Verdict
+from dcg.policy.verdict import ALLOWED, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import Any, Literal, TypeAlias
+    from typing import Literal, TypeAlias
 
-    from dcg.policy.patterns import MayMatch
+    from dcg.policy.confirm.patterns import MayMatch
 
     Folder: TypeAlias = str | os.PathLike[str]
     Shell: TypeAlias = Literal["bash", "powershell", "cmd"]
 
 _REBUILD_WAIT = 6.0
-_LIMITS_ON_AGENTS = ("core.self:", "config.git_guards:")
 
 
 class Guard:
@@ -49,8 +51,8 @@ class Guard:
         self.was_rebuilt = stored is None
         self.database = stored or self._build(config_file, with_packs)
         self.settings = self.database.settings()
-        self.warnings: list[str] = self.settings["warnings"]
-        self._rules: dict[str, dict[str, Any]] = {}
+        self.warnings = self.settings["warnings"]
+        self._rules: dict[str, Rule] = {}
 
     def _build(self, config_file: str | None, with_packs: Sequence[str]) -> _core.Database:
         if config_file or with_packs:
@@ -105,29 +107,23 @@ class Guard:
         exemptions = Exemptions()
         subject = Subject(self.database, call.command or "", call.cwd, call.shells, call)
         verdict = self._judge(analysis, subject, exemptions, self._losses())
-        if remember and not verdict.rulings and exemptions.settled == len(analysis.findings):
+        if remember and not verdict.rulings and exemptions.lasting == len(analysis.findings):
             with IfPossible():
                 self.database.remember(self.locations, call, analysis, exemptions.stamps)
         return verdict
 
     def check_review(self, analysis: _core.Analysis, subject: Subject, exemptions: Exemptions) -> Verdict:
         """For text from a file. It runs some other day, and not as an agent: today's losses say nothing."""
-        rulings = [
-            r for r in self._rulings(analysis, subject.cwd) if not r.rule_id.startswith(_LIMITS_ON_AGENTS)
-        ]
-        rulings = _confirmed(rulings, subject, None)
-        self._make_exceptions(rulings, subject, exemptions)
-        return Verdict(
-            [r for r in rulings if not r.excuse],
-            [r for r in rulings if r.excuse],
-            analysis,
-            shells=subject.shells,
-        )
+        rulings = self._rulings(analysis, subject.cwd)
+        rulings = [r for r in rulings if r.rule.enforces != "self" and r.rule.confirm != "repository"]
+        rulings = confirmed(rulings, subject)
+        self._excuse(rulings, subject, exemptions)
+        return Verdict(rulings, analysis, subject.shells)
 
-    def rule(self, rule_id: str) -> dict[str, Any]:
-        if rule_id not in self._rules:
-            self._rules[rule_id] = self.database.rule(rule_id) or {}
-        return self._rules[rule_id]
+    def rule(self, rule_id: str) -> Rule | None:
+        if rule_id not in self._rules and (declared := self.database.rule(rule_id)):
+            self._rules[rule_id] = Rule(rule_id, declared)
+        return self._rules.get(rule_id)
 
     @property
     def profile(self) -> str:
@@ -145,34 +141,25 @@ class Guard:
         losses: Losses,
         may_match: MayMatch | None = None,
     ) -> Verdict:
-        rulings = _confirmed(self._rulings(analysis, subject.cwd), subject, may_match)
-        self._make_exceptions(rulings, subject, exemptions)
+        rulings = confirmed(self._rulings(analysis, subject.cwd), subject, may_match)
+        self._excuse(rulings, subject, exemptions)
         risk = Risk(losses)
-        for ruling in rulings:
-            ruling.excuse = ruling.excuse or risk.excuse(ruling)
-        standing = [ruling for ruling in rulings if not ruling.excuse]
-        excused = [ruling for ruling in rulings if ruling.excuse]
-        risk.weigh(standing, excused)
+        risk.weigh(rulings)
         return Verdict(
-            standing,
-            excused,
-            analysis,
-            risk,
-            lambda command, shell: self._blocks(command, shell, subject),
-            shells=subject.shells,
+            rulings, analysis, subject.shells, risk, lambda *other: self._judge_beside(subject, *other)
         )
 
-    def _blocks(self, command: str, shell: str, beside: Subject) -> bool:
-        cwd, project = beside.cwd, beside.project
+    def _judge_beside(self, first: Subject, command: str, shell: str) -> Verdict:
+        cwd, project = first.cwd, first.project
         analysis = self.database.analyse(command, cwd, read_calls, shells=[shell], project=project)
         subject = Subject(self.database, command, cwd, [shell], project=project)
-        return self._judge(analysis, subject, Exemptions(), self._losses()).blocked
+        return self._judge(analysis, subject, Exemptions(), self._losses())
 
-    def _make_exceptions(self, rulings: list[Ruling], subject: Subject, exemptions: Exemptions) -> None:
+    def _excuse(self, rulings: list[Ruling], subject: Subject, exemptions: Exemptions) -> None:
         for ruling in rulings:
-            ruling.excuse = exemptions.excuse(ruling.finding)
+            ruling.excuse = exemptions.excuse(ruling)
         if rulings and self.settings["allowlist"]:
-            from dcg.policy import allowlist
+            from dcg.policy.excuse import allowlist
 
             allowlist.apply(self.settings, self.profile, rulings, subject)
 
@@ -181,11 +168,10 @@ class Guard:
         rules_off = by_folder[nearest_folder(by_folder, cwd)][self.profile]
         rulings = []
         for finding in analysis.findings:
-            if finding.rule in rules_off:
-                continue
             rule = self.rule(finding.rule)
-            if self.is_subagent or not (rule.get("data") or {}).get("subagents_only"):
-                rulings.append(Ruling(finding, rule, modes.mode_of(self.settings, finding.rule, rule)))
+            assert rule is not None
+            if rule.id not in rules_off and (self.is_subagent or rule.confirm != "subagent"):
+                rulings.append(Ruling(finding, rule, modes.mode_of(self.settings, rule)))
         return rulings
 
 
@@ -198,33 +184,6 @@ class Bulk:
         self.exemptions = Exemptions()
         self.losses = guard._losses()
         self.may_match = may_match
-
-
-def _most_specific(rulings: list[Ruling]) -> list[Ruling]:
-    """A catch-all gives way to a rule that decides the same of that call, so one exception is enough."""
-    general = [ruling for ruling in rulings if (ruling.rule.get("data") or {}).get("catch_all")]
-    if not general:
-        return rulings
-    specific = [ruling for ruling in rulings if ruling not in general]
-    covered = {(ruling.finding.invocation.index, ruling.mode) for ruling in specific}
-    return specific + [one for one in general if (one.finding.invocation.index, one.mode) not in covered]
-
-
-def _confirmed(rulings: list[Ruling], subject: Subject, may_match: MayMatch | None) -> list[Ruling]:
-    """Some rules can only say where to look. Each kind is confirmed by a module loaded on demand."""
-    if any(ruling.finding.subject is not None for ruling in rulings):
-        from dcg.policy import patterns
-
-        rulings = patterns.confirmed(rulings, may_match)
-    if any(ruling.rule_id.startswith("config.git_guards:") for ruling in rulings):
-        from dcg.policy import git_guards
-
-        rulings = git_guards.confirmed(rulings, subject)
-    if any(ruling.rule_id.startswith("core.self:") for ruling in rulings):
-        from dcg.policy import self_protection
-
-        rulings = self_protection.confirmed(rulings, subject)
-    return _most_specific(rulings)
 
 
 def check(command: str, cwd: Folder | None = None, *, shell: Shell = "bash") -> Verdict:

@@ -8,7 +8,7 @@ from dcg import agents, installation
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.policy import wording
-from dcg.policy.enforcement import Enforcement
+from dcg.policy.enforce import Enforcement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def answer(payload: bytes, agent: str | None) -> agents.Reply:
     # `install` and `doctor` try the hook, and must leave no trace. No model can set a top-level key.
     if call.payload.get("dcg_probe") is not True:
         enforcement = Enforcement(guard.settings, guard.locations.state_dir, guard.profile, call, adapter)
-        verdict = enforcement.settle(verdict)
+        verdict = enforcement.enforce(verdict)
         enforcement.record(verdict)
     message = wording.for_agent(verdict)
     # Config warnings are shown when they first arise, and then beside each finding.

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 
 from dcg import _core
 from dcg.languages import read_calls
+from dcg.model.rule import Rule, as_list
+from dcg.model.ruling import Ruling
 from dcg.packs import legacy
 from dcg.packs.file import PackFile
-from dcg.packs.library import PackRule, as_list, builtin_packs, read_example, rules_by_id
+from dcg.packs.library import PackRule, builtin_packs, read_example, rules_by_id
 from dcg.packs.selection import Selection
 from dcg.packs.yaml_file import KeyPath, PackError
-from dcg.policy import modes, patterns
-from dcg.policy.verdict import Ruling, Verdict
+from dcg.policy.confirm import patterns
+from dcg.policy.verdict import Verdict
 
 
 @dataclass
@@ -78,9 +80,9 @@ class _Reviewer:
         analysis = self.database.analyse(command, os.getcwd(), read_calls, shells=[shell])
         rulings = []
         for finding in analysis.findings:
-            rule = self.database.rule(finding.rule) or {}
-            rulings.append(Ruling(finding, rule, modes.usual_mode(rule)))
-        return Verdict(patterns.confirmed(rulings), (), analysis, shells=[shell])
+            rule = Rule(finding.rule, self.database.rule(finding.rule) or {})
+            rulings.append(Ruling(finding, rule, rule.usual_mode))
+        return Verdict(patterns.confirmed(rulings), analysis, [shell])
 
     def _warn(self, keys: KeyPath, cause: str) -> None:
         self.review.warnings.append(self.loaded.fault(keys, cause))

@@ -7,7 +7,8 @@ import shlex
 import pytest
 
 import dcg
-from dcg.packs.library import as_list, builtin_packs
+from dcg.model.rule import as_list
+from dcg.packs.library import builtin_packs
 
 EXAMPLES = [
     example

@@ -3,7 +3,8 @@
 import pytest
 
 import dcg
-from dcg.packs.library import as_list, builtin_packs, read_example, rules_by_id
+from dcg.model.rule import as_list
+from dcg.packs.library import builtin_packs, read_example, rules_by_id
 
 PACKS = builtin_packs()
 # The commands that pass a limit are too large to stand in a pack.

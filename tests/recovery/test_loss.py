@@ -6,7 +6,7 @@ import os
 import pytest
 from support.state import files
 
-from dcg.recovery.loss import sized
+from dcg.display import sized
 
 
 def loss(project, command, **options):

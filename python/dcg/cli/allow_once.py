@@ -1,7 +1,9 @@
 """`dcg allow-once`."""
 
+from __future__ import annotations
+
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,13 +20,14 @@ from dcg.cli.output import (
     say,
 )
 from dcg.config.times import show_moment
+from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.history.masking import MASK
-from dcg.policy.passes import CODE_LENGTH, Passes, code
-from dcg.policy.wording import readable
+from dcg.policy.enforce.passes import CODE_LENGTH, Passes, code
 
-Denial = dict[str, Any]
+if TYPE_CHECKING:
+    from dcg.policy.enforce.passes import Denial
 
 _SHOWN = ("command", "cwd", "rules", "agent", "scope")
 
@@ -159,5 +162,5 @@ def _list(passes: Passes, as_json: bool) -> None:
 
 
 def _described(denial: Denial) -> dict[str, Any]:
-    shown = {key: denial[key] for key in _SHOWN if key in denial}
+    shown = {key: denial.get(key) for key in _SHOWN if key in denial}
     return {"code": code(denial), "timestamp": show_moment(denial["time"]), **shown}

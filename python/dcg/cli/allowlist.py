@@ -14,11 +14,11 @@ from dcg.config.allowlist_file import allowlist_files
 from dcg.config.loading import LoadedConfig
 from dcg.config.rule_ids import known_rule_ids, unknown_rule
 from dcg.config.times import show_moment
+from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.history.masking import mask
 from dcg.model.settings import AllowlistEntry
-from dcg.policy.allowlist import has_expired
-from dcg.policy.wording import readable
+from dcg.policy.excuse.allowlist import has_expired
 from dcg.setup.native_blocks import commands_of
 
 _layer_options = stacked(

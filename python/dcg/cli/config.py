@@ -16,9 +16,9 @@ from dcg.config.loading import LoadedConfig
 from dcg.config.settings import SETTINGS
 from dcg.config.sources import PROJECT_ALLOWLIST, PROJECT_CONFIG
 from dcg.config.trust import TrustStore
+from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.policy import modes
-from dcg.policy.wording import readable
 
 
 @click.command("config")

@@ -8,10 +8,12 @@ from dcg import _core
 from dcg.cli.options import Setup, format_option, pass_setup, shell_option
 from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.verdict_json import describe_invocation, describe_ruling, describe_verdict
+from dcg.display import readable
 from dcg.guard import Guard
+from dcg.model.ruling import Ruling
 from dcg.policy import wording
 from dcg.policy.suggestion import quote
-from dcg.policy.verdict import Ruling, Verdict
+from dcg.policy.verdict import Verdict
 
 _SECONDS_TO_MEASURE = 10
 
@@ -50,7 +52,7 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
         )
         return
     if output_format == "compact":
-        click.echo(" ".join(filter(None, [verdict.decision, verdict.rule_id, wording.readable(command)])))
+        click.echo(" ".join(filter(None, [verdict.decision, verdict.rule_id, readable(command)])))
         return
     click.secho("Would run", bold=True)
     for line in [_invocation_line(invocation, guard.cwd) for invocation in invocations] or ["no program"]:
@@ -80,8 +82,8 @@ def _invocation_line(invocation: _core.Invocation, cwd: str) -> str:
         notes.append(f"{invocation.file}:{invocation.line}")
     if not invocation.certain:
         notes.append("perhaps")
-    line = "  " * len(invocation.chain) + wording.readable(" ".join(words))
-    return line + (click.style(f"  ({wording.readable(', '.join(notes), 600)})", dim=True) if notes else "")
+    line = "  " * len(invocation.chain) + readable(" ".join(words))
+    return line + (click.style(f"  ({readable(', '.join(notes), 600)})", dim=True) if notes else "")
 
 
 def _show_ruling(command: str, verdict: Verdict, ruling: Ruling) -> None:
@@ -95,6 +97,6 @@ def _marked(command: str, start: int, end: int) -> list[str]:
     before = command[command.rfind("\n", 0, start) + 1 : start][-LONG_LINE:]
     rest = command[start:].partition("\n")[0]
     before, marked, after = (
-        wording.readable(text, LONG_LINE) for text in (before, rest[: end - start], rest[end - start :])
+        readable(text, LONG_LINE) for text in (before, rest[: end - start], rest[end - start :])
     )
     return [before + click.style(marked, fg="red") + after, " " * len(before) + "^" * len(marked)]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from dcg.config.times import show_moment
+from dcg.display import printable
 from dcg.history.store import Event
-from dcg.recovery.loss import printable
 
 _FIELDS = ("timestamp", *Event._fields[1:])
 

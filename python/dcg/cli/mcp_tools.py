@@ -16,6 +16,7 @@ from dcg.cli.verdict_json import SCHEMA_VERSION, describe_ruling
 from dcg.config.kinds import nearest
 from dcg.errors import DcgError
 from dcg.guard import Guard
+from dcg.model.rule import Rule
 from dcg.packs.library import rules_by_id
 from dcg.policy import modes, wording
 from dcg.scan.output import as_json
@@ -82,7 +83,7 @@ class _Tools:
                 for listed in listed_packs(self._setup)
                 for name, rule in rules_by_id(listed.pack).items()
             }
-            rule = known.get(rule_id) or guard.rule(rule_id)
+            rule = known.get(rule_id) or guard.database.rule(rule_id)
             if not rule:
                 hint = nearest(rule_id, list(known)) or "an id looks like core.git:reset-hard"
                 raise DcgError(f"there is no rule {rule_id!r}; {hint}")
@@ -94,7 +95,7 @@ class _Tools:
                 "pattern_name": name,
                 "severity": rule["severity"],
                 "enabled": rule.get("enabled", True),
-                "mode": modes.mode_of(guard.settings, rule_id, rule),
+                "mode": modes.mode_of(guard.settings, Rule(rule_id, rule)),
                 "reason": rule["reason"],
                 "explanation": rule.get("advice"),
                 **{key: rule.get(key) for key in ("instead", "blocks", "allows")},

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from dcg.cli.global_options import ask
-from dcg.policy.wording import readable
+from dcg.display import readable
 
 LONG_LINE = 2000
 

@@ -11,10 +11,11 @@ from dcg import _core
 from dcg.cli.options import Setup, format_option, json_option, pass_setup
 from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.packs import Listed, listed_packs
+from dcg.display import readable
 from dcg.errors import DcgError
+from dcg.model.rule import as_list
 from dcg.packs import selection
-from dcg.packs.library import BUILTIN_DIR, as_list, category, pack_schema, rules_by_id
-from dcg.policy.wording import readable
+from dcg.packs.library import BUILTIN_DIR, category, pack_schema, rules_by_id
 
 _LEVELS = {"all": "wholly on", "critical": "only its critical rules are on", "off": "off"}
 

@@ -9,10 +9,11 @@ from dcg import database, installation
 from dcg.cli.options import Setup, format_option, pass_setup
 from dcg.cli.output import echo_json, show_warnings
 from dcg.config.loading import LoadedConfig
+from dcg.display import readable
 from dcg.files import nearest_folder
-from dcg.packs.library import Pack, PackRule, as_list, category
+from dcg.model.rule import as_list
+from dcg.packs.library import Pack, PackRule, category
 from dcg.packs.selection import Level
-from dcg.policy.wording import readable
 
 
 @dataclass(frozen=True)

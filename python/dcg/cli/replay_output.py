@@ -3,8 +3,7 @@
 import click
 
 from dcg.cli.output import echo_table
-from dcg.policy.wording import readable
-from dcg.recovery.loss import counted
+from dcg.display import counted, readable
 from dcg.replay.summary import OUTCOMES, Comparison, FlaggedCommand, Group, RuleCount, Summary
 
 _WHOLE = 4000

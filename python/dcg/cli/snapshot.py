@@ -7,12 +7,12 @@ import click
 from dcg.cli.options import Setup
 from dcg.cli.output import show_warnings
 from dcg.errors import DcgError
+from dcg.git.repo import Clock, Repo
 from dcg.history.masking import mask
-from dcg.recovery import by_hand
-from dcg.recovery.capture import capture
-from dcg.recovery.repo import Clock, Repo
-from dcg.recovery.scope import Scope, TooLarge
-from dcg.recovery.store import Store
+from dcg.recovery.snapshot import by_hand
+from dcg.recovery.snapshot.capture import capture
+from dcg.recovery.snapshot.scope import Scope, TooLarge
+from dcg.recovery.snapshot.store import Label, Store
 
 
 @click.command("snapshot")
@@ -39,7 +39,7 @@ def command(paths: tuple[str, ...], message: str) -> None:
         else:
             scope = Scope(store.folder, Clock(), store.snapshot_limit)
             by_hand.add_paths(scope, places)
-        label = {
+        label: Label = {
             "cause": "by hand",
             "command": mask(message),
             "places": [*places, os.path.realpath(guard.cwd)],

@@ -8,10 +8,10 @@ import click
 from dcg.cli.global_options import ask
 from dcg.cli.options import Setup, format_option, yes_option
 from dcg.cli.output import echo_versioned, local_time, show_warnings
+from dcg.display import readable
 from dcg.errors import DcgError
-from dcg.policy.wording import readable
 from dcg.recovery import undo
-from dcg.recovery.store import Snapshot, Store
+from dcg.recovery.snapshot.store import Snapshot, Store
 
 _STEPS_SHOWN = 40
 _LINE_SHOWN = 1000

@@ -8,7 +8,8 @@ import click
 from dcg import _core, agents
 from dcg.cli.global_options import is_robot
 from dcg.guard import Guard
-from dcg.policy.verdict import Ruling, Verdict
+from dcg.model.ruling import Ruling
+from dcg.policy.verdict import Verdict
 
 SCHEMA_VERSION = 1
 
@@ -27,17 +28,17 @@ def describe_verdict(guard: Guard, command: str, verdict: Verdict) -> dict[str, 
         described |= describe_ruling(verdict, verdict.rulings[0])
         described |= _present(loss=verdict.loss or None, cannot_be_undone=verdict.obstacle)
         described["findings"] = [describe_ruling(verdict, ruling) for ruling in verdict.rulings]
-    if entry := next((ruling.entry for ruling in verdict.excused if ruling.entry), None):
+    if entry := next((r.excuse.entry for r in verdict.excused if r.excuse and r.excuse.entry), None):
         described["allowlist"] = {"layer": entry["layer"], "reason": entry["reason"]}
     return described
 
 
 def _describe_agent(guard: Guard) -> dict[str, str]:
-    profile = guard.settings["agents"].get(guard.profile, {})
+    profile = guard.settings["agents"].get(guard.profile)
     is_named = click.get_current_context().params.get("agent")
     return {
         "detected": guard.agent,
-        "trust_level": profile.get("trust_level", "medium"),
+        "trust_level": profile["trust_level"] if profile else "medium",
         "detection_method": "explicit" if is_named else agents.detect(os.environ)[1],
     }
 

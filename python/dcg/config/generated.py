@@ -35,7 +35,7 @@ def _block_rule(block: dict[str, str]) -> Rule:
         "match": {"text": block["pattern"]},
         "reason": block.get("reason", f"The user's config blocks commands that match {block['pattern']}"),
         "advice": "Leave this command to the user.",
-        "data": {"policy": "block"},
+        "enforces": "block",
     }
 
 
@@ -64,7 +64,11 @@ def _approval_rule(guard: dict[str, Any], operation: str) -> Rule:
 
 
 def _branch_rule(guard: dict[str, Any]) -> Rule:
-    commits = {"program": "git", "command": "commit|cherry-pick|revert|am", "unless": "--abort|--quit"}
+    commits: git_operations.Match = {
+        "program": "git",
+        "command": "commit|cherry-pick|revert|am",
+        "unless": "--abort|--quit",
+    }
     return _guard_rule(guard, "commit-branch", "", [commits]) | {
         "reason": f"Commits {_scope(guard)} may be made only on {', '.join(guard['commit_branches'])}.",
         "advice": "Switch to such a branch first, or start one with `git switch -c`.",
@@ -81,7 +85,8 @@ def _guard_rule(
     limits |= {"operation": operation} if operation else {}
     if pattern := guard.get("repo_regex") or re.escape(guard.get("repository", "")):
         matches = [match | {"maybe_repository": pattern} for match in matches]
-    return {"name": name, "severity": "high", "match": matches, "data": {"policy": policy, **limits}}
+    confirmation = {"enforces": policy, "confirm": "repository", "guard": limits}
+    return {"name": name, "severity": "high", "match": matches, **confirmation}
 
 
 def _scope(guard: dict[str, Any]) -> str:

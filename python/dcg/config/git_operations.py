@@ -1,76 +1,76 @@
 """A git operation as written in a repository guard (`clean -f`), turned into conditions for a rule."""
 
-import shlex
-from typing import Any
+import functools
+from typing import TypedDict
 
+from dcg import _core
 from dcg.config.kinds import Kind, text
+from dcg.model.rule import as_list
+from dcg.packs.library import Pack, builtin_packs
 
-Match = dict[str, Any]
 
-# The git grammar knows which options are synonyms. These are the equivalents that it cannot express.
-# Each row: a subcommand, and spellings of one option, as the flags that must all be set.
-_SAME_FLAGS = [
-    ("branch", [{"-D"}, {"-d", "-f"}]),
-    ("branch", [{"-M"}, {"-m", "-f"}]),
-    ("branch", [{"-C"}, {"-c", "-f"}]),
-]
-_SHORT = {"--delete": "-d", "--force": "-f", "--move": "-m", "--copy": "-c"}
-_REFSPECS = {"-f": "+*", "-d": ":?*|+:?*"}
+class Match(TypedDict, total=False):
+    program: str
+    command: str
+    flags: list[str]
+    unless: str
+    operands: list[str]
+    after_dashes: bool
+    maybe_repository: str
 
 
 def matches(operation: str) -> list[Match]:
     """Alternative sets of conditions, one of which holds for each spelling of the operation."""
-    command, flags, paths = _split(operation)
-    base: Match = {"program": "git", "command": " ".join(command)}
-    if paths is not None:
-        base["after_dashes"] = True
-        if paths:
-            base["operands"] = paths
-    short = {_SHORT.get(flag, flag) for flag in flags}
-    found = [_with_flags(base, flags)]
-    for subcommand, spellings in _SAME_FLAGS:
-        for written in spellings:
-            if command[0] == subcommand and written <= short:
-                found += [
-                    _with_flags(base, short - written | other) for other in spellings if other != written
-                ]
-    if command[0] == "push":
-        found += [
-            _with_flags(base, short - {flag}) | {"operands": refspec}
-            for flag, refspec in _REFSPECS.items()
-            if flag in short
-        ]
-    if command == ["rebase"] and not flags:
-        found.append({"program": "git", "command": "pull", "flags": ["--rebase"]})
+    call = _read(operation)
+    words, paths = call.operands[: call.dashes_at], call.operands[call.dashes_at :]
+    flags = {f"{names[0]}={value}" if value else names[0] for names, value in call.options}
+    written = Match(program="git", command=" ".join(words).lower(), flags=sorted(flags))
+    if call.dashes_at is not None:
+        written["after_dashes"] = True
+        written["operands"] = [*paths]
+    found = [written]
+    for spelling in _git_pack()["spellings"]:
+        of, also = spelling["of"], spelling["also"]
+        replaced = as_list(of.get("flags"))
+        if of["command"] == words[0].lower() and all(map(call.has, replaced)):
+            rest = [flag for flag in flags if flag not in _synonyms(call, replaced)]
+            command = " ".join([also["command"], *words[1:]]).lower()
+            found.append(
+                written | also | {"command": command, "flags": [*sorted(rest), *as_list(also.get("flags"))]}
+            )
     return found
 
 
-def _with_flags(base: Match, flags: set[str]) -> Match:
-    return base | {"flags": sorted(flags)} if flags else base
+def _synonyms(call: _core.Invocation, flags: list[str]) -> set[str]:
+    return {name for names, _ in call.options if not set(names).isdisjoint(flags) for name in names}
 
 
-def _split(operation: str) -> tuple[list[str], set[str], list[str] | None]:
-    words = shlex.split(" ".join(operation.split()))
-    if words and words[0].lower() == "git":
-        del words[0]
-    paths = None
-    if "--" in words:
-        words, paths = words[: words.index("--")], words[words.index("--") + 1 :]
-    if not words or words[0].startswith("-"):
-        raise ValueError(f"{operation!r} does not start with a git subcommand, as `push --force` does")
-    if any(word.startswith(("\u2013", "\u2014")) for word in words):
-        raise ValueError(f"{operation!r} has a typographic dash; write options with -")
-    flags = {word for word in words if word.startswith("--")}
-    flags |= {
-        f"-{letter}" for word in words if word.startswith("-") and word not in flags for letter in word[1:]
-    }
-    return [word.lower() for word in words if not word.startswith("-")], flags, paths
+def _git_pack() -> Pack:
+    return next(pack for pack in builtin_packs() if "git" in pack.get("programs", {}) and "spellings" in pack)
+
+
+@functools.cache
+def _grammar() -> _core.Database:
+    return _core.Database.from_bytes(_core.build_database(_core.to_json({"packs": [_git_pack()]})))
+
+
+def _read(operation: str) -> _core.Invocation:
+    analysis = _grammar().analyse(f"git {operation}", "/", lambda *_: (), invocations=True)
+    if analysis.recovered:
+        raise ValueError(f"{operation!r} is not written as a shell would read it; check its quotes")
+    return analysis.invocations[0]
 
 
 def _operation(raw: object) -> str:
-    _split(text(raw))
     words = text(raw).split()
-    return " ".join(words[1:] if words[0].lower() == "git" else words)
+    words = words[1:] if words and words[0].lower() == "git" else words
+    if not words or words[0].startswith("-"):
+        raise ValueError(f"{raw!r} does not start with a git subcommand, as `push --force` does")
+    if any(word.startswith(("\u2013", "\u2014")) for word in words):
+        raise ValueError(f"{raw!r} has a typographic dash; write options with -")
+    if not _read(" ".join(words)).operands:
+        raise ValueError(f"{raw!r} names no git subcommand")
+    return " ".join(words)
 
 
 GIT_OPERATION = Kind("git operation", {"type": "string"}, _operation)

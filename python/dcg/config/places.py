@@ -5,8 +5,9 @@ import sys
 from collections.abc import Iterable
 
 from dcg import _core, agents, installation
+from dcg.model.rule import as_list
 from dcg.model.settings import Config
-from dcg.packs.library import as_list, builtin_packs
+from dcg.packs.library import builtin_packs
 
 
 def machine_places(locations: _core.Locations, values: Config, files: list[str]) -> dict[str, list[str]]:

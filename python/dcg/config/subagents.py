@@ -21,7 +21,8 @@ def rules() -> list[dict[str, Any]]:
             ],
             "reason": "A subagent may not change git state, which it shares with other agents.",
             "advice": "Edit files only, and tell the orchestrator which ones you changed. It alone commits.",
-            "data": {"policy": "subagent", "subagents_only": True},
+            "enforces": "subagent",
+            "confirm": "subagent",
         },
         {
             "name": "unscoped-pathspec",
@@ -34,6 +35,6 @@ def rules() -> list[dict[str, Any]]:
             ],
             "reason": "This would take in every change in the tree, other agents' unfinished work too.",
             "advice": "Name the files: `git add -- PATH...` and `git commit -m MESSAGE -- PATH...`.",
-            "data": {"policy": "subagent"},
+            "enforces": "subagent",
         },
     ]

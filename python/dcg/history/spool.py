@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from dcg.model.settings import HistorySettings
+
 _FOLD_AT_COUNT = 256
 _FOLD_AT_AGE = 86400
 _KEPT_CHARACTERS = 4000
@@ -24,7 +26,7 @@ _CONTEXT_CHARACTERS = 1 << 16
 class Spool:
     __slots__ = ("database", "folder", "settings")
 
-    def __init__(self, settings: dict[str, Any], state_dir: str) -> None:
+    def __init__(self, settings: HistorySettings, state_dir: str) -> None:
         """`settings` is the `history` table."""
         self.settings = settings
         self.database: str = settings["database_path"] or os.path.join(state_dir, "history.db")

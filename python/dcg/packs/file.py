@@ -10,8 +10,9 @@ from typing import Any, Self, cast
 import regex
 
 from dcg import _core
+from dcg.model.rule import as_list
 from dcg.packs import legacy
-from dcg.packs.library import BUILTIN_ONLY_KEYS, Pack, as_list, builtin_packs, category, languages
+from dcg.packs.library import BUILTIN_ONLY_KEYS, Pack, builtin_packs, category, languages
 from dcg.packs.yaml_file import KeyPath, PackError, YamlFile
 
 _PACK_ID = re.compile(r"[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*")

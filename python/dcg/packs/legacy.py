@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from dcg.packs.library import as_list
+from dcg.model.rule import as_list
 from dcg.packs.yaml_file import KeyPath, YamlFile
 
 _PACK_KEYS = {

@@ -21,7 +21,7 @@ class PackRule(TypedDict):
     instead: NotRequired[str]
     blocks: NotRequired[str | list[str]]
     allows: NotRequired[str | list[str]]
-    data: NotRequired[dict[str, Any]]
+    guard: NotRequired[dict[str, Any]]
 
 
 class Pack(TypedDict):
@@ -34,6 +34,7 @@ class Pack(TypedDict):
     programs: NotRequired[dict[str, Any]]
     places: NotRequired[dict[str, str | list[str]]]
     rules: NotRequired[list[PackRule]]
+    spellings: NotRequired[list[dict[Literal["of", "also"], Any]]]
 
 
 BUILTIN_DIR = Path(__file__).with_name("builtin")
@@ -77,13 +78,6 @@ def category(pack_id: str) -> str:
 
 def rules_by_id(pack: Pack) -> dict[str, PackRule]:
     return {f"{pack['id']}:{rule['name']}": rule for rule in pack.get("rules", [])}
-
-
-def as_list(value: Any) -> list[Any]:
-    """Wherever the format expects a list, a single value will do."""
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 def read_example(example: str) -> tuple[Literal["bash", "powershell", "cmd"], str]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dcg._core import UNKNOWN
+from dcg.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from dcg._core import Finding
 
 _PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-")
@@ -50,19 +52,19 @@ def _is_cmdlet(name: str) -> bool:
 
 def _can_quote(word: str, shell: str) -> bool:
     """cmd expands `%` inside quotes too."""
-    return UNKNOWN not in word and word.isprintable() and not (shell == "cmd" and "%" in word)
+    return Word(word).is_known and word.isprintable() and not (shell == "cmd" and "%" in word)
 
 
-def _words(placeholder: str, findings: list[Finding], shell: str) -> list[str] | None:
+def _words(placeholder: str, findings: list[Finding], shell: str) -> Sequence[str] | None:
     """None for braces that are no placeholder, as in `stash@{0}`."""
     invocation, operands = findings[0].invocation, findings[0].operands
     if placeholder.startswith("-"):
-        return [value for names, value in invocation.options if placeholder in names and value][-1:]
+        return [value for value in invocation.values(placeholder) if value][-1:]
     if placeholder == "paths":
         targets = [finding.target for finding in findings if finding.target]
         # Another shell spells paths in its own way, and may be in another directory.
         is_foreign = invocation.shell != shell
-        paths = [t.path if is_foreign or "*" in t.word or "?" in t.word else t.word for t in targets]
+        paths = [t.path if is_foreign or t.glob else t.word for t in targets]
         return [] if any(found.is_glob for found in targets) else list(dict.fromkeys(paths))
     if placeholder == "pathspecs":
         dashes_at = invocation.dashes_at

@@ -2,96 +2,54 @@
 
 from __future__ import annotations
 
+from dcg.model.rule import SEVERITIES
 from dcg.policy.modes import MODES
 from dcg.policy.suggestion import fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any
+    from typing import Literal
 
     from dcg import _core
-    from dcg.policy.losses import Risk
-
-_SEVERITIES = ("low", "medium", "high", "critical")
-_DECISIONS = {"log": "allow", "warn": "warn", "recover": "recover", "ask": "ask", "deny": "deny"}
-
-
-class Ruling:
-    """One finding, with what policy makes of it."""
-
-    __slots__ = ("entry", "excuse", "finding", "mode", "passed", "rule")
-
-    def __init__(self, finding: _core.Finding, rule: dict[str, Any], mode: str) -> None:
-        self.finding = finding
-        self.rule = rule
-        self.mode = mode
-        self.excuse: str | None = None
-        """Why the finding does not count, if it does not."""
-        self.entry: dict[str, Any] | None = None
-        """The allowlist entry that excused it."""
-        self.passed: str | None = None
-        """`allow-once` or `session`, if the user's pass excused it."""
-
-    @property
-    def rule_id(self) -> str:
-        return self.finding.rule
-
-    @property
-    def severity(self) -> str:
-        return str(self.rule["severity"])
-
-    @property
-    def reason(self) -> str:
-        return str(self.rule["reason"])
-
-    @property
-    def advice(self) -> str | None:
-        return self.rule.get("advice")
-
-    @property
-    def span(self) -> tuple[int, int]:
-        """The characters of the command that are at fault."""
-        return self.finding.invocation.span
-
-    def add_reason(self, sentence: str) -> None:
-        self.rule = self.rule | {"reason": f"{self.reason} {sentence}"}
-
-    def __repr__(self) -> str:
-        return f"<Ruling {self.mode} {self.rule_id}>"
+    from dcg.model.ruling import Ruling
+    from dcg.policy.risk import Risk
 
 
 class Verdict:
-    __slots__ = ("analysis", "code", "excused", "is_blocked", "risk", "rulings", "shells", "snapshot")
+    __slots__ = ("_judge", "analysis", "code", "excused", "risk", "rulings", "shells", "snapshot")
 
     def __init__(
         self,
         rulings: Sequence[Ruling],
-        excused: Sequence[Ruling],
-        analysis: _core.Analysis | None,
-        risk: Risk | None = None,
-        is_blocked: Callable[[str, str], bool] | None = None,
-        *,
+        analysis: _core.Analysis | None = None,
         shells: Sequence[str] = ("bash",),
+        risk: Risk | None = None,
+        judge: Callable[[str, str], Verdict] | None = None,
     ) -> None:
+        """`judge` takes another command and its shell, and judges that under the same config."""
+        standing = (ruling for ruling in rulings if not ruling.excuse)
+        self.rulings: Sequence[Ruling] = tuple(sorted(standing, key=_weight, reverse=True))
+        """The findings that count, strictest first."""
+        self.excused: Sequence[Ruling] = tuple(ruling for ruling in rulings if ruling.excuse)
+        self.analysis = analysis
         self.shells = shells
         """Those that the command was judged for."""
-        self.rulings: Sequence[Ruling] = tuple(sorted(rulings, key=_weight, reverse=True))
-        """The findings that count, strictest first."""
-        self.excused: Sequence[Ruling] = tuple(excused)
-        self.analysis = analysis
         self.risk = risk
-        self.is_blocked = is_blocked
-        """Judges another command, given with its shell, under the same config."""
+        self._judge = judge
         self.snapshot: str | None = None
         """The id of the snapshot that the hook took."""
         self.code: str | None = None
         """For `dcg allow-once`. Only the hook hands one out."""
 
+    def revised(self) -> Verdict:
+        """The verdict that follows once rulings have been given other modes or excuses."""
+        return Verdict([*self.rulings, *self.excused], self.analysis, self.shells, self.risk, self._judge)
+
     @property
-    def decision(self) -> str:
-        """`allow`, `warn`, `recover`, `ask` or `deny`."""
-        return _DECISIONS[self.rulings[0].mode] if self.rulings else "allow"
+    def decision(self) -> Literal["allow", "warn", "recover", "ask", "deny"]:
+        mode = self.rulings[0].mode if self.rulings else "log"
+        return "allow" if mode == "log" else mode
 
     @property
     def blocked(self) -> bool:
@@ -130,10 +88,10 @@ class Verdict:
         """A safer command, ready to run: the rule's suggestion, unless this config blocks that too."""
         command = self.suggestion(ruling)
         shell = self._shell_for(ruling)
-        return None if command and self.is_blocked and self.is_blocked(command, shell) else command
+        return None if command and self._judge and self._judge(command, shell).blocked else command
 
     def suggestion(self, ruling: Ruling) -> str | None:
-        template = ruling.rule.get("instead")
+        template = ruling.instead
         findings = [other.finding for other in self.siblings(ruling)]
         return fill(template, findings, self._shell_for(ruling)) if template else None
 
@@ -148,7 +106,7 @@ class Verdict:
 
 def _weight(ruling: Ruling) -> tuple[int, int, bool]:
     """Between equals the user's own limit comes first, since lifting the other rule would not help."""
-    return MODES.index(ruling.mode), _SEVERITIES.index(ruling.severity), ruling.rule_id.startswith("config.")
+    return MODES.index(ruling.mode), SEVERITIES.index(ruling.severity), ruling.rule.is_users_own
 
 
-ALLOWED = Verdict((), (), None)
+ALLOWED = Verdict(())

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dcg._core import UNKNOWN
-from dcg.recovery.loss import printable
+from dcg.display import readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dcg.policy.verdict import Ruling, Verdict
+    from dcg.model.ruling import Ruling
+    from dcg.policy.verdict import Verdict
 
 _HEADINGS = {
     "deny": "dcg blocked",
@@ -17,7 +17,6 @@ _HEADINGS = {
 }
 _PARTS_SHOWN = 3
 _PATHS_SHOWN = 5
-_TEXT_SHOWN = 200
 
 
 def for_agent(verdict: Verdict) -> str:
@@ -86,8 +85,3 @@ def way_to(ruling: Ruling) -> str:
     steps = " → ".join(f"`{readable(step)}`" for step in [*invocation.chain, invocation.text] if step)
     place = f" ({readable(invocation.file)}:{invocation.line})" if invocation.file else ""
     return (steps or "this edit") + place
-
-
-def readable(text: str, most: int = _TEXT_SHOWN) -> str:
-    """One short line, in which no character can drive a terminal."""
-    return printable(text[:most].replace(UNKNOWN, "<unknown>")) + ("…" if len(text) > most else "")

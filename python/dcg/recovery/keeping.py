@@ -5,13 +5,16 @@ from __future__ import annotations
 import time
 
 from dcg.errors import DcgError
-from dcg.recovery.scope import Scope, TooLarge
-from dcg.recovery.survey import Survey, group
+from dcg.recovery.measure import group, threat_of
+from dcg.recovery.snapshot.scope import Scope, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dcg.recovery.store import Store
-    from dcg.recovery.survey import Threat
+    from collections.abc import Sequence
+
+    from dcg.model.ruling import Ruling
+    from dcg.recovery.measure.survey import Survey
+    from dcg.recovery.snapshot.store import Store
 
 # The gate gives all of Python 8 seconds.
 SECONDS = 5.0
@@ -19,8 +22,8 @@ SECONDS = 5.0
 _AFTER_CHANGE = "an earlier part of the command could change what is lost; run each part on its own"
 
 
-def gather(threats: list[Threat], harmless: set[int], survey: Survey, store: Store) -> Scope:
-    """All that can be kept; its `shortfall` says if that is not enough.
+def gather(rulings: Sequence[Ruling], harmless: set[int], survey: Survey, store: Store) -> Scope:
+    """All that can be kept; its `obstacle` says if that is not enough.
 
     A snapshot shows the time before the command. So each earlier change must itself be in the snapshot,
     or be one of the `harmless` invocations.
@@ -28,21 +31,21 @@ def gather(threats: list[Threat], harmless: set[int], survey: Survey, store: Sto
     survey.clock.deadline = time.monotonic() + SECONDS
     scope = Scope(store.folder, survey.clock, store.snapshot_limit)
     covered, shifted = set(harmless), False
-    for part in group(threats):
-        invocation = part[0][0].invocation
+    for part in group(rulings):
+        invocation = part[0].finding.invocation
         try:
-            stake = survey.stake(part)
-            stake.add_to(scope)
+            threat = threat_of(part, survey)
+            threat.add_to(scope)
         except TooLarge as error:
             scope = Scope(store.folder, survey.clock, store.snapshot_limit)
-            scope.fall_short(str(error))
+            scope.note_obstacle(str(error))
             break
         except (DcgError, OSError) as error:
-            scope.fall_short(str(error))
+            scope.note_obstacle(str(error))
             continue
-        expected = sum(index < invocation.index for index in covered) + stake.own_redirections
-        if invocation.changes_before != expected or (shifted and stake.uses_revisions()):
-            scope.fall_short(_AFTER_CHANGE)
+        expected = sum(index < invocation.index for index in covered) + threat.own_redirections
+        if invocation.changes_before != expected or (shifted and threat.uses_revisions()):
+            scope.note_obstacle(_AFTER_CHANGE)
         covered.add(invocation.index)
-        shifted = shifted or stake.shifts_revisions()
+        shifted = shifted or threat.shifts_revisions()
     return scope

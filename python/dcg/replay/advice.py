@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 
+from dcg.display import counted
 from dcg.guard import Guard
 from dcg.history.summary import allow_command
-from dcg.recovery.loss import counted
 from dcg.replay.summary import Proposal, RuleCount, Summary
 
 _MOST_PROPOSALS = 3
@@ -21,9 +21,9 @@ def proposals(summary: Summary, repeats: Mapping[str, Counter[str]], guard: Guar
     """For the rules that stop most. dcg's guard of itself and the user's own limits are not noise."""
     noisy = [rule for rule in summary.rules if rule.stopped >= _NOISY]
     found = [
-        _proposal(rule, repeats.get(rule.rule_id, Counter()), guard.rule(rule.rule_id).get("loss"))
+        _proposal(rule, repeats.get(rule.rule_id, Counter()), declared.loss)
         for rule in noisy
-        if not rule.rule_id.startswith(("core.self:", "core.limits:", "config."))
+        if (declared := guard.rule(rule.rule_id)) and not declared.enforces
     ]
     return list(filter(None, found))[:_MOST_PROPOSALS]
 

@@ -21,7 +21,7 @@ from dcg.replay import transcripts
 if TYPE_CHECKING:
     import hyperscan
 
-    from dcg.policy.patterns import MayMatch
+    from dcg.policy.confirm.patterns import MayMatch
 
 ENGINES = ("hyperscan", "regex")
 

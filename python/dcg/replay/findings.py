@@ -8,9 +8,10 @@ from dcg.agents.transcript import Time
 from dcg.config.times import parse_moment, show_moment
 from dcg.history.spool import excerpt, part_excerpt
 from dcg.history.summary import allow_command
+from dcg.model.ruling import Ruling
 from dcg.policy import modes
-from dcg.policy.losses import MAY_BE_NOTHING
-from dcg.policy.verdict import Ruling, Verdict
+from dcg.policy.risk import MAY_BE_NOTHING
+from dcg.policy.verdict import Verdict
 from dcg.replay.summary import FlaggedCommand
 
 # Past this, a Unix time is taken to be in milliseconds.
@@ -37,7 +38,7 @@ def describe(
         project=project,
         agent=agent,
         file=encodable(file),
-        would_block=modes.usual_mode(ruling.rule) in modes.BLOCKING,
+        would_block=ruling.rule.usual_mode in modes.BLOCKING,
         depends_on_files=_depends_on_files(ruling),
         allow_command=_allow_line(verdict, command),
     )
@@ -63,7 +64,7 @@ def _allow_line(verdict: Verdict, command: str) -> str | None:
 def _depends_on_files(ruling: Ruling) -> bool:
     """Whether other files on disk, such as an edited script or a clean tree, could have let it pass."""
     finding = ruling.finding
-    is_measured = ruling.severity != "critical" and ruling.rule.get("loss") in MAY_BE_NOTHING
+    is_measured = ruling.severity != "critical" and ruling.rule.loss in MAY_BE_NOTHING
     return finding.invocation.file is not None or (is_measured and finding.invocation.host == "local")
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from dcg import installation
 from dcg.guard import Bulk, Guard
-from dcg.policy.patterns import MayMatch
+from dcg.policy.confirm.patterns import MayMatch
 from dcg.replay import engine
 
 _KEPT = 16

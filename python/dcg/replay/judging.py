@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from dcg.agents.transcript import Place, Time
 from dcg.history.masking import mask
-from dcg.policy.losses import LOSES_NOTHING
+from dcg.model.ruling import Ruling
 from dcg.policy.verdict import ALLOWED, Verdict
 from dcg.replay import findings
 from dcg.replay.guards import Guards
@@ -124,5 +124,6 @@ def _outcome(verdict: Verdict) -> str:
 
 def _with_something_to_lose(verdict: Verdict) -> Verdict | None:
     """The verdict that a command would get, if it passes only because nothing is left to lose."""
-    measured = [one for one in verdict.excused if one.excuse == LOSES_NOTHING and one.mode in STOPPING]
-    return Verdict(measured, (), None) if measured and not verdict.blocked else None
+    measured = [one for one in verdict.excused if one.is_excused_by("no-loss") and one.mode in STOPPING]
+    standing = [Ruling(one.finding, one.rule, one.mode) for one in measured]
+    return Verdict(standing) if measured and not verdict.blocked else None

@@ -11,8 +11,7 @@ from importlib import resources
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from dcg.policy.wording import readable
-from dcg.recovery.loss import counted
+from dcg.display import counted, readable
 from dcg.replay.advice import allows_whole_rule
 from dcg.replay.summary import OUTCOMES, Summary
 from dcg.report.chart import chart

@@ -28,7 +28,7 @@ def from_history(events: Iterable[Event], guard: Guard, findings_kept: int) -> S
             FlaggedCommand(
                 **shared,
                 timestamp=show_moment(event.time),
-                reason=guard.rule(event.rule_id).get("reason", ""),
+                reason=rule.reason if (rule := guard.rule(event.rule_id)) else "",
                 project=project_of(event.cwd),
                 allow_command=(
                     None

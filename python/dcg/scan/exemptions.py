@@ -1,6 +1,5 @@
 """What is ordinary in a project's own files: clearing its output, installing software, slimming an image."""
 
-import glob
 import os
 import re
 from collections.abc import Iterable
@@ -8,15 +7,10 @@ from collections.abc import Iterable
 from dcg import _core
 from dcg._core import UNKNOWN
 from dcg.git import GitError, split
-from dcg.policy.exemptions import Exemptions, literal_base
+from dcg.model.ruling import Ruling
+from dcg.policy.excuse import Exemptions
 from dcg.scan.snippet import Snippet
 
-_SKIPPING_HOOKS = (
-    "core.git:no-verify",
-    "core.git:hooks-off-variable",
-    "core.git:hooks-path",
-    "core.git:hook-removal",
-)
 _NEARBY = 2000
 _PATH_EFFECTS = ("delete", "delete-tree", "overwrite", "move")
 # Even an image that is being built has no use for losing these.
@@ -44,14 +38,14 @@ class FileExemptions(Exemptions):
 
     def prepare(self, findings: Iterable[_core.Finding]) -> None:
         """Ask git about all of these at once. A path that it ignores is the usual case."""
-        by_root: dict[str, tuple[_core.Repository, dict[str, str]]] = {}
+        by_root: dict[str, tuple[_core.Repository, dict[str, _core.PathPattern]]] = {}
         for finding in findings:
             target = finding.target
             if target and target.effect.startswith("delete") and self._is_in_project(finding):
-                base = literal_base(target.path)
+                base = target.pattern.base or ""
                 if os.path.lexists(base) and (repository := _core.find_repository(base)):
                     relative = "./" + os.path.relpath(base, repository.root)
-                    by_root.setdefault(repository.root, (repository, {}))[1][relative] = target.path
+                    by_root.setdefault(repository.root, (repository, {}))[1][relative] = target.pattern
         for repository, paths in by_root.values():
             listing = b"".join(os.fsencode(relative) + b"\0" for relative in paths)
             try:
@@ -60,9 +54,10 @@ class FileExemptions(Exemptions):
                 continue
             self._answers |= {(self._is_ignored.__name__, paths[path]): True for path in ignored}
 
-    def _excuse(self, finding: _core.Finding) -> str | None:
+    def _excuse(self, ruling: Ruling) -> str | None:
+        finding = ruling.finding
         invocation, target = finding.invocation, finding.target
-        if finding.rule in _SKIPPING_HOOKS:
+        if "project-file" in ruling.rule.excuses:
             return "a project's own choice about its hooks"
         if target is None:
             return self._excuse_command(finding)
@@ -128,14 +123,14 @@ class FileExemptions(Exemptions):
         return bool(words) and set(words) <= {word.removesuffix("/") for word in " ".join(made).split()}
 
     def _is_output(self, target: _core.Target) -> bool:
-        path, word = target.path, target.word.removeprefix("./").rstrip("/")
+        path, word = target.pattern, target.word.removeprefix("./").rstrip("/")
         # A script is as often started from the top of the project as from its own folder.
-        is_beside = path == f"{self.snippet.directory.replace(os.sep, '/')}/{word}"
+        is_beside = target.path == f"{self.snippet.directory.replace(os.sep, '/')}/{word}"
         if is_beside and self.snippet.is_script and word[0].isalnum() and not _exists(path):
-            path = f"{self._project}/{word}"
+            path = _core.PathPattern(self._project, word)
         if not _exists(path):
             return True
-        if _core.find_repository(literal_base(path)):
+        if _core.find_repository(path.base or ""):
             return self._once(self._is_ignored, path) or (
                 target.kind == "cache" and self._once(self._is_untracked, path)
             )
@@ -151,8 +146,5 @@ def _is_unknown(target: _core.Target) -> bool:
     return target.kind == "unresolved" or UNKNOWN in target.path
 
 
-def _exists(path: str) -> bool:
-    base = literal_base(path)
-    if base == path:
-        return os.path.lexists(path)
-    return any(glob.iglob(glob.escape(base) + path[len(base) :], recursive=True, include_hidden=True))
+def _exists(path: _core.PathPattern) -> bool:
+    return bool(path.expand())

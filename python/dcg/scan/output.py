@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from dcg import _core
+from dcg.display import readable
 from dcg.history.masking import mask, mask_marked
 from dcg.history.redaction import hide
 from dcg.markdown import code_span
-from dcg.policy.wording import readable
 from dcg.scan.results import LEVELS, Finding, Results
 from dcg.scan.settings import Settings
 

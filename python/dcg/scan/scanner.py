@@ -9,9 +9,9 @@ from dcg import _core
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.languages import read_calls
+from dcg.model.ruling import Ruling
 from dcg.policy import modes
 from dcg.policy.subject import Subject
-from dcg.policy.verdict import Ruling
 from dcg.scan import formats
 from dcg.scan.exemptions import FileExemptions
 from dcg.scan.places import Source

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from dcg import agents
 from dcg.agents.native_rules import NativeRule, PermissionLists
 from dcg.errors import DcgError
-from dcg.packs.library import as_list, builtin_packs, rules_by_id
+from dcg.model.rule import as_list
+from dcg.packs.library import builtin_packs, rules_by_id
 from dcg.setup.native_rules import syntax_of
 from dcg.setup.workspace import Workspace
 
@@ -35,7 +36,7 @@ def commands_of(rule_id: str) -> list[str]:
     """Commands that a rule of dcg's, or every rule of `pack:*`, is known to block."""
     packs = [*builtin_packs(), *Workspace().config.packs]
     rules = [rule for pack in packs for name, rule in rules_by_id(pack).items() if fnmatchcase(name, rule_id)]
-    operations = (rule.get("data", {}).get("operation") for rule in rules)
+    operations = (rule.get("guard", {}).get("operation") for rule in rules)
     examples = [command for rule in rules for command in as_list(rule.get("blocks", []))]
     return examples + [f"git {operation}" for operation in operations if operation]
 

@@ -13,6 +13,7 @@ from dcg.agents.native_rules import NativeRule, PermissionLists, Syntax
 from dcg.agents.profile import is_in_project
 from dcg.agents.settings_file import SettingsFile
 from dcg.errors import DcgError
+from dcg.model.rule import Rule
 from dcg.policy import modes
 from dcg.records import read_record, remove_record, write_record
 from dcg.setup.plan import Plan
@@ -35,9 +36,9 @@ def from_policy(workspace: Workspace) -> list[NativeRule]:
     """A rule for each ban or approval that the hook would enforce in this project now."""
     found: dict[str, NativeRule] = {}
     for pack in workspace.config.packs:
-        for rule in pack["rules"]:
-            limits = rule.get("data", {})
-            mode = modes.mode_of(workspace.config.values, f"{pack['id']}:{rule['name']}", rule)
+        for declared in pack["rules"]:
+            rule = Rule(f"{pack['id']}:{declared['name']}", declared)
+            limits, mode = rule.guard, modes.mode_of(workspace.config.values, rule)
             if "operation" in limits and mode in ("deny", "ask") and workspace.is_guarded_by(limits):
                 command = f"git {limits['operation']}"
                 everywhere = not limits.keys() & {"repo_regex", "repository"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dcg.errors import DcgError
 from dcg.files import bytes_if_present, encoded_like, holds, read_text, replace_file
-from dcg.recovery import store
+from dcg.recovery.snapshot import store
 
 
 @dataclass

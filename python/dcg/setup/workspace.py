@@ -4,12 +4,12 @@ import os
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from dcg import _core, git, installation
 from dcg.config.loading import LoadedConfig
 from dcg.files import holds
-from dcg.policy import git_guards
+from dcg.model.settings import GitGuard
+from dcg.policy.confirm import git_guards
 from dcg.setup.host import Host
 
 
@@ -23,7 +23,7 @@ class Workspace:
     def config(self) -> LoadedConfig:
         return LoadedConfig(self.locations)
 
-    def is_guarded_by(self, guard: dict[str, Any]) -> bool:
+    def is_guarded_by(self, guard: GitGuard) -> bool:
         common = self.repository.common_dir.removesuffix("/.git") if self.repository else self.root.as_posix()
         return git_guards.covers(guard, self.repository, [self.root.as_posix(), common])
 

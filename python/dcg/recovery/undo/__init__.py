@@ -5,16 +5,14 @@ short is finished by running it again.
 """
 
 import os
-from typing import Any
 
-from dcg import _core
+from dcg import _core, disk
 from dcg.errors import DcgError
 from dcg.files import holds
-from dcg.recovery import disk
-from dcg.recovery.capture import capture
-from dcg.recovery.repo import Clock
-from dcg.recovery.scope import Scope
-from dcg.recovery.store import Snapshot, Store
+from dcg.git.repo import Clock
+from dcg.recovery.snapshot.capture import capture
+from dcg.recovery.snapshot.scope import Scope
+from dcg.recovery.snapshot.store import Label, Snapshot, Store
 from dcg.recovery.undo.contents import Contents
 from dcg.recovery.undo.files import FilePlan
 from dcg.recovery.undo.repository import RepoPlan, find_repo
@@ -88,7 +86,7 @@ class Undo:
         self._files.add_present(scope)
         for plan in self._repos:
             plan.add_present(scope)
-        label: dict[str, Any] = {
+        label: Label = {
             "cause": "undo",
             "command": f"dcg undo {self.snapshot.id}",
             "places": self._label["places"],

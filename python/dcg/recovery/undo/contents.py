@@ -4,14 +4,13 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from dcg.errors import DcgError
 from dcg.git import GitError, split
-from dcg.recovery import store
-from dcg.recovery.capture import BATCH_BYTES
-from dcg.recovery.scope import LINK, Entry
-from dcg.recovery.store import Snapshot
+from dcg.recovery.snapshot import store
+from dcg.recovery.snapshot.capture import BATCH_BYTES
+from dcg.recovery.snapshot.scope import LINK, Entry
+from dcg.recovery.snapshot.store import RepositoryRecord, Snapshot
 
 
 class Contents:
@@ -23,7 +22,7 @@ class Contents:
             self._blobs[name] = (oid, int(size))
         manifest = json.loads(self.read(store.MANIFEST))
         self.files = {path: Entry(**record) for path, record in manifest["files"].items()}
-        self.repositories: list[dict[str, Any]] = manifest["repositories"]
+        self.repositories: list[RepositoryRecord] = manifest["repositories"]
         self.claims: list[str] = manifest["claims"]
 
     def _ask(self, *args: str, input: bytes = b"") -> bytes:

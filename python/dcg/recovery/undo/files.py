@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from dcg import disk
 from dcg.errors import DcgError
-from dcg.recovery import disk
-from dcg.recovery.scope import ABSENT, FILE, FOLDER, LINK, PARENT, PIPE, Entry, Scope
+from dcg.recovery.snapshot.scope import ABSENT, FILE, FOLDER, LINK, PARENT, PIPE, Entry, Scope
 from dcg.recovery.undo.contents import Contents
 
 _FOLDERS = (FOLDER, PARENT)

@@ -1,11 +1,12 @@
 """Undoing what happened to refs. One that has moved on stays, and its old commits get a new branch."""
 
 import os
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from dcg.recovery.repo import BRANCHES, SYMBOLIC, Repo, short_name
-from dcg.recovery.scope import RepoPart
-from dcg.recovery.stakes.base import Move
+from dcg.git.repo import BRANCHES, SYMBOLIC, Move, Repo, short_name
+from dcg.recovery.snapshot.scope import RepoPart
+from dcg.recovery.snapshot.store import MoveRecord
 
 _REASON = ("-m", "dcg undo")
 
@@ -14,11 +15,11 @@ class Step(NamedTuple):
     ref: str
     present: str | None
     wanted: str | None
-    config: list[list[str]] | None = None
+    config: Sequence[Sequence[str]] | None = None
 
 
 class RefPlan:
-    def __init__(self, repo: Repo, groups: list[list[dict[str, Any]]], snapshot_id: str) -> None:
+    def __init__(self, repo: Repo, groups: list[list[MoveRecord]], snapshot_id: str) -> None:
         self._repo = repo
         self._groups: list[list[Step]] = []
         self.notes: list[str] = []
@@ -100,7 +101,7 @@ class RefPlan:
             else:
                 repo.change("update-ref", *_REASON, "--no-deref", ref, wanted, *expected)
 
-    def _apply_config(self, ref: str, config: list[list[str]]) -> None:
+    def _apply_config(self, ref: str, config: Sequence[Sequence[str]]) -> None:
         present = self._repo.branch_config(ref)
         if list(map(list, present)) != config:
             if present:

@@ -1,13 +1,13 @@
 """Undoing what happened to a repository's index and objects, around its refs and stashes."""
 
 import os
-from typing import Any
 
+from dcg import disk
 from dcg.errors import DcgError
-from dcg.git import GitError
-from dcg.recovery import disk, tracked
-from dcg.recovery.repo import EVERYTHING, Clock, Repo, revisions
-from dcg.recovery.scope import Scope
+from dcg.git import GitError, tracked
+from dcg.git.repo import EVERYTHING, Clock, Repo, revisions
+from dcg.recovery.snapshot.scope import Scope
+from dcg.recovery.snapshot.store import RepositoryRecord
 from dcg.recovery.undo.contents import Contents
 from dcg.recovery.undo.refs import RefPlan
 from dcg.recovery.undo.stashes import StashPlan
@@ -19,7 +19,7 @@ def find_repo(root: str) -> Repo | None:
 
 
 class RepoPlan:
-    def __init__(self, repo: Repo, record: dict[str, Any], snapshot_id: str) -> None:
+    def __init__(self, repo: Repo, record: RepositoryRecord, snapshot_id: str) -> None:
         self._repo = repo
         self._record = record
         self._refs = RefPlan(repo, record["moves"], snapshot_id)

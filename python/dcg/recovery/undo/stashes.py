@@ -1,7 +1,9 @@
 """Undoing what happened to stashes: each returns to its place in the list, beneath any made since."""
 
-from dcg.recovery.repo import STASH, Repo
-from dcg.recovery.scope import RepoPart
+from collections.abc import Sequence
+
+from dcg.git.repo import STASH, Repo
+from dcg.recovery.snapshot.scope import RepoPart
 
 Stash = tuple[str, str]
 
@@ -9,7 +11,7 @@ Stash = tuple[str, str]
 class StashPlan:
     """Of the commits `at_stake`, those in `saved` come back, and the others go."""
 
-    def __init__(self, repo: Repo, at_stake: list[str], saved: list[list[str]]) -> None:
+    def __init__(self, repo: Repo, at_stake: list[str], saved: Sequence[Sequence[str]]) -> None:
         self._repo = repo
         present = repo.stashes() if at_stake else []
         earlier: list[Stash] = [(commit, message) for commit, message in saved]

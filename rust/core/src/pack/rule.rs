@@ -84,7 +84,7 @@ declarations! {
     pub enum Loss { Files, Edits, Worktree, Untracked, Branch, Stash, LinkedWorktree, Push }
 
     #[serde(rename_all = "kebab-case")]
-    pub enum Limit { SelfProtection, Capacity, Block, Banned, Approval, CommitBranch, Subagent }
+    pub enum Limit { #[serde(rename = "self")] SelfProtection, Capacity, Block, Banned, Approval, CommitBranch, Subagent }
 
     #[serde(rename_all = "kebab-case")]
     pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent }

@@ -1,0 +1,203 @@
+"""One repository's refs and commits, each question asked of git once."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from dcg import _core
+from dcg.git import Git, GitTimeout, split
+
+BRANCHES = "refs/heads/"
+REMOTES = "refs/remotes/"
+STASH = "refs/stash"
+SYMBOLIC = "ref: "
+
+
+class Clock:
+    """The deadline that several repositories and searches share."""
+
+    __slots__ = ("deadline",)
+
+    def __init__(self, deadline: float | None = None) -> None:
+        self.deadline = deadline
+
+    def is_up(self) -> bool:
+        return self.deadline is not None and time.monotonic() > self.deadline
+
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else self.deadline - time.monotonic()
+
+    def check(self) -> None:
+        if self.is_up():
+            raise GitTimeout("it takes too long")
+
+
+class Pathspecs:
+    """Paths as git received them in `cwd`. `names` has them from the root, if they are all plain."""
+
+    __slots__ = ("cwd", "names", "words")
+
+    def __init__(self, cwd: str | None = None, words: tuple[str, ...] = (), names: list[str] | None = None):
+        self.cwd = cwd
+        self.words = words
+        self.names = names
+
+    def covers(self, name: str) -> bool:
+        return not self.names or any(f"{name}/".startswith(f"{n}/") or not n for n in self.names)
+
+
+EVERYTHING = Pathspecs()
+
+
+def named(names: list[str]) -> Pathspecs:
+    """Exactly these files and folders, given from the repository's root."""
+    return Pathspecs(None, tuple(f":(literal){name or '.'}" for name in names), names)
+
+
+class Move:
+    """A ref, or HEAD, before and after the command. None is absent."""
+
+    __slots__ = ("after", "before", "ref", "with_config")
+
+    def __init__(self, ref: str, before: str | None, after: str | None, *, with_config: bool = False):
+        self.ref = ref
+        self.before = before
+        self.after = after
+        self.with_config = with_config
+
+
+class Repo:
+    __slots__ = ("_answers", "_git", "_narrow", "clock", "common_dir", "git_dir", "root")
+
+    def __init__(self, repository: _core.Repository, clock: Clock) -> None:
+        self.root = os.path.realpath(repository.root)
+        self.git_dir = os.path.realpath(repository.git_dir)
+        self.common_dir = os.path.realpath(repository.common_dir)
+        self.clock = clock
+        self._git = Git(repository)
+        self._answers: dict[object, bytes] = {}
+        self._narrow: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    @staticmethod
+    def around(directory: str, clock: Clock) -> Repo | None:
+        repository = _core.find_repository(directory)
+        return Repo(repository, clock) if repository else None
+
+    def ask(
+        self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,), cwd: str | None = None
+    ) -> bytes:
+        key = (args, input, cwd)
+        if key not in self._answers:
+            self._git.deadline = self.clock.deadline
+            self._answers[key] = self._git.ask(*args, input=input, ok=ok, cwd=cwd)
+        return self._answers[key]
+
+    def change(self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,)) -> None:
+        """Run a command that writes. Only an undo does."""
+        self._answers.clear()
+        self._git.ask(*args, input=input, ok=ok)
+
+    def about(self, paths: Pathspecs, *args: str) -> bytes:
+        """An answer that covers `paths`, and may cover more: sift it with `paths.covers`."""
+        # A second set of paths means a batch, for which one answer about everything is cheaper.
+        if paths.names and self._narrow.setdefault(args, paths.words) != paths.words:
+            paths = EVERYTHING
+        return self.ask(*args, "--", *paths.words, cwd=paths.cwd)
+
+    def lines(self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,)) -> list[str]:
+        return os.fsdecode(self.ask(*args, input=input, ok=ok)).split("\n")[:-1]
+
+    def line(self, *args: str) -> str | None:
+        """A one-line answer, or None if git has none."""
+        return next(iter(self.lines(*args, ok=(0, 1, 128))), None)
+
+    def resolve(self, revision: str, kind: str = "commit") -> str | None:
+        return self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{{kind}}}")
+
+    def full_name(self, revision: str) -> str | None:
+        """The ref that `main`, `@{-1}` or `@{push}` stands for."""
+        return self.line("rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", revision)
+
+    def branch(self) -> str | None:
+        """The ref that is checked out."""
+        return self.line("symbolic-ref", "-q", "HEAD")
+
+    def head(self) -> str | None:
+        """What HEAD holds: `ref: NAME`, or a commit."""
+        branch = self.branch()
+        return SYMBOLIC + branch if branch else self.resolve("HEAD")
+
+    def refs(self) -> dict[str, str]:
+        """The object of each ref that is not a mere pointer to another."""
+        return {name: oid for oid, name, target in self._all_refs() if not target}
+
+    def main_refs(self, patterns: list[str]) -> list[str]:
+        """The local and remote-tracking refs of protected branches, and of each remote's default one."""
+        defaults = [branch_name(target) for _, name, target in self._all_refs() if name.endswith("/HEAD")]
+        return [
+            ref
+            for ref in self.refs()
+            if ref.startswith((BRANCHES, REMOTES))
+            and any(matches(pattern, branch_name(ref)) for pattern in (*patterns, *defaults))
+        ]
+
+    def _all_refs(self) -> list[list[str]]:
+        listing = self.lines("for-each-ref", "--format=%(objectname) %(refname) %(symref)")
+        return [line.split(" ") for line in listing]
+
+    def tips_besides(self, refs: list[str]) -> list[str]:
+        """What the other lasting refs point at."""
+        passing = (STASH, "refs/bisect/", "refs/prefetch/")
+        return [oid for ref, oid in self.refs().items() if ref not in refs and not ref.startswith(passing)]
+
+    def commits(self, tip: str, kept: list[str]) -> list[str]:
+        """`ID SUBJECT` for each commit that `tip` reaches and `kept` does not."""
+        if tip in kept:
+            return []
+        return self.lines("rev-list", "--pretty=oneline", "--stdin", input=revisions([tip], kept))
+
+    def stashes(self) -> list[tuple[str, str]]:
+        """The commit and message of each stash, newest first."""
+        if STASH not in self.refs():
+            return []
+        lines = self.lines("log", "--walk-reflogs", "--no-patch", "--format=%H %gs", STASH, "--")
+        return [(commit, message) for commit, _, message in (line.partition(" ") for line in lines)]
+
+    def config(self, pattern: str, *where: str) -> list[tuple[str, str]]:
+        found = split(self.ask("config", *where, "-z", "--get-regexp", pattern, ok=(0, 1)))
+        return [(key, value if sep else "true") for key, sep, value in (e.partition("\n") for e in found)]
+
+    def branch_config(self, ref: str) -> list[tuple[str, str]]:
+        section = f"branch.{ref.removeprefix(BRANCHES)}"
+        return [
+            pair for pair in self.config(r"^branch\.", "--local") if pair[0].rpartition(".")[0] == section
+        ]
+
+
+def revisions(tips: list[str], kept: list[str]) -> bytes:
+    """Input for git's `--stdin` and `--revs`."""
+    return "".join([*(f"{tip}\n" for tip in tips), *(f"^{oid}\n" for oid in dict.fromkeys(kept))]).encode()
+
+
+def branch_name(ref: str) -> str:
+    """`topic` for `refs/heads/topic` and `refs/remotes/origin/topic`."""
+    return ref.split("/", 3 if ref.startswith(REMOTES) else 2)[-1]
+
+
+def short_name(ref: str) -> str:
+    return ref.removeprefix(BRANCHES).removeprefix(REMOTES)
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Whether `text` fits a pattern in which `*` is any text. `fnmatch` would import `re`."""
+    first, *rest = pattern.split("*")
+    if not rest:
+        return text == first
+    *middle, last = rest
+    at = len(first) if text.startswith(first) else -1
+    for piece in middle:
+        if at < 0 or (at := text.find(piece, at)) < 0:
+            return False
+        at += len(piece)
+    return 0 <= at <= len(text) - len(last) and text.endswith(last)

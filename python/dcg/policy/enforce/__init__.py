@@ -1,0 +1,188 @@
+"""What only a real hook call does: count repeats, spend passes, hand out codes and write history.
+
+Each of these keeps state on disk. When that fails, the verdict stays what policy made it.
+"""
+
+from __future__ import annotations
+
+import os
+
+from dcg.files import IfPossible
+from dcg.history.spool import Spool
+from dcg.model.ruling import Excuse
+from dcg.policy import modes
+from dcg.policy.enforce import snapshots
+from dcg.policy.enforce.passes import Passes
+from dcg.policy.enforce.tool_use import ToolUse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from dcg import _core
+    from dcg.agents import Adapter
+    from dcg.model.ruling import Ruling
+    from dcg.model.settings import Settings
+    from dcg.policy.enforce.passes import Denial
+    from dcg.policy.verdict import Verdict
+
+_PARTS_KEPT = 10
+
+
+class Enforcement:
+    def __init__(
+        self, settings: Settings, state_dir: str, profile: str, call: _core.Call, adapter: Adapter
+    ) -> None:
+        self._settings = settings
+        self._state_dir = state_dir
+        self._profile = profile
+        self._call = call
+        self._session = adapter.session(call)
+        self._can_ask = adapter.can_ask(call)
+        self._passes = Passes(state_dir)
+        self._spent: Denial | None = None
+        self._spool = Spool(settings["history"], state_dir)
+        self._adapter = adapter
+        self._known_use: ToolUse | None = None
+
+    @property
+    def _use(self) -> ToolUse:
+        def keyed_hash(*parts: object) -> str:
+            return self._passes.keyed_hash(self._command_hash(), *parts)
+
+        if self._known_use is None:
+            self._known_use = ToolUse(self._state_dir, self._call, self._adapter, keyed_hash)
+        return self._known_use
+
+    def enforce(self, verdict: Verdict) -> Verdict:
+        """The verdict after repeats, passes and its snapshot."""
+        if not verdict.rulings:
+            return verdict
+        with IfPossible():
+            self._graduate(verdict.rulings)
+        blocking = [ruling for ruling in verdict.rulings if ruling.mode in modes.BLOCKING]
+        if blocking:
+            with IfPossible():
+                self._spend_passes(blocking)
+        for ruling in blocking:
+            if ruling.mode == "ask" and not self._can_ask:
+                ruling.mode = "deny"
+        was_promised = bool(self._spent and self._spent.get("undoable"))
+        snapshot = snapshots.take(verdict, blocking, self._call, self._command(), was_promised=was_promised)
+        verdict = verdict.revised()
+        verdict.snapshot = snapshots.shared_id(snapshot, self._use) if snapshot else None
+        return verdict
+
+    def record(self, verdict: Verdict) -> None:
+        """Write the final verdict to history, and give a blocked one its code."""
+        excepted = [
+            ruling for ruling in verdict.excused if ruling.is_excused_by("allow-once", "session", "allowlist")
+        ]
+        deciding = verdict.rulings if verdict.blocked or not excepted else excepted
+        if not deciding:
+            return
+        ruling = deciding[0]
+        command, span = self._spool.stored_form(self._command(), ruling.span)
+        if verdict.blocked:
+            with IfPossible():
+                verdict.code = self._remember(verdict, command)
+        if not self._use.claim("blocked" if verdict.blocked else "ran"):
+            return
+        profile = self._settings["agents"].get(self._profile)
+        self._spool.append(
+            {
+                "outcome": "allow" if ruling.excuse else ruling.mode,
+                "rule_id": ruling.rule_id,
+                "severity": ruling.severity,
+                "command": command,
+                "span_start": span[0],
+                "span_end": span[1],
+                "invocation": self._stored_part(ruling),
+                "cwd": self._call.cwd,
+                "agent": self._call.agent,
+                "trust_level": profile["trust_level"] if profile else "medium",
+                "session": self._session,
+                "would_block": ruling.rule.usual_mode in modes.BLOCKING,
+                "allowed_by": ruling.excuse.ground if ruling.excuse else None,
+            }
+        )
+
+    def _graduate(self, rulings: Sequence[Ruling]) -> None:
+        response = self._settings["response"]
+        if response["mode"] in (None, "paranoid") or modes.is_observing(self._settings["policy"]):
+            return
+        from dcg.policy.enforce.graduation import Repeats
+
+        warnings = [ruling for ruling in rulings if ruling.mode == "warn"]
+        session = f"{self._call.agent} {self._session}"
+        repeats = {
+            r.rule_id: Repeats(response, self._state_dir, r.rule_id, session, self._use.id) for r in warnings
+        }
+        next_modes = {rule_id: counted.next_mode() for rule_id, counted in repeats.items()}
+        for ruling in warnings:
+            ruling.mode = next_modes[ruling.rule_id]
+            if ruling.mode != "warn":
+                ruling.reason += (
+                    f" dcg has warned of this before, and its response mode is {response['mode']}."
+                )
+        for counted in repeats.values():
+            counted.count()
+
+    def _spend_passes(self, blocking: list[Ruling]) -> None:
+        receipt = self._use.path("pass")
+        if not self._passes.any_granted() and not os.path.exists(receipt):
+            return
+        agent, session = self._call.agent, self._session
+        rules = {ruling.rule_id for ruling in blocking}
+        allowed = {rule for rule in rules if session and self._passes.allows_in_session(agent, session, rule)}
+        rest = [ruling for ruling in blocking if ruling.rule_id not in allowed]
+        if rest:
+            self._spent = self._passes.use_once(self._command_hash(), self._finding_hashes(rest), receipt)
+        for ruling in blocking:
+            if ruling.rule_id in allowed:
+                ruling.excuse = Excuse("allowed for this session", "session")
+            elif self._spent:
+                ruling.excuse = Excuse("allowed once", "allow-once")
+
+    def _remember(self, verdict: Verdict, masked: str) -> str:
+        blocking = [ruling for ruling in verdict.rulings if ruling.mode in modes.BLOCKING]
+        parts = list({ruling.finding.invocation.text: ruling for ruling in blocking}.values())
+        limits = {ruling.rule.enforces for ruling in blocking if ruling.rule.is_deliberate}
+        return self._passes.remember(
+            {
+                "seal": self._command_hash(),
+                "findings": self._finding_hashes(blocking),
+                "rules": list(dict.fromkeys(ruling.rule_id for ruling in blocking)),
+                "limits": sorted(filter(None, limits - {"approval"})),
+                "reason": blocking[0].reason,
+                "command": masked,
+                "parts": [self._stored_part(ruling) for ruling in parts[:_PARTS_KEPT]],
+                "obstacle": verdict.obstacle,
+                "shell": next(iter(self._call.shells), "bash"),
+                "cwd": self._call.cwd,
+                "agent": self._call.agent,
+                "session": self._session,
+            }
+        )
+
+    def _stored_part(self, ruling: Ruling) -> str:
+        return self._spool.stored_part(ruling.finding.invocation.text, self._command(), ruling.span)
+
+    def _command(self) -> str:
+        call = self._call
+        return " ".join([call.tool, *call.edits]) if call.command is None else call.command
+
+    def _command_hash(self) -> str:
+        call = self._call
+        if call.command is not None:
+            return self._passes.keyed_hash(call.command, os.path.realpath(call.cwd))
+        return self._passes.keyed_hash(call.tool, self._adapter.tool_input(call), os.path.realpath(call.cwd))
+
+    def _finding_hashes(self, rulings: list[Ruling]) -> list[str]:
+        """A script may change between a denial and its pass, and with it what the same command does."""
+        found = {(r.rule_id, tuple(r.finding.invocation.argv)) for r in _one_per_invocation(rulings)}
+        return [self._passes.keyed_hash(rule_id, list(argv)) for rule_id, argv in found]
+
+
+def _one_per_invocation(rulings: list[Ruling]) -> list[Ruling]:
+    return list({(ruling.rule_id, ruling.finding.invocation.index): ruling for ruling in rulings}.values())

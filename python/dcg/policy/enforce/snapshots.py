@@ -1,0 +1,48 @@
+"""The snapshot that the hook takes before a blocked command is let through."""
+
+from __future__ import annotations
+
+import os
+
+from dcg import _core
+from dcg.records import read_record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dcg.model.ruling import Ruling
+    from dcg.policy.enforce.tool_use import ToolUse
+    from dcg.policy.verdict import Verdict
+    from dcg.recovery.snapshot.store import Snapshot
+
+
+def take(
+    verdict: Verdict, blocking: list[Ruling], call: _core.Call, command: str, *, was_promised: bool
+) -> Snapshot | None:
+    """Unless the snapshot holds all, `recover` denies, and so does a pass that promised one."""
+    causes = {"allow-once" if ruling.has_pass else ruling.mode for ruling in blocking}
+    if verdict.risk is None or not causes or "deny" in causes:
+        return None
+    repository = _core.find_repository(call.cwd)
+    place = os.path.realpath(repository.root if repository else call.cwd)
+    cause = "ask" if "ask" in causes else min(causes)
+    snapshot = verdict.risk.keep(cause, command, [place])
+    for ruling in blocking if verdict.obstacle and cause != "ask" else ():
+        if was_promised or (ruling.mode == "recover" and not ruling.has_pass):
+            ruling.mode, ruling.excuse = "deny", None
+    return snapshot
+
+
+def shared_id(snapshot: Snapshot, use: ToolUse) -> str:
+    """Calls for one tool use keep one snapshot between them.
+
+    Each takes its own first, and drops it only for an equal one: some models give every call the same id.
+    """
+    from dcg.recovery.snapshot.store import Snapshot
+
+    if use.claim("snapshot", {"folder": snapshot.folder}):
+        return snapshot.id
+    first = read_record(use.path("snapshot"))
+    if first and snapshot.is_copy_of(earlier := Snapshot(first["folder"])):
+        snapshot.discard()
+        return earlier.id
+    return snapshot.id

@@ -1,0 +1,123 @@
+"""What every threat answers, and how a git command's words are read."""
+
+from __future__ import annotations
+
+import os
+
+from dcg import _core, disk
+from dcg.files import holds
+from dcg.git.repo import Pathspecs, named
+from dcg.recovery import OutOfReach
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from dcg.recovery.measure.loss import Loss
+    from dcg.recovery.measure.survey import Survey
+    from dcg.recovery.snapshot.scope import Scope
+
+UNKNOWN_TARGET = "its target is not known before it runs"
+
+# Anything else before the subcommand, or in the environment, could point git at other files or rules.
+_PLAIN_OPTIONS = ("--directory", "--no-pager", "--paginate", "--no-optional-locks", "--no-advice")
+_PLAIN_CONFIG = (
+    "advice.",
+    "clean.requireforce",
+    "color.",
+    "commit.",
+    "core.pager",
+    "core.quotepath",
+    "user.",
+)
+_PLAIN_VARIABLES = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_EDITOR", "GIT_PAGER", "GIT_SSH", "GIT_TERMINAL_")
+_CONFIG_VARIABLES = ("GIT_", "HOME", "XDG_CONFIG_HOME")
+
+
+class Threat:
+    __slots__ = ()
+
+    own_redirections = 0
+    """How many of the changes that precede the invocation are this threat itself."""
+
+    def describe(self, loss: Loss) -> None:
+        """Add what would be lost. A threat that runs out of time adds what it has seen."""
+        raise NotImplementedError
+
+    def add_to(self, scope: Scope) -> None:
+        """Add what a snapshot must hold."""
+        raise NotImplementedError
+
+    def is_nothing(self) -> bool:
+        """Whether the target is named, exists, and holds nothing that would be lost."""
+        return False
+
+    def is_small(self) -> bool:
+        """Whether this is a few named files' edits, or a scratch folder."""
+        return False
+
+    def shifts_revisions(self) -> bool:
+        """Whether `HEAD~1` or `stash@{0}` may mean something else afterwards."""
+        return False
+
+    def uses_revisions(self) -> bool:
+        return False
+
+
+class GitCall:
+    """An invocation of git whose repository and words are all known."""
+
+    __slots__ = ("command", "cwd", "has", "invocation", "operands", "repo", "survey")
+
+    def __init__(self, invocation: _core.Invocation, survey: Survey) -> None:
+        directory, operands = invocation.directory, invocation.operands
+        if invocation.program != "git" or not operands or directory is None:
+            raise OutOfReach(UNKNOWN_TARGET)
+        if not all(word.is_known for word in invocation.argv):
+            raise OutOfReach(UNKNOWN_TARGET)
+        if not _is_plain(invocation):
+            raise OutOfReach("git is given other folders or settings than its usual ones")
+        self.cwd = os.path.realpath(directory)
+        repo = survey.repo_at(self.cwd) if os.path.isdir(self.cwd) else None
+        if repo is None or not holds(repo.root, self.cwd):
+            raise OutOfReach("it does not run in a repository")
+        self.survey = survey
+        self.repo = repo
+        self.command = operands[0]
+        self.operands: list[str] = [*operands[1:]]
+        self.invocation, self.has = invocation, invocation.has
+        if self.has("--pathspec-from-file", "--stdin"):
+            raise OutOfReach(UNKNOWN_TARGET)
+
+    def resolve(self, revision: str, kind: str = "commit") -> str:
+        found = self.repo.resolve(revision, kind)
+        if found is None:
+            raise OutOfReach("it names a revision that does not exist yet")
+        return found
+
+    def pathspecs(self, words: Sequence[str]) -> Pathspecs:
+        if not words:
+            raise OutOfReach(UNKNOWN_TARGET)
+        patterns = [word for word in words if word.startswith(":") or any(c in word for c in "*?[\\")]
+        if patterns:
+            # The shell may expand a glob to a folder, which git's own matching would not enter.
+            inside = [f"{word.rstrip('/')}/*" for word in patterns if not word.startswith(":")]
+            return Pathspecs(self.cwd, (*words, *inside))
+        paths = [os.path.normpath(os.path.join(self.cwd, word)) for word in words]
+        if not all(holds(self.repo.root, path) for path in paths):
+            return Pathspecs(self.cwd, tuple(words))
+        return named([disk.name_in(self.repo.root, path) for path in paths])
+
+
+def _is_plain(invocation: _core.Invocation) -> bool:
+    if any(
+        name.startswith(_CONFIG_VARIABLES) and not name.startswith(_PLAIN_VARIABLES)
+        for name in invocation.environment
+    ):
+        return False
+    return all(
+        (value or "").lower().startswith(_PLAIN_CONFIG)
+        if "--config" in names
+        else names[-1] in _PLAIN_OPTIONS
+        for names, value in invocation.leading_options
+    )

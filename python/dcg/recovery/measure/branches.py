@@ -1,0 +1,146 @@
+"""Branches and other refs that would be deleted or overwritten."""
+
+from __future__ import annotations
+
+from dcg.display import counted, printable, quoted
+from dcg.git.repo import BRANCHES, REMOTES, STASH, SYMBOLIC, Move, short_name
+from dcg.git.squash import is_squashed_into
+from dcg.recovery import OutOfReach
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.loss import Loss
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dcg.recovery.snapshot.scope import Scope
+
+
+class Branches(Threat):
+    """Each of `groups` is undone as a whole."""
+
+    __slots__ = ("_call", "_groups", "_moves")
+
+    def __init__(self, call: GitCall, groups: list[list[Move]]) -> None:
+        self._call = call
+        self._groups = groups
+        self._moves = [move for group in groups for move in group]
+
+    def is_nothing(self) -> bool:
+        deletes_absent = any(move.before is None and move.after is None for move in self._moves)
+        return not deletes_absent and strands_nothing(self._call, self._moves)
+
+    def describe(self, loss: Loss) -> None:
+        describe_moves(loss, self._call, self._moves)
+
+    def shifts_revisions(self) -> bool:
+        return any(move.after for move in self._moves)
+
+    uses_revisions = shifts_revisions
+
+    def add_to(self, scope: Scope) -> None:
+        for group in self._groups:
+            scope.part_for(self._call.repo).add_moves(group)
+
+
+def _leaving(moves: list[Move]) -> list[tuple[Move, str]]:
+    """The moves that take a ref off a commit, with that commit."""
+    return [
+        (move, move.before)
+        for move in moves
+        if move.before and move.before != move.after and not move.before.startswith(SYMBOLIC)
+    ]
+
+
+def _stranded(call: GitCall, moves: list[Move], tip: str) -> list[str]:
+    """The commits up to `tip` that no ref would reach afterwards."""
+    landing = [move.after for move in moves if move.after and not move.after.startswith(SYMBOLIC)]
+    return call.repo.commits(tip, [*landing, *call.repo.tips_besides([move.ref for move in moves])])
+
+
+def strands_nothing(call: GitCall, moves: list[Move]) -> bool:
+    leaving = _leaving(moves)
+    if not leaving:
+        return True
+    repo = call.repo
+    main_refs = repo.main_refs(call.survey.protected_branches)
+    renamed = {move.after for move in moves if move.with_config}
+    for move, tip in leaving:
+        if move.with_config and tip in renamed:
+            continue
+        if move.ref in main_refs or not (move.ref == "HEAD" or move.ref.startswith((BRANCHES, REMOTES))):
+            return False
+        if commits := _stranded(call, moves, tip):
+            bases = [ref for ref in (*main_refs, repo.branch()) if all(ref != other.ref for other in moves)]
+            tips = [oid for ref, oid in repo.refs().items() if ref in bases]
+            if not is_squashed_into(repo, tip, [line.partition(" ")[0] for line in commits], tips):
+                return False
+    return True
+
+
+def describe_moves(loss: Loss, call: GitCall, moves: list[Move]) -> None:
+    for move, tip in _leaving(moves):
+        if commits := _stranded(call, moves, tip):
+            action = "move" if move.after else "delete"
+            loss.add(f"{action} {quoted(short_name(move.ref))}, where {on_no_branch(commits)}", lost(commits))
+
+
+def on_no_branch(commits: list[str]) -> str:
+    return f"{counted(len(commits), 'commit')} {'is' if len(commits) == 1 else 'are'} on no other branch"
+
+
+def lost(commits: list[str]) -> Callable[[], list[str]]:
+    return lambda: [f"lose commit {line[:10]} {printable(line.partition(' ')[2])}" for line in commits]
+
+
+def read(call: GitCall) -> Threat:
+    if not call.operands or any(c in word for word in call.operands for c in "*?["):
+        raise OutOfReach(UNKNOWN_TARGET)
+    if call.command == "update-ref":
+        return Branches(call, [_update_ref(call)])
+    if call.command != "branch":
+        raise OutOfReach(UNKNOWN_TARGET)
+    refs = call.repo.refs()
+    if call.has("--delete", "-d", "-D"):
+        names = [
+            _ref(call, word, REMOTES if call.has("--remotes", "-r") else BRANCHES) for word in call.operands
+        ]
+        return Branches(call, [[Move(ref, refs.get(ref), None, with_config=True)] for ref in names])
+    if call.has("--move", "-m", "-M", "--copy", "-C"):
+        return Branches(call, [_rename(call)])
+    ref, start = _ref(call, call.operands[0]), [*call.operands, "HEAD"][1]
+    return Branches(call, [[Move(ref, refs.get(ref), call.resolve(start))]])
+
+
+def _ref(call: GitCall, word: str, prefix: str = BRANCHES) -> str:
+    ref = (
+        call.repo.full_name({"-": "@{-1}"}.get(word, word)) if word == "-" or "@{" in word else prefix + word
+    )
+    if not ref:
+        raise OutOfReach(UNKNOWN_TARGET)
+    return ref
+
+
+def _rename(call: GitCall) -> list[Move]:
+    repo, refs = call.repo, call.repo.refs()
+    new = _ref(call, call.operands[-1])
+    old = _ref(call, call.operands[0]) if len(call.operands) > 1 else repo.branch()
+    if old is None or (old not in refs and old != repo.branch()):
+        raise OutOfReach("it names a branch that does not exist yet")
+    if old == new or old not in refs:
+        return [] if old == new or new not in refs else [Move(new, refs[new], None, with_config=True)]
+    moves = [Move(new, refs.get(new), refs[old], with_config=True)]
+    if not call.has("--copy", "-C"):
+        moves.append(Move(old, refs[old], None, with_config=True))
+        if old == repo.branch():
+            moves.append(Move("HEAD", SYMBOLIC + old, SYMBOLIC + new))
+    return moves
+
+
+def _update_ref(call: GitCall) -> list[Move]:
+    repo = call.repo
+    ref = repo.line("symbolic-ref", "-q", "--", call.operands[0]) or call.operands[0]
+    if ref not in repo.refs() or ref == STASH or (call.has("--no-deref") and ref != call.operands[0]):
+        raise OutOfReach(UNKNOWN_TARGET)
+    after = None if call.has("-d") else call.resolve([*call.operands, ""][1], "object")
+    return [Move(ref, repo.refs()[ref], after)]

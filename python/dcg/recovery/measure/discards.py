@@ -1,0 +1,339 @@
+"""git commands that write over the working tree or the index."""
+
+from __future__ import annotations
+
+import os
+
+from dcg import disk
+from dcg.display import counted, printable, quoted
+from dcg.files import holds
+from dcg.git import tracked
+from dcg.git.repo import BRANCHES, EVERYTHING, REMOTES, SYMBOLIC, Move, Pathspecs, branch_name, named
+from dcg.git.switching import Checkout
+from dcg.git.tracked import Change
+from dcg.recovery import OutOfReach
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.branches import describe_moves, strands_nothing
+from dcg.recovery.measure.files import Tally
+from dcg.recovery.measure.loss import Loss
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dcg.git.repo import Repo
+    from dcg.recovery.snapshot.scope import Scope
+
+SMALL_EDITS = 10
+
+# A reset or forced switch also forgets a merge or cherry-pick that is under way.
+_OPERATION_FILES = ("CHERRY_PICK_HEAD", "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "REVERT_HEAD", "SQUASH_MSG")
+
+
+class Discard(Threat):
+    """Files within `paths` are made to match `source`, a revision, or else the index."""
+
+    __slots__ = (
+        "_call",
+        "_paths",
+        "_source",
+        "keeps_extras",
+        "keeps_index",
+        "keeps_unstaged",
+        "moves",
+        "removes",
+    )
+
+    def __init__(self, call: GitCall, paths: Pathspecs = EVERYTHING, source: str | None = None) -> None:
+        self._call = call
+        self._paths = paths
+        self._source = source
+        self.keeps_index = source is None
+        self.keeps_extras = False
+        """Whether files that `source` lacks are left alone."""
+        self.keeps_unstaged = False
+        self.removes = False
+        """Whether every file within `paths` goes, edited or not."""
+        self.moves: list[Move] = []
+
+    def _index(self) -> tracked.Index:
+        index = tracked.Index(self._call.repo, self._paths)
+        if (submodules := index.submodules()) and self._enters_submodules():
+            root = self._call.repo.root
+            if any(os.path.lexists(disk.path_in(root, f"{name}/.git")) for name in submodules):
+                raise OutOfReach("it reaches into submodules")
+        return index
+
+    def _enters_submodules(self) -> bool:
+        call = self._call
+        # The last value is the one that keeps dcg's own git out of them.
+        configured = [value for _, value in call.repo.config(r"^submodule\.recurse$")][-2:-1]
+        by_config = any(value.lower() not in ("false", "no", "off", "0", "") for value in configured)
+        return self.removes or by_config or call.has("--recurse-submodules")
+
+    def _incoming(self) -> dict[str, Change]:
+        """How the index differs from the source."""
+        return tracked.staged(self._call.repo, self._paths, self._source) if self._source else {}
+
+    def _staged(self) -> dict[str, Change]:
+        return {} if self.keeps_index else self._written(tracked.staged(self._call.repo, self._paths))
+
+    def _unstaged(self) -> dict[str, Change]:
+        changes = self._written(tracked.unstaged(self._call.repo, self._paths))
+        if self.keeps_unstaged:
+            incoming = self._incoming()
+            return {name: change for name, change in changes.items() if name in incoming}
+        return changes
+
+    def _unwatched(self) -> dict[str, Change]:
+        changes = self._written(tracked.unwatched(self._call.repo, self._index()))
+        if self._paths.words or not changes:
+            return changes
+        incoming = self._incoming()
+        return {name: change for name, change in changes.items() if change.status != "S" or name in incoming}
+
+    def _written(self, changes: dict[str, Change]) -> dict[str, Change]:
+        if not self.keeps_extras or not changes:
+            return changes
+        incoming = self._incoming()
+        new = {name for name, change in incoming.items() if change.status == "D"}
+        folders = {folder for name in new for folder in _folders_of(name)}
+        # An extra file does go if it is where the source has a folder, or the other way round.
+        extras = {
+            name
+            for name, change in incoming.items()
+            if change.status == "A" and name not in folders and new.isdisjoint(_folders_of(name))
+        }
+        return {name: change for name, change in changes.items() if name not in extras}
+
+    def _in_the_way(self) -> list[str]:
+        """Untracked files and folders where git would write."""
+        missing = [
+            name for name, c in (*self._unstaged().items(), *self._incoming().items()) if c.status == "D"
+        ]
+        root = self._call.repo.root
+        return sorted({path for name in missing if (path := disk.obstacle(root, name))})
+
+    def _untracked_in_the_way(self) -> Tally:
+        tally = Tally(self._in_the_way(), self._call.survey)
+        if tally.files:
+            known = {disk.path_in(self._call.repo.root, name) for name in self._index().names()}
+            tally = Tally([path for path in tally.files if path not in known], self._call.survey)
+        return tally
+
+    def is_nothing(self) -> bool:
+        if self._call.command in ("reset", "read-tree"):
+            return False
+        for scan in (self._unstaged, self._staged, self._unwatched):
+            if any(change.holds_work for change in scan().values()):
+                return False
+        if not self._index() and not self._incoming():
+            return False
+        tally = self._untracked_in_the_way()
+        return tally.complete and not tally.files and strands_nothing(self._call, self.moves)
+
+    def is_small(self) -> bool:
+        names = self._paths.names
+        return bool(names and len(names) <= SMALL_EDITS and set(self._index().names()) == set(names))
+
+    def describe(self, loss: Loss) -> None:
+        repo = self._call.repo
+        describe_edits(loss, repo, self._paths, [self._unstaged, self._staged, self._unwatched])
+        self._untracked_in_the_way().describe(loss, "overwrite", self._call.cwd)
+        describe_moves(loss, self._call, self.moves)
+
+    def shifts_revisions(self) -> bool:
+        return bool(self.moves) or self._call.command == "read-tree"
+
+    def uses_revisions(self) -> bool:
+        return True
+
+    def add_to(self, scope: Scope) -> None:
+        repo = self._call.repo
+        index, unstaged, staged = self._index(), self._unstaged() | self._unwatched(), self._staged()
+        incoming = self._written(self._incoming())
+        removed = index.names() if self.removes else []
+        edited = {name for name, change in unstaged.items() if change.is_real} | staged.keys()
+        names = {*unstaged, *staged, *incoming, *removed}
+        submodules = set(index.submodules())
+        part = scope.part_for(repo)
+        for name in names - submodules:
+            scope.add_tracked(repo.root, name)
+        # Only the index can later show that such a file is still as the command left it.
+        for name in names - edited - (incoming.keys() if self.keeps_index else set()):
+            if not (name in incoming and incoming[name].status == "D" and disk.obstacle(repo.root, name)):
+                left = incoming.get(name) or unstaged.get(name)
+                part.unedited[name] = None if self.removes or left is None else left.old
+        conflicts = [name for name, change in unstaged.items() if change.status in "UA"]
+        part.add_index(index, {*conflicts, *([] if self.keeps_index else [*staged, *incoming, *removed])})
+        part.intents.update(name for name, change in unstaged.items() if change.status == "A")
+        part.add_moves(self.moves)
+        if not self._paths.words:
+            for name in _OPERATION_FILES:
+                scope.add_tree(os.path.join(repo.git_dir, name))
+
+
+class Overwrite(Discard):
+    """`git show REV:FILE > FILE`."""
+
+    __slots__ = ()
+
+    own_redirections = 1
+
+    def _in_the_way(self) -> list[str]:
+        return [disk.path_in(self._call.repo.root, name) for name in self._paths.names or ()]
+
+    def add_to(self, scope: Scope) -> None:
+        for name in self._paths.names or ():
+            scope.add_tracked(self._call.repo.root, name)
+            scope.add_tree(os.path.realpath(disk.path_in(self._call.repo.root, name)))
+
+    def is_nothing(self) -> bool:
+        return not any(map(os.path.islink, self._in_the_way())) and super().is_nothing()
+
+
+def describe_edits(
+    loss: Loss, repo: Repo, paths: Pathspecs, scans: list[Callable[[], dict[str, Change]]]
+) -> None:
+    edits: dict[str, Change] = {}
+    complete = False
+    try:
+        for scan in scans:
+            found = {name: change for name, change in scan().items() if change.is_real}
+            twice = found.keys() & edits.keys()
+            edits |= found
+            if twice:
+                edits |= {name: c for name, c in tracked.uncommitted(repo, paths).items() if name in twice}
+        complete = True
+    finally:
+        if edits:
+            one = len(edits) == 1 and complete
+            what = quoted(next(iter(edits))) if one else counted(len(edits), "file", complete=complete)
+            loss.add(
+                f"discard edits to {what}{_lines(list(edits.values()))}",
+                lambda: [
+                    f"discard edits to {printable(name)}{_lines([edits[name]])}" for name in sorted(edits)
+                ],
+            )
+
+
+def _folders_of(name: str) -> list[str]:
+    return [name[:at] for at, char in enumerate(name) if char == "/"]
+
+
+def _lines(changes: list[Change]) -> str:
+    added, removed = (sum(change.lines[side] for change in changes) for side in (0, 1))
+    return f" (+{added:,} \N{MINUS SIGN}{removed:,})" if added or removed else ""
+
+
+def read(call: GitCall) -> Threat:
+    if call.command not in _READERS:
+        raise OutOfReach(UNKNOWN_TARGET)
+    return _READERS[call.command](call)
+
+
+def _tree(call: GitCall, revision: str) -> str:
+    return revision if revision == "HEAD" else call.resolve(revision, "tree")
+
+
+def _checkout(call: GitCall) -> Threat:
+    checkout = Checkout(call.invocation, lambda name: call.repo.resolve(name, "tree"))
+    if not checkout.pathspecs:
+        return _switch(call, checkout)
+    source = checkout.revision and _tree(call, checkout.revision)
+    threat = Discard(call, call.pathspecs(checkout.pathspecs), source)
+    threat.keeps_extras = not call.has("--no-overlay")
+    return threat
+
+
+def _switch(call: GitCall, checkout: Checkout) -> Threat:
+    repo, made, start = call.repo, checkout.new_branch, checkout.revision or "HEAD"
+    if call.has("--orphan") or len(call.operands) > 1:
+        raise OutOfReach(UNKNOWN_TARGET)
+    if start == "HEAD" and not made and not checkout.detaches:
+        return Discard(call, source="HEAD")
+    refs = repo.refs()
+    ref = BRANCHES + start if BRANCHES + start in refs else repo.full_name(start) or ""
+    if not made and not repo.resolve(start):
+        guesses = [name for name in refs if name.startswith(REMOTES) and branch_name(name) == start]
+        if len(guesses) == 1:
+            made, start = start, guesses[0]
+    commit = refs[ref] if ref.startswith(BRANCHES) and ref in refs else call.resolve(start)
+    if made:
+        ref = BRANCHES + made
+    on_branch = ref.startswith(BRANCHES) and not checkout.detaches
+    threat = Discard(call, source=commit)
+    threat.moves = [Move("HEAD", repo.head(), SYMBOLIC + ref if on_branch else commit)]
+    if on_branch:
+        threat.moves.append(Move(ref, refs.get(ref), commit, with_config=ref not in refs))
+    if (left := repo.branch()) and not (on_branch and left == ref):
+        threat.moves.append(Move(left, refs.get(left), refs.get(left)))
+    return threat
+
+
+def _restore(call: GitCall) -> Threat:
+    source, staged = call.invocation.value("--source"), call.has("--staged")
+    if staged and not call.has("--worktree"):
+        raise OutOfReach(UNKNOWN_TARGET)
+    tree = _tree(call, source or "HEAD") if source or staged else None
+    threat = Discard(call, call.pathspecs(call.operands), tree)
+    threat.keeps_index = not staged
+    threat.keeps_extras = call.has("--overlay")
+    return threat
+
+
+def _reset(call: GitCall) -> Threat:
+    repo = call.repo
+    if len(call.operands) > 1:
+        raise OutOfReach(UNKNOWN_TARGET)
+    revision = next(iter(call.operands), "HEAD")
+    if revision == "HEAD":
+        threat = Discard(call, source="HEAD")
+    elif call.command == "read-tree":
+        threat = Discard(call, source=_tree(call, revision))
+    else:
+        commit = call.resolve(revision)
+        threat = Discard(call, source=commit)
+        if commit != (before := repo.resolve("HEAD")):
+            branch = repo.branch()
+            threat.moves = [Move(branch or "HEAD", before, commit)]
+            if branch:
+                threat.moves.append(Move("HEAD", repo.head(), repo.head()))
+    threat.keeps_unstaged = not call.has("--hard", "-u")
+    return threat
+
+
+def _rm(call: GitCall) -> Threat:
+    threat = Discard(call, call.pathspecs(call.operands))
+    threat.keeps_index, threat.removes = False, True
+    return threat
+
+
+def _checkout_index(call: GitCall) -> Threat:
+    if call.has("--prefix", "--stage"):
+        raise OutOfReach(UNKNOWN_TARGET)
+    return Discard(call, call.pathspecs(["."] if call.has("--all", "-a") else call.operands))
+
+
+def _show(call: GitCall) -> Threat:
+    """The name is from the root for git and from the present folder for the shell, so take both."""
+    root = call.repo.root
+    files = [word.partition(":")[2] for word in call.operands if ":" in word]
+    paths = {os.path.normpath(os.path.join(base, file)) for file in files for base in (root, call.cwd)}
+    names = [disk.name_in(root, path) for path in sorted(paths) if holds(root, path)]
+    if not names or any(c in file for file in files for c in "*?["):
+        raise OutOfReach(UNKNOWN_TARGET)
+    return Overwrite(call, named(names))
+
+
+_READERS = {
+    "cat-file": _show,
+    "checkout": _checkout,
+    "checkout-index": _checkout_index,
+    "read-tree": _reset,
+    "reset": _reset,
+    "restore": _restore,
+    "rm": _rm,
+    "show": _show,
+    "switch": _checkout,
+}

@@ -1,0 +1,209 @@
+"""Files and folders that would be deleted or overwritten, by any tool or by `git clean`."""
+
+from __future__ import annotations
+
+import codecs
+import os
+
+from dcg import _core, disk
+from dcg.display import counted, printable, quoted, sized
+from dcg.files import holds
+from dcg.git import GitError, GitTimeout, tracked
+from dcg.git.repo import EVERYTHING, named
+from dcg.recovery import OutOfReach
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.loss import Loss
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dcg.recovery.measure.survey import Survey
+    from dcg.recovery.snapshot.scope import Scope
+
+SMALL_FILES = 200
+SMALL_BYTES = 10_000_000
+
+_VERBS = {
+    "delete": "delete",
+    "delete-tree": "delete",
+    "overwrite": "overwrite",
+    "edit": "change",
+    "move": "move",
+}
+_MIRRORS = ("rsync", "robocopy")
+
+
+class Tally:
+    """The files beneath some paths, as far as there was time and permission to look."""
+
+    __slots__ = ("complete", "files", "size")
+
+    def __init__(self, paths: list[str], survey: Survey, most: int | None = None) -> None:
+        self.files: list[str] = []
+        self.size = 0
+        self.complete = False
+        try:
+            for top in paths:
+                for path, status in disk.walk(top):
+                    if not disk.is_folder(status):
+                        self.files.append(path)
+                        self.size += status.st_size
+                    if survey.clock.is_up() or (most is not None and len(self.files) > most):
+                        return
+        except OSError:
+            return
+        self.complete = True
+
+    def describe(
+        self, loss: Loss, verb: str, base: str | None, saved: set[str] | None = None, *, at_most: bool = False
+    ) -> None:
+        """`saved` are the files that git holds as they are, where it is of interest."""
+        if not self.files:
+            return
+        unsaved = [path for path in self.files if path not in (saved or ())]
+        if len(self.files) == 1 and self.complete:
+            what = quoted(disk.shown(self.files[0], base))
+            what += ", which is not in git" if unsaved and saved is not None else ""
+        else:
+            what = f"{counted(len(self.files), 'file', complete=self.complete)}, {sized(self.size)}"
+            what = f"up to {what}" if at_most and self.complete else what
+            if saved is not None and self.complete:
+                what += f", {len(unsaved):,} of them not in git" if unsaved else ", all of them in git"
+        notes = dict.fromkeys(unsaved if saved is not None else (), " (not in git)")
+        loss.add(
+            f"{verb} {what}",
+            lambda: [
+                f"{verb} {printable(disk.shown(path, base))}{notes.get(path, '')}"
+                for path in sorted(self.files)
+            ],
+        )
+
+
+class Files(Threat):
+    """The targets of one invocation."""
+
+    __slots__ = ("_invocation", "_survey", "_targets", "_verb")
+
+    def __init__(self, findings: list[_core.Finding], survey: Survey) -> None:
+        self._targets = [finding.target for finding in findings if finding.target]
+        for target in self._targets:
+            if target.kind == "device":
+                raise OutOfReach("it writes to a disk")
+            if target.effect not in _VERBS:
+                raise OutOfReach("a snapshot cannot reverse that kind of change")
+            if not target.path.is_known or not os.path.isabs(target.path):
+                raise OutOfReach(UNKNOWN_TARGET)
+        if len(self._targets) < len(findings):
+            raise OutOfReach(UNKNOWN_TARGET)
+        self._survey = survey
+        self._invocation = findings[0].invocation
+        self._verb = _VERBS[self._targets[0].effect]
+
+    def _named_paths(self) -> list[str]:
+        """The targets, if each is an ordinary path that exists."""
+        paths = [os.path.normpath(target.path) for target in self._targets]
+        ordinary = all(t.kind in ("other", "build") and not t.glob and not t.receives for t in self._targets)
+        return paths if ordinary and all(map(os.path.lexists, paths)) else []
+
+    def _paths(self, target: _core.Target) -> list[str]:
+        return _expand(target.pattern, self._survey) if target.is_glob else [os.path.normpath(target.path)]
+
+    def is_nothing(self) -> bool:
+        paths = self._named_paths()
+        tally = Tally(paths, self._survey, most=0)
+        return bool(paths) and tally.complete and not tally.files
+
+    def is_small(self) -> bool:
+        paths = self._named_paths()
+        tally = Tally(paths, self._survey, most=SMALL_FILES)
+        if not paths or not tally.complete or tally.size > SMALL_BYTES:
+            return False
+        repos = [(self._survey.repo_at(os.path.dirname(path)), path) for path in paths]
+        return not any(repo and tracked.Index(repo, named([disk.name_in(repo.root, p)])) for repo, p in repos)
+
+    def describe(self, loss: Loss) -> None:
+        paths = _outermost([path for target in self._targets for path in self._paths(target)])
+        tally = Tally(paths, self._survey)
+        try:
+            saved = self._saved(paths) if tally.files and tally.complete else None
+        except GitError:
+            saved = None
+        # A search spares what fails its other tests, and a mirror what its source has too.
+        may_spare = self._invocation.program in _MIRRORS or any(target.is_glob for target in self._targets)
+        tally.describe(loss, self._verb, self._invocation.directory, saved, at_most=may_spare)
+
+    def _saved(self, paths: list[str]) -> set[str] | None:
+        repo = self._survey.repo_at(os.path.dirname(paths[0]))
+        if repo is None or not all(holds(repo.root, path) for path in paths):
+            return None
+        if any(holds(path, repo.git_dir) or holds(repo.git_dir, path) for path in paths):
+            return None
+        within = named([disk.name_in(repo.root, path) for path in paths]) if len(paths) < 50 else EVERYTHING
+        index = tracked.Index(repo, within)
+        if not index:
+            return set()
+        changes = tracked.unstaged(repo, within) | tracked.unwatched(repo, index)
+        edited = {name for name, change in changes.items() if change.is_real}
+        return {disk.path_in(repo.root, name) for name in index.names() if name not in edited}
+
+    def add_to(self, scope: Scope) -> None:
+        for target in self._targets:
+            if target.receives:
+                scope.note_obstacle("the same command moves something into its target")
+            # A search or a `[set]` may spare some of these, and later edits to those are unrelated work.
+            may_spare = self._verb == "delete" and (target.is_glob or "?" in target.word)
+            for path in self._paths(target):
+                scope.add_tree(path, if_missing=may_spare)
+        # Outside bash, and under some of its options, `*` also takes the names that start with a dot.
+        for glob in {target.glob for target in self._targets if target.glob and self._verb == "delete"}:
+            for path in _expand(glob, self._survey):
+                if path not in scope.files:
+                    scope.add_tree(path, if_missing=True)
+
+
+class Untracked(Threat):
+    """`git clean`, as its own dry run reports it."""
+
+    __slots__ = ("_call",)
+
+    def __init__(self, call: GitCall) -> None:
+        self._call = call
+
+    def _paths(self) -> list[str]:
+        call = self._call
+        options = [flag for flag in ("-d", "-x", "-X") if call.has(flag)]
+        options += ["-f" for _ in call.invocation.values("--force", "-f")]
+        options += [f"--exclude={pattern}" for pattern in call.invocation.values("--exclude", "-e")]
+        words = call.pathspecs(call.operands) if call.operands else None
+        specs = call.operands if words is None or words.names else words.words
+        report = call.repo.ask("clean", "--dry-run", *options, "--", *specs, cwd=call.cwd)
+        start = b"Would remove "
+        names = [line.removeprefix(start) for line in report.split(b"\n") if line.startswith(start)]
+        return [os.path.normpath(os.path.join(call.cwd, _unquote(name))) for name in names]
+
+    def describe(self, loss: Loss) -> None:
+        Tally(self._paths(), self._call.survey).describe(loss, "delete", self._call.cwd)
+
+    def add_to(self, scope: Scope) -> None:
+        if not self._call.has("-x") and any(os.path.basename(path) == ".gitignore" for path in scope.files):
+            scope.note_obstacle("an earlier part of it changes which files git ignores")
+        for path in self._paths():
+            scope.add_tree(path)
+
+
+def _unquote(name: bytes) -> str:
+    return os.fsdecode(codecs.escape_decode(name[1:-1])[0] if name.startswith(b'"') else name)
+
+
+def _outermost(paths: list[str]) -> list[str]:
+    kept: list[str] = []
+    for path in sorted(paths, key=lambda path: path.split(os.sep)):
+        if not kept or not holds(kept[-1], path):
+            kept.append(path)
+    return kept
+
+
+def _expand(pattern: _core.PathPattern, survey: Survey) -> list[str]:
+    found = pattern.expand(survey.clock.seconds_left())
+    if found is None:
+        raise GitTimeout("it takes too long")
+    return [os.path.normpath(path) for path in found]

@@ -1,0 +1,54 @@
+"""`git stash drop` and `git stash clear`."""
+
+from __future__ import annotations
+
+from dcg.display import counted, printable, quoted
+from dcg.git import split
+from dcg.recovery import OutOfReach
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.loss import Loss
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dcg.recovery.snapshot.scope import Scope
+
+
+class Stashes(Threat):
+    __slots__ = ("_call",)
+
+    def __init__(self, call: GitCall) -> None:
+        self._call = call
+
+    def _dropped(self) -> list[tuple[str, str]]:
+        call = self._call
+        stashes = call.repo.stashes()
+        action, name, *_ = [*call.operands, "0", "0"]
+        if action == "clear":
+            return stashes
+        if action != "drop":
+            raise OutOfReach(UNKNOWN_TARGET)
+        commit = call.resolve(f"refs/stash@{{{name}}}" if name.isdecimal() else name)
+        return [stash for stash in stashes if stash[0] == commit][:1]
+
+    def describe(self, loss: Loss) -> None:
+        dropped = self._dropped()
+        details = [f"drop stash {commit[:10]} {printable(message)}" for commit, message in dropped]
+        if len(dropped) == 1:
+            commit, message = dropped[0]
+            size = counted(len(self._files(commit)), "file")
+            loss.add(f"drop the stash {quoted(message)}, which holds {size}", lambda: details)
+        elif dropped:
+            loss.add(f"drop {len(dropped):,} stashes", lambda: details)
+
+    def _files(self, commit: str) -> list[str]:
+        repo = self._call.repo
+        edited = repo.ask("diff-tree", "-r", "-z", "--name-only", f"{commit}^1", commit)
+        return split(edited + repo.ask("ls-tree", "-r", "-z", "--name-only", f"{commit}^3", ok=(0, 128)))
+
+    def shifts_revisions(self) -> bool:
+        return True
+
+    uses_revisions = shifts_revisions
+
+    def add_to(self, scope: Scope) -> None:
+        scope.part_for(self._call.repo).add_stashes([commit for commit, _ in self._dropped()])

@@ -1,0 +1,30 @@
+"""What the threats of one check share, so that git is asked each question once."""
+
+from __future__ import annotations
+
+from dcg.git.repo import Clock, Repo
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dcg import _core
+    from dcg.model.settings import Settings
+
+
+class Survey:
+    """It describes the disk as it was when first asked."""
+
+    __slots__ = ("_repos", "clock", "database", "protected_branches", "settings")
+
+    def __init__(self, settings: Settings, database: _core.Database) -> None:
+        self.settings = settings["recovery"]
+        self.protected_branches = settings["git_awareness"]["protected_branches"]
+        self.database = database
+        self.clock = Clock()
+        self._repos: dict[str, Repo | None] = {}
+
+    def repo_at(self, directory: str) -> Repo | None:
+        repos = self._repos
+        if directory not in repos:
+            found = Repo.around(directory, self.clock)
+            repos[directory] = found and repos.setdefault(found.root, found)
+        return repos[directory]

@@ -1,0 +1,156 @@
+"""What a snapshot must hold, gathered from threats before anything is read."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+from dcg import disk
+from dcg.display import quoted, sized
+from dcg.files import holds
+from dcg.git.repo import SYMBOLIC, Clock, Move, Repo
+from dcg.git.tracked import SUBMODULE, Index
+from dcg.recovery import OutOfReach
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+FILE, LINK, FOLDER, PIPE, ABSENT = "file", "link", "folder", "pipe", "absent"
+PARENT = "parent"
+"""A folder that is recorded only so that what it holds has somewhere to go."""
+
+
+class TooLarge(OutOfReach):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"it is larger than a snapshot may be ({sized(limit)}, `recovery.max_snapshot_mb`)")
+
+
+class Entry:
+    """The state of one path. With `if_missing`, an undo leaves whatever it finds there."""
+
+    __slots__ = ("blob", "if_missing", "kind", "mode", "size")
+
+    def __init__(self, kind: str, mode: int = 0, size: int = 0, if_missing: bool = False, blob: str = ""):
+        self.kind = kind
+        self.mode = mode
+        self.size = size
+        self.if_missing = if_missing
+        self.blob = blob
+
+    @staticmethod
+    def of(path: str, status: os.stat_result | None) -> Entry:
+        if status is None or stat.S_ISSOCK(status.st_mode):
+            return Entry(ABSENT)
+        mode = stat.S_IMODE(status.st_mode)
+        if disk.is_link(status):
+            return Entry(LINK, 0, status.st_size)
+        if stat.S_ISREG(status.st_mode):
+            return Entry(FILE, mode, status.st_size)
+        if stat.S_ISDIR(status.st_mode) or stat.S_ISFIFO(status.st_mode):
+            return Entry(FOLDER if stat.S_ISDIR(status.st_mode) else PIPE, mode)
+        raise OutOfReach(f"{quoted(path)} is a device")
+
+
+class RepoPart:
+    """What is at stake in one repository, beyond its files."""
+
+    __slots__ = ("index", "intents", "moves", "objects", "repo", "stashes", "unedited")
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.index: dict[str, list[list[str]]] = {}
+        self.intents: set[str] = set()
+        """The names added with `git add -N`."""
+        self.unedited: dict[str, str | None] = {}
+        """Files with no work in them, and the object that the command leaves in each one's place."""
+        self.moves: list[list[Move]] = []
+        self.stashes: list[str] = []
+        self.objects: set[str] = set()
+
+    def add_index(self, index: Index, names: Collection[str]) -> None:
+        entries = index.entries(names)
+        self.index |= entries
+        self.add_blobs(entries)
+
+    def add_blobs(self, entries: dict[str, list[list[str]]]) -> None:
+        self.objects.update(oid for rows in entries.values() for _, mode, oid, _ in rows if mode != SUBMODULE)
+
+    def add_moves(self, moves: list[Move]) -> None:
+        if moves:
+            self.moves.append(moves)
+        for move in moves:
+            if move.before and move.before != move.after and not move.before.startswith(SYMBOLIC):
+                self.objects.add(move.before)
+
+    def add_stashes(self, commits: list[str]) -> None:
+        self.stashes += commits
+        self.objects.update(commit for commit, _ in self.repo.stashes() if commit in commits)
+
+
+class Scope:
+    __slots__ = ("_store", "began", "claims", "clock", "files", "limit", "obstacle", "parts", "size")
+
+    def __init__(self, store: str, clock: Clock, limit: int | None) -> None:
+        self._store = os.path.realpath(store)
+        self.began = time.monotonic()
+        self.clock = clock
+        self.limit = limit
+        self.size = 0
+        self.files: dict[str, Entry] = {}
+        self.parts: dict[str, RepoPart] = {}
+        self.claims: list[str] = []
+        self.obstacle: str | None = None
+        """Why a snapshot of this would not undo the whole command."""
+
+    def note_obstacle(self, why: str) -> None:
+        self.obstacle = self.obstacle or why
+
+    def claim(self, path: str) -> None:
+        """No undo may go ahead while this file holds something else."""
+        self.claims.append(path)
+
+    def part_for(self, repo: Repo) -> RepoPart:
+        return self.parts.setdefault(repo.root, RepoPart(repo))
+
+    def count(self, size: int) -> None:
+        self.clock.check()
+        self.size += size
+        if self.limit is not None and self.size > self.limit:
+            raise TooLarge(self.limit)
+
+    def add(self, path: str, entry: Entry) -> None:
+        known = self.files.get(path)
+        self.count(0 if known else entry.size)
+        if known is None or known.kind == PARENT or known.if_missing > entry.if_missing:
+            self.files[path] = entry
+
+    def add_tree(self, top: str, *, if_missing: bool = False) -> None:
+        """All that a command would destroy at `top`."""
+        if holds(top, self._store) or holds(self._store, top):
+            raise OutOfReach("it reaches the snapshots themselves")
+        self.add_copy(top, if_missing=if_missing)
+
+    def add_copy(self, top: str, *, if_missing: bool = False, skip: tuple[str, ...] = ()) -> None:
+        for path, status in disk.walk(top, (self._store, *skip)):
+            entry = Entry.of(path, status)
+            entry.if_missing = if_missing
+            if entry.kind != ABSENT:
+                self.add(path, entry)
+
+    def add_tracked(self, root: str, name: str) -> None:
+        """A path that git may write or remove, with the folders that it may make or remove on the way."""
+        path, reachable = root, True
+        *folders, last = name.split("/")
+        for folder in folders:
+            path = os.path.join(path, folder)
+            if path not in self.files:
+                entry = Entry.of(path, disk.look(path) if reachable else None)
+                self.add(path, Entry(PARENT, entry.mode) if entry.kind == FOLDER else entry)
+            reachable = self.files[path].kind in (FOLDER, PARENT)
+        path = os.path.join(path, last)
+        if reachable and os.path.lexists(path):
+            self.add_tree(path)
+        else:
+            self.add(path, Entry(ABSENT))
