@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dcg.markdown import code_span
-from dcg.packs.library import Pack, as_list, builtin_packs, category, pack_schema
+from dcg.model.rule import as_list
+from dcg.packs.library import Pack, builtin_packs, category, pack_schema
 from dcg.packs.selection import Selection
 
 ROOT = Path(__file__).resolve().parent.parent
