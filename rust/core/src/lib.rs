@@ -5,6 +5,7 @@
 //! through [`files::Files`], and knows no agent and no policy: it reports findings, and its caller decides.
 
 pub mod arguments;
+mod budget;
 pub mod cached_allow;
 pub mod database;
 mod disk;
@@ -23,8 +24,9 @@ pub mod process;
 mod programs;
 pub mod report;
 pub mod repository;
-mod state;
+mod request;
 pub mod text;
 mod word;
+mod world;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

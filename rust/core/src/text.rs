@@ -5,6 +5,9 @@
 
 use std::borrow::Cow;
 
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
 /// Any text, perhaps none.
 pub const UNKNOWN: char = '\u{FDD0}';
 /// Any text, but not none.
@@ -116,6 +119,18 @@ pub fn unescaped(text: &str) -> Cow<'_, str> {
         rest = &after[length..];
     }
     (decoded + rest).into()
+}
+
+pub const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Text as PowerShell's `-EncodedCommand` takes it.
+pub fn from_base64_utf16(encoded: &str) -> String {
+    BASE64.decode(encoded).map_or(UNKNOWN_WORD.into(), |bytes| from_utf16(&bytes))
 }
 
 pub fn from_utf16(little_endian: &[u8]) -> String {

@@ -5,10 +5,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Evaluator;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedSpots, Spots, key};
-use crate::eval::Resolver;
-use crate::text::{UNKNOWN_WORD, is_name_byte};
+use crate::text::is_name_byte;
+use crate::world::World;
+use crate::world::nesting::Nesting;
 
 /// A call in code, such as `python:shutil.rmtree`.
 pub struct CodeCall {
@@ -35,74 +37,71 @@ pub trait CodeReader {
     fn read(&self, source: Source) -> Vec<CodeCall>;
 }
 
-impl<'a> Resolver<'a> {
-    pub(crate) fn read_code(&mut self, language: &str, code: &'a str, args: &[&str]) {
-        self.emit_doubt();
-        let spots = self.database.get::<Spots>(&key::spots(language));
-        if !self.request.every_rule && !spots.is_some_and(|spots| is_spotted(spots, code)) {
+impl<'a> Evaluator<'a> {
+    pub fn read_code(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &[&str]) {
+        world.emit_unknown();
+        let spots = world.database.get::<Spots>(&key::spots(language));
+        if !world.request.every_rule && !spots.is_some_and(|spots| is_spotted(spots, code)) {
             return;
         }
         let Some(reader) = self.reader else {
-            self.findings.analysis.unread_code = true;
+            self.has_unread_code = true;
             return;
         };
         let file =
-            self.context.script.filter(|script| std::ptr::eq(script.source, code)).map(|script| script.path);
-        let exported = self.scope.exported().map(|(name, choices)| match choices {
-            [[value]] => (name.to_owned(), *value),
-            _ => (name.to_owned(), UNKNOWN_WORD),
-        });
-        let variables = [("HOME".into(), self.home())]
+            world.context.script.filter(|script| std::ptr::eq(script.source, code)).map(|script| script.path);
+        let exported = world.exported().map(|(name, value)| (name.to_owned(), value));
+        let variables = [("HOME".into(), world.home())]
             .into_iter()
             .chain(exported)
-            .chain([("PWD".into(), self.directory())]);
+            .chain([("PWD".into(), world.directory())]);
         let variables = variables.chain(args.iter().enumerate().map(|(at, &word)| (at.to_string(), word)));
         let endings =
             spots.iter().flat_map(|spots| spots.endings.iter()).map(|ending| ending.as_str()).collect();
         let source = Source { language, code, file, variables: variables.collect(), endings };
         for call in reader.read(source) {
-            self.at(code.get(call.span.clone()).unwrap_or(code));
-            let mark = self.scope.mark();
-            self.nested(|resolver| {
-                resolver.context.uncertain |= !call.certain;
-                resolver.invoke_call(&call);
+            world.enter_command(code.get(call.span.clone()).unwrap_or(code));
+            let mark = world.scope.mark();
+            world.nested(|world| {
+                world.context.uncertain |= !call.certain;
+                self.invoke_call(world, &call);
             });
             if !call.certain {
-                self.scope.weaken(self.arena, mark);
+                world.scope.weaken(mark);
             }
         }
     }
 
     /// Follows a call in code, if the packs know its name or, failing that, an ending of it.
-    pub(crate) fn invoke_call(&mut self, call: &CodeCall) {
+    pub fn invoke_call(&mut self, world: &mut World<'a>, call: &CodeCall) {
         let name = call.name.to_ascii_lowercase();
         let as_method = || {
             let (language, path) = name.split_once(':')?;
             let ends = path.rmatch_indices('.').take(2).map(|(at, _)| &path[at..]);
-            ends.filter_map(|end| self.database.program(&format!("{language}:*{end}"))).last()
+            ends.filter_map(|end| world.database.program(&format!("{language}:*{end}"))).last()
         };
-        let Some(entry) = self.database.program(&name).or_else(as_method) else { return };
+        let Some(entry) = world.database.program(&name).or_else(as_method) else { return };
         let entry = entry
             .same_as
             .as_deref()
-            .and_then(|other| self.database.program(&other.to_ascii_lowercase()))
+            .and_then(|other| world.database.program(&other.to_ascii_lowercase()))
             .unwrap_or(entry);
-        let word = |text: &str| self.expand_home(self.keep(text));
+        let word = |text: &str| world.expand_home(world.keep(text));
         let mut argv: Vec<_> =
             [&call.name].into_iter().chain(&call.operands).map(|text| word(text)).collect();
         let options: Vec<_> =
-            call.options.iter().map(|(name, value)| (self.keep(name), word(value))).collect();
-        argv.extend(options.iter().map(|(name, value)| self.keep(&format!("{name}={value}"))));
-        let argv = &*self.arena.alloc_slice_copy(&argv);
-        if self.spend(argv.len()) {
-            self.in_each_directory(|resolver| {
-                let call = resolver.new_call(
+            call.options.iter().map(|(name, value)| (world.keep(name), word(value))).collect();
+        argv.extend(options.iter().map(|(name, value)| world.keep(&format!("{name}={value}"))));
+        let argv = world.slice(&argv);
+        if world.spend(argv.len()) {
+            world.in_each_directory(|world| {
+                let call = world.new_call(
                     "",
                     Some(entry),
                     argv,
-                    Arguments::of_call(resolver.arena, entry, &argv[1..=call.operands.len()], &options),
+                    Arguments::of_call(world.arena, entry, &argv[1..=call.operands.len()], &options),
                 );
-                resolver.follow(call);
+                self.follow(world, call);
             });
         }
     }

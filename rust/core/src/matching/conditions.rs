@@ -1,31 +1,26 @@
 //! Tests the conditions and selectors of the pack format against an invocation.
 
-use crate::eval::Resolver;
-use crate::eval::invoke::Invoked;
 use crate::files::Node;
+use crate::matching::Matcher;
 use crate::matching::effects::Affected;
-use crate::pack::{ArchivedConditions, ArchivedFreeText, ArchivedSelector, PathKind};
+use crate::pack::{ArchivedConditions, ArchivedFreeText, ArchivedSelector, Fresh, PathKind};
 use crate::paths;
 use crate::paths::pattern::PathPattern;
 use crate::paths::places::Relation;
 use crate::pattern::matches;
-use crate::state::scope::Space;
 use crate::text::{is_glob, is_known, is_literal, unglobbed};
+use crate::world::calls::Invoked;
+use crate::world::scope::Space;
 
-impl<'a> Resolver<'a> {
+impl<'a> Matcher<'_, 'a> {
     /// A `when`: true if it is empty, or if one of its sets holds.
-    pub(crate) fn any_holds(
-        &mut self,
-        sets: &[ArchivedConditions],
-        call: &Invoked<'a>,
-        taken: usize,
-    ) -> bool {
+    pub fn any_holds(&mut self, sets: &[ArchivedConditions], call: &Invoked<'a>, taken: usize) -> bool {
         sets.is_empty() || sets.iter().any(|conditions| self.holds(conditions, call, taken).is_some())
     }
 
     /// Tests all but the conditions on paths and requests. Returns how many operands the command words take;
     /// `taken` is that number when the conditions name no command.
-    pub(crate) fn holds(
+    pub(super) fn holds(
         &mut self,
         conditions: &ArchivedConditions,
         call: &Invoked<'a>,
@@ -54,7 +49,7 @@ impl<'a> Resolver<'a> {
             && conditions.max_operands.as_ref().is_none_or(|&most| sure_operands() <= usize::from(most))
             && conditions.after_dashes.as_ref().is_none_or(|&wanted| has_dashed_operands() == wanted)
             && (conditions.via.is_empty()
-                || conditions.via.iter().any(|program| matches(program, self.context.via)))
+                || conditions.via.iter().any(|program| matches(program, self.world.context.via)))
             && (conditions.env.is_empty() || conditions.env.iter().any(|setting| self.has_variable(setting)))
             && conditions
                 .line
@@ -64,7 +59,7 @@ impl<'a> Resolver<'a> {
                 .input
                 .as_ref()
                 .is_none_or(|regex| self.any_input(call, |text| regex.is_found_in(text)))
-            && conditions.source.as_ref().is_none_or(|regex| regex.is_found_in(self.context.text))
+            && conditions.source.as_ref().is_none_or(|regex| regex.is_found_in(self.world.context.text))
             && !self.picks_only_temp(&conditions.unless_temp, call, taken)
             && (!conditions.names_file || operands.iter().any(|operand| self.names_file(operand)))
             && (!conditions.overwrites_operand
@@ -81,33 +76,41 @@ impl<'a> Resolver<'a> {
         let words = self.select(selectors, call, taken);
         !words.is_empty()
             && words.iter().all(|word| {
-                let path = self.locate(word, true);
+                let path = self.world.locate(word, true);
                 // A word such as `md:shop` is an address, wherever the command runs.
                 word.find(':').is_none_or(|at| at == 1)
-                    && matches!(self.kind_of(path, false, &mut Vec::new()), PathKind::Temp | PathKind::Made)
+                    && matches!(
+                        self.world.classifier().kind_of(path, false, &mut Vec::new()),
+                        PathKind::Temp | PathKind::Made
+                    )
             })
+    }
+
+    fn is_fresh(&mut self, what: Fresh) -> bool {
+        let directory = self.world.locate(".", true);
+        self.world.disk().is_fresh(what, directory)
     }
 
     /// False only where the disk shows that nothing is there.
     fn may_exist(&mut self, path: &str) -> bool {
         !is_literal(path)
-            || self.node(path) != Node::Absent
-            || paths::parent(path).is_none_or(|folder| self.node(folder) != Node::Directory)
-            || self.receives(path)
+            || self.world.disk().node(path) != Node::Absent
+            || paths::parent(path).is_none_or(|folder| self.world.disk().node(folder) != Node::Directory)
+            || self.world.disk().has_received(path)
     }
 
-    /// Errs toward yes wherever the directory alone does not settle the repository.
+    /// Whether git may act on a repository whose path fits the pattern. If that cannot be told, it may.
     fn may_act_in(&mut self, pattern: &ArchivedFreeText, call: &Invoked<'a>) -> bool {
-        let directory = self.locate(".", true);
+        let directory = self.world.locate(".", true);
         !is_known(directory)
             || pattern.may_be_found_in(directory)
             || call.arguments.has("--git-dir")
             || self.has_variable("GIT_DIR")
-            || self.is_made(directory)
-            || self.repository_here().is_some_and(|found| pattern.may_be_found_in(&found.common_dir))
+            || self.world.disk().is_made(directory)
+            || self.world.repository_here().is_some_and(|found| pattern.may_be_found_in(&found.common_dir))
     }
 
-    pub(crate) fn holds_for_path(
+    pub(super) fn holds_for_path(
         &mut self,
         conditions: &ArchivedConditions,
         affected: &mut Affected<'a>,
@@ -117,7 +120,7 @@ impl<'a> Resolver<'a> {
             let tree =
                 PathPattern(path).base().filter(|_| PathPattern(path).takes_every_name()).unwrap_or(path);
             let searched = PathPattern(path).base().filter(|_| PathPattern(path).has_any_depth());
-            let places = self.places();
+            let places = self.world.places();
             places
                 .relations(place, tree)
                 .iter()
@@ -137,35 +140,41 @@ impl<'a> Resolver<'a> {
             choices.iter().flat_map(|value| value.first()).any(|value| matches(values, value))
         };
         if names.contains(['*', '|']) {
-            return self.scope.exported().any(|(name, choices)| matches(names, name) && holds(choices));
+            return self.world.scope.exported().any(|(name, choices)| matches(names, name) && holds(choices));
         }
-        let binding = self.scope.get(Space::Variable, self.keep(names));
+        let binding = self.world.scope.get(Space::Variable, self.world.keep(names));
         binding.is_some_and(|binding| binding.exported && holds(binding.choices))
     }
 
     /// Where the disk cannot be seen, a word with a file extension counts.
     fn names_file(&mut self, word: &str) -> bool {
-        let path = self.locate(word, false);
+        let path = self.world.locate(word, false);
         let has_extension =
             || word.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(|c| c.is_ascii_alphabetic()));
-        let is_visible = self.is_local() && is_known(path) && self.node(self.directory()) != Node::Absent;
+        let directory = self.world.directory();
+        let is_visible = is_known(path) && self.world.disk().node(directory) != Node::Absent;
         is_glob(word)
             || word.contains('*')
             || word.starts_with(':')
             || word.ends_with('/')
-            || if is_visible { !word.is_empty() && self.node(path) != Node::Absent } else { has_extension() }
+            || if is_visible {
+                !word.is_empty() && self.world.disk().node(path) != Node::Absent
+            } else {
+                has_extension()
+            }
     }
 
     fn is_overwritten(&mut self, operand: &str) -> bool {
-        let (Some((_, file)), Some(output)) = (operand.split_once(':'), self.context.stdout_file) else {
+        let (Some((_, file)), Some(output)) = (operand.split_once(':'), self.world.context.stdout_file)
+        else {
             return false;
         };
-        let from_root = paths::absolute(self.project().0, file);
-        self.locate(file, true) == output || from_root == output
+        let from_root = paths::absolute(self.world.disk().project().0, file);
+        self.world.locate(file, true) == output || from_root == output
     }
 
     /// The words that selectors pick. Operands are counted after the `taken` command words.
-    pub(crate) fn select(
+    pub fn select(
         &mut self,
         selectors: &[ArchivedSelector],
         call: &Invoked<'a>,
@@ -196,9 +205,9 @@ impl<'a> Resolver<'a> {
                 ArchivedSelector::Prefixed(prefix) => {
                     words.extend(operands.iter().filter_map(|operand| operand.strip_prefix(prefix.as_str())))
                 }
-                ArchivedSelector::Stdin if self.context.stdin.is_empty() => {}
-                ArchivedSelector::Stdin => words.push(self.code_in(self.context.stdin)),
-                ArchivedSelector::Word(word) => words.push(self.keep(word)),
+                ArchivedSelector::Stdin if self.world.context.stdin.is_empty() => {}
+                ArchivedSelector::Stdin => words.push(self.world.code_in(self.world.context.stdin)),
+                ArchivedSelector::Word(word) => words.push(self.world.keep(word)),
             }
         }
         words

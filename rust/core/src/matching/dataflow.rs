@@ -1,49 +1,50 @@
 //! What the packs say that a program reads and prints, so that one call can be judged by another's output.
 
-use crate::eval::Resolver;
-use crate::eval::invoke::Invoked;
 use crate::files::Node;
-use crate::paths::{
-    join,
-    pattern::{PathPattern, Reach},
-};
-use crate::state::streams::{DOUBT, Piece};
+use crate::matching::Matcher;
+use crate::paths::join;
+use crate::paths::pattern::Reach;
 use crate::text::{EVERY_NAME, SOME_WORD};
+use crate::world::calls::Invoked;
+use crate::world::streams::{Chunk, UNKNOWN_LINE};
 
-impl<'a> Resolver<'a> {
+impl<'a> Matcher<'_, 'a> {
     /// Whether `test` holds for the standard input, or for a file that the program `reads`.
-    pub(crate) fn any_input(&mut self, call: &Invoked<'a>, test: impl Fn(&str) -> bool) -> bool {
-        let mut streams = vec![self.context.stdin];
+    pub(super) fn any_input(&mut self, call: &Invoked<'a>, test: impl Fn(&str) -> bool) -> bool {
+        let mut streams = vec![self.world.context.stdin];
         for &(grammar, taken) in &call.arguments.grammars {
             for word in self.select(&grammar.reads, call, taken) {
-                let path = self.locate(word, true);
-                if self.node(path) == Node::Directory {
-                    let files = PathPattern(&join(path, EVERY_NAME))
-                        .expand(self.files, Reach::SHELL)
-                        .unwrap_or_default();
-                    streams.extend(files.iter().map(|file| self.open(file)));
+                let path = self.world.locate(word, true);
+                if self.world.disk().node(path) == Node::Directory {
+                    let files =
+                        self.world.disk().expand(&join(path, EVERY_NAME), Reach::SHELL).unwrap_or_default();
+                    streams.extend(files.iter().map(|file| self.world.open(file)));
                 } else {
-                    streams.push(self.open(word));
+                    streams.push(self.world.open(word));
                 }
             }
         }
-        streams.into_iter().any(|stream| test(self.text_of(stream)))
+        streams.into_iter().any(|stream| test(self.world.text_of(stream)))
     }
 
     /// Adds what the program `prints` to output that is otherwise unknown.
-    pub(crate) fn declared_output(&mut self, call: &Invoked<'a>) {
+    pub fn declared_output(&mut self, call: &Invoked<'a>) {
         for &(grammar, taken) in &call.arguments.grammars {
             for prints in grammar.prints.iter() {
                 if !self.any_holds(&prints.when, call, taken) {
                     continue;
                 }
-                let text = self.keep(&prints.text.replace("{}", SOME_WORD));
-                let stream = &*self.arena.alloc([Piece::Text(DOUBT), Piece::Text(text), Piece::Text("\n")]);
+                let text = self.world.keep(&prints.text.replace("{}", SOME_WORD));
+                let stream = &*self.world.arena.alloc([
+                    Chunk::Text(UNKNOWN_LINE),
+                    Chunk::Text(text),
+                    Chunk::Text("\n"),
+                ]);
                 if prints.to.is_empty() {
-                    self.emit(stream);
+                    self.world.emit(stream);
                 }
                 for file in self.select(&prints.to, call, taken) {
-                    self.write_to(file, stream, false);
+                    self.world.write_to(file, stream, false);
                 }
             }
         }

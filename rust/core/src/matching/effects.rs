@@ -1,13 +1,14 @@
 //! What an invocation does to paths.
 
-use crate::eval::Resolver;
-use crate::eval::invoke::Invoked;
 use crate::files::Node;
+use crate::matching::Matcher;
 use crate::pack::{ArchivedHasEffect, Effect, GlobKind, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, is_within, join};
-use crate::state::streams::{Stream, UNKNOWN_STREAM};
 use crate::text::{UNKNOWN, is_glob, is_known, is_literal};
+use crate::world::calls::Invoked;
+use crate::world::nesting::Nesting;
+use crate::world::streams::UNKNOWN_STREAM;
 
 /// One effect on one path.
 pub struct Affected<'a> {
@@ -27,14 +28,14 @@ impl Affected<'_> {
     }
 }
 
-impl<'a> Resolver<'a> {
-    pub(crate) fn kind<'t>(&mut self, affected: &'t mut Affected<'a>) -> &'t (PathKind, Vec<String>) {
+impl<'a> Matcher<'_, 'a> {
+    pub(super) fn kind<'t>(&mut self, affected: &'t mut Affected<'a>) -> &'t (PathKind, Vec<String>) {
         let (path, word, tree) = (affected.path, affected.word, affected.takes_tree());
         affected.kind.get_or_insert_with(|| {
             let mut worktrees = Vec::new();
             let kind = match tree && self.is_vital_when_empty(word) {
                 true => PathKind::Critical,
-                false => self.kind_of(path, tree, &mut worktrees),
+                false => self.world.classifier().kind_of(path, tree, &mut worktrees),
             };
             (kind, worktrees)
         })
@@ -44,13 +45,13 @@ impl<'a> Resolver<'a> {
     fn is_vital_when_empty(&mut self, word: &str) -> bool {
         let emptied = word.replace(UNKNOWN, "");
         emptied.len() < word.len() && !emptied.is_empty() && is_known(&emptied) && {
-            let path = self.locate(&emptied, false);
-            self.is_vital(path)
+            let path = self.world.locate(&emptied, false);
+            self.world.classifier().is_vital(path)
         }
     }
 
     /// Applies the effects that the packs declare for this invocation.
-    pub(crate) fn declared_effects(&mut self, call: &mut Invoked<'a>) {
+    pub(super) fn declared_effects(&mut self, call: &mut Invoked<'a>) {
         for index in 0..call.arguments.grammars.len() {
             let (grammar, taken) = call.arguments.grammars[index];
             let mut applied = false;
@@ -79,7 +80,7 @@ impl<'a> Resolver<'a> {
                 None => self.affect(call, declared.effect, word),
             }
             match declared.effect {
-                Effect::Overwrite => self.write_to(word, UNKNOWN_STREAM, false),
+                Effect::Overwrite => self.world.write_to(word, UNKNOWN_STREAM, false),
                 Effect::Create => call.succeeds = true,
                 _ => {}
             }
@@ -96,67 +97,70 @@ impl<'a> Resolver<'a> {
         destination: &'a str,
         several: bool,
     ) {
-        let folder = self.locate(destination, true);
-        let into_folder = several || destination.ends_with(['/', '\\']) || self.is_directory(folder);
-        let source_name = self.as_path(source.trim_end_matches(['/', '\\']));
-        let word =
-            if into_folder { self.keep(&join(destination, paths::name(&source_name))) } else { destination };
-        let (from, to) = (self.locate(source, false), self.locate(word, false));
-        let is_folder = self.is_directory(from);
+        let folder = self.world.locate(destination, true);
+        let into_folder =
+            several || destination.ends_with(['/', '\\']) || self.world.disk().is_directory(folder);
+        let source_name = self.world.as_path(source.trim_end_matches(['/', '\\']));
+        let word = if into_folder {
+            self.world.keep(&join(destination, paths::name(&source_name)))
+        } else {
+            destination
+        };
+        let (from, to) = (self.world.locate(source, false), self.world.locate(word, false));
+        let is_folder = self.world.disk().is_directory(from);
         self.affect(call, effect, source);
         self.affect(call, Effect::Overwrite, word);
         if effect == Effect::Link {
-            self.note_link(to, source);
+            self.world.disk().note_link(to, source);
         } else {
-            let content = self.open(source);
-            self.note_written(to, content, false);
+            let content = self.world.open(source);
+            self.world.disk().note_written(to, content, false);
         }
         let is_accounted_for = effect == Effect::Copy || self.carry_over(effect, from, to);
         if !is_accounted_for {
-            self.note_received(to);
-            let expands = into_folder && is_glob(from) && is_known(from) && self.is_local();
-            for found in expands
-                .then(|| PathPattern(from).expand(self.files, Reach::SHELL))
-                .flatten()
-                .unwrap_or_default()
+            self.world.disk().note_received(to);
+            let expands = into_folder && is_glob(from) && is_known(from) && self.world.is_local();
+            for found in
+                expands.then(|| self.world.disk().expand(from, Reach::SHELL)).flatten().unwrap_or_default()
             {
-                self.note_received(self.keep(&join(folder, paths::name(&found))));
+                let path = self.world.keep(&join(folder, paths::name(&found)));
+                self.world.disk().note_received(path);
             }
         } else if is_folder && effect != Effect::Link {
-            self.note_made(to, Effect::Create);
+            self.world.disk().note_made(to, Effect::Create);
         }
     }
 
     /// Notes what `to` now holds. False if that is more than scratch files and what git may show to be output.
     fn carry_over(&mut self, effect: Effect, from: &'a str, to: &'a str) -> bool {
-        let (kind, mut origins) = (self.kind_of(from, true, &mut Vec::new()), self.origins(from));
+        let (kind, mut origins) = (
+            self.world.classifier().kind_of(from, true, &mut Vec::new()),
+            self.world.disk().moved_from(from),
+        );
         let may_be_output = matches!(kind, PathKind::Cache | PathKind::Build)
-            || kind == PathKind::Other && is_literal(from) && self.context.script.is_some();
-        if may_be_output && effect == Effect::Move && self.is_local() && is_known(to) && !self.receives(from)
+            || kind == PathKind::Other && is_literal(from) && self.world.context.script.is_some();
+        if may_be_output
+            && effect == Effect::Move
+            && self.world.is_local()
+            && is_known(to)
+            && !self.world.disk().has_received(from)
         {
             origins.push((from, kind));
         } else if !matches!(kind, PathKind::Temp | PathKind::Made) {
             return false;
         }
-        self.note_relocated(to, origins);
+        self.world.disk().note_relocated(to, origins);
         true
     }
 
-    pub(crate) fn write_to(&mut self, word: &'a str, content: Stream<'a>, appends: bool) {
-        let path = self.locate(word, true);
-        if !path.starts_with("/dev/") || path.starts_with("/dev/fd/") {
-            self.note_written(path, content, appends);
-        }
-    }
-
     /// Records an effect on whatever a word names, and matches the rules about paths against it.
-    pub(crate) fn affect(&mut self, call: &mut Invoked<'a>, mut effect: Effect, word: &'a str) {
+    pub fn affect(&mut self, call: &mut Invoked<'a>, mut effect: Effect, word: &'a str) {
         if word.is_empty() || word == "/dev/null" || effect == Effect::Read && !self.cares_about(call, effect)
         {
             return;
         }
         let follows = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Move | Effect::Link);
-        let path = self.locate(word, follows);
+        let path = self.world.locate(word, follows);
         // A search that deletes whatever it finds, file by file, removes a tree all the same.
         if effect == Effect::Delete && PathPattern(path).has_any_depth() && !is_literal(paths::name(path)) {
             effect = Effect::DeleteTree;
@@ -164,31 +168,34 @@ impl<'a> Resolver<'a> {
         let named = path;
         let glob = is_glob(path).then(|| self.glob_kind(path)).flatten();
         if matches!(effect, Effect::Delete | Effect::DeleteTree) {
-            for (path, kind) in self.origins(path) {
+            for (path, kind) in self.world.disk().moved_from(path) {
                 let kind = Some((kind, Vec::new()));
                 self.match_effect(call, &mut Affected { effect, word, path, named, glob, kind });
             }
         }
         // With a file, `rm -r` is plain `rm`.
-        if effect == Effect::DeleteTree && self.node(path) == Node::File && !self.receives(path) {
+        if effect == Effect::DeleteTree
+            && self.world.disk().node(path) == Node::File
+            && !self.world.disk().has_received(path)
+        {
             effect = Effect::Delete;
         }
         // A new file in a system folder replaces nothing.
-        if effect == Effect::Overwrite && self.is_new_system_file(path) {
+        if effect == Effect::Overwrite && self.world.classifier().is_new_system_file(path) {
             effect = Effect::Append;
         }
         let mut affected = Affected { effect, word, path, named, glob, kind: None };
         let expands =
-            is_glob(path) && is_known(path) && !PathPattern(path).has_any_depth() && self.is_local();
+            is_glob(path) && is_known(path) && !PathPattern(path).has_any_depth() && self.world.is_local();
         let is_wholly_critical =
             expands && affected.takes_tree() && self.kind(&mut affected).0 == PathKind::Critical;
-        match (expands && !is_wholly_critical).then(|| PathPattern(path).expand(self.files, Reach::SHELL)) {
+        match (expands && !is_wholly_critical).then(|| self.world.disk().expand(path, Reach::SHELL)) {
             Some(Some(mut matches)) if !matches.is_empty() => {
                 if matches!(effect, Effect::Delete | Effect::DeleteTree) {
-                    matches.extend(self.received_matches(path));
+                    matches.extend(self.world.disk().received_matches(path));
                 }
                 for found in matches {
-                    let path = self.locate(&found, follows || word.ends_with('/'));
+                    let path = self.world.locate(&found, follows || word.ends_with('/'));
                     self.match_effect(call, &mut Affected { effect, word, path, named, glob, kind: None });
                 }
             }
@@ -204,9 +211,9 @@ impl<'a> Resolver<'a> {
             _ => self.match_effect(call, &mut affected),
         }
         match effect {
-            Effect::DeleteTree | Effect::Move => self.note_removed(path),
+            Effect::DeleteTree | Effect::Move => self.world.disk().note_removed(path),
             Effect::Create | Effect::CreateWorktree | Effect::CreateRepository => {
-                self.note_made(path, effect)
+                self.world.disk().note_made(path, effect)
             }
             _ => {}
         }
@@ -217,13 +224,13 @@ impl<'a> Resolver<'a> {
         if PathPattern(path).takes_every_name() {
             return Some(GlobKind::Everything);
         }
-        let (project, home) = (self.project().0, self.home());
-        let in_project = self.is_local() && project != home && is_within(path, project);
+        let (project, home) = (self.world.disk().project().0, self.world.home());
+        let in_project = self.world.is_local() && project != home && is_within(path, project);
         (is_within(path, home) && !in_project && !is_literal(paths::name(path))).then_some(GlobKind::InHome)
     }
 
     /// A redirection, which is an invocation of the pseudo-program `dcg:redirect`.
-    pub(crate) fn redirect_to(&mut self, word: &'a str, appends: bool) {
+    pub fn redirect_to(&mut self, word: &'a str, appends: bool) {
         if word != "/dev/null" {
             self.pseudo_effect(
                 "dcg:redirect",
@@ -234,14 +241,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// The work of an agent's editing tool, which is an invocation of `dcg:edit`.
-    pub(crate) fn edit_files(&mut self, files: impl Iterator<Item = &'a str>) {
+    pub fn edit_files(&mut self, files: impl Iterator<Item = &'a str>) {
         files.for_each(|file| self.pseudo_effect("dcg:edit", Effect::Edit, file));
     }
 
     fn pseudo_effect(&mut self, program: &'static str, effect: Effect, word: &'a str) {
-        self.in_each_directory(|resolver| {
-            let mut call = resolver.pseudo_call(program, word);
-            resolver.affect(&mut call, effect, word);
+        self.world.in_each_directory(|world| {
+            let mut call = world.pseudo_call(program, word);
+            Matcher::new(world, self.reporter, self.unremarkable).affect(&mut call, effect, word);
         });
     }
 }

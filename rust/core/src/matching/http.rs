@@ -1,11 +1,11 @@
-//! One matcher for the requests of every HTTP client.
+//! One rule for the requests of every HTTP client.
 
 use crate::database::entries::key;
-use crate::eval::Resolver;
-use crate::eval::invoke::Invoked;
+use crate::matching::Matcher;
 use crate::pack::{ArchivedHttp, ArchivedRequest};
 use crate::pattern::matches;
 use crate::text::unglobbed;
+use crate::world::calls::Invoked;
 
 #[derive(Debug, PartialEq)]
 struct Address<'u> {
@@ -41,8 +41,8 @@ impl<'u> Address<'u> {
     }
 }
 
-impl<'a> Resolver<'a> {
-    pub(crate) fn match_request(&mut self, call: &mut Invoked<'a>) {
+impl<'a> Matcher<'_, 'a> {
+    pub(super) fn match_request(&mut self, call: &mut Invoked<'a>) {
         let mut grammars = call.arguments.grammars.iter().rev();
         let Some((request, taken)) =
             grammars.find_map(|&(grammar, taken)| Some((grammar.request.as_ref()?, taken)))
@@ -62,13 +62,13 @@ impl<'a> Resolver<'a> {
             let url = unglobbed(&url);
             let address = Address::of(&url);
             let matchers = call.matchers().iter().chain(self.matchers(key::HTTP_RULES));
-            self.match_each(matchers, call, |resolver, matcher, call| {
-                let http = matcher.conditions.http.as_ref().filter(|http| address.fits(http, method))?;
+            self.match_each(matchers, call, |this, rule, call| {
+                let http = rule.conditions.http.as_ref().filter(|http| address.fits(http, method))?;
                 let body_fits = http
                     .body
                     .as_ref()
-                    .is_none_or(|regex| regex.is_found_in(body.get_or_insert_with(|| resolver.body(&parts))));
-                Some((body_fits.then(|| resolver.holds(&matcher.conditions, call, 0))??, None))
+                    .is_none_or(|regex| regex.is_found_in(body.get_or_insert_with(|| this.body(&parts))));
+                Some((body_fits.then(|| this.holds(&rule.conditions, call, 0))??, None))
             });
         }
     }
@@ -100,8 +100,8 @@ impl<'a> Resolver<'a> {
         let content = |part: &&'a str| match part.strip_prefix('@').or_else(|| Some(part.split_once("=@")?.1))
         {
             Some(file) => {
-                let stream = self.open(file);
-                self.text_of(stream)
+                let stream = self.world.open(file);
+                self.world.text_of(stream)
             }
             None => part,
         };

@@ -1,6 +1,187 @@
-//! Matches calls against the packs.
+//! Tests calls against the packs, and hands what matches to the reporter. It evaluates nothing.
 
 mod conditions;
 mod dataflow;
-pub mod effects;
+mod effects;
 mod http;
+
+use rustc_hash::FxHashSet;
+
+use crate::database::entries::{self, ArchivedMatcher, key};
+use crate::limits::{FINDINGS, Limit};
+use crate::matching::effects::Affected;
+use crate::pack::Effect;
+use crate::report::reporter::Reporter;
+use crate::report::{Described, Target};
+use crate::text::{is_glob, shown};
+use crate::world::World;
+use crate::world::calls::Invoked;
+
+/// Effects on paths that no rule cares about, remembered because a script may write to one log a thousand times.
+#[derive(Default)]
+pub struct Unremarkable<'a>(FxHashSet<(&'a str, u64, u8, u8, &'a str, &'a str)>);
+
+pub struct Matcher<'r, 'a> {
+    world: &'r mut World<'a>,
+    reporter: &'r mut Reporter<'a>,
+    unremarkable: &'r mut Unremarkable<'a>,
+}
+
+impl<'r, 'a> Matcher<'r, 'a> {
+    pub fn new(
+        world: &'r mut World<'a>,
+        reporter: &'r mut Reporter<'a>,
+        unremarkable: &'r mut Unremarkable<'a>,
+    ) -> Self {
+        Matcher { world, reporter, unremarkable }
+    }
+
+    /// All that is matched of a program that the packs do not know.
+    pub fn match_line(&mut self, call: &mut Invoked<'a>) {
+        self.list_invocation(call);
+        let argv = call.argv;
+        self.match_text(call, || shown(&argv.join(" ")));
+    }
+
+    pub fn match_call(&mut self, call: &mut Invoked<'a>) {
+        self.match_line(call);
+        self.match_arguments(call);
+        self.declared_effects(call);
+        self.match_request(call);
+    }
+
+    pub fn list_invocation(&mut self, call: &mut Invoked<'a>) {
+        if self.world.request.invocations {
+            let invocation = self.describe(call);
+            self.reporter.list(invocation);
+        }
+    }
+
+    fn describe(&mut self, call: &mut Invoked<'a>) -> Described {
+        let described =
+            call.described.take().unwrap_or_else(|| self.reporter.describe(call, self.world.site(call)));
+        call.described.insert(described).clone()
+    }
+
+    fn report(
+        &mut self,
+        rule: &str,
+        call: &mut Invoked<'a>,
+        taken: usize,
+        target: Option<Target>,
+        subject: Option<String>,
+    ) {
+        self.reporter.report_limits(&mut self.world.notes.limits);
+        if self.reporter.findings().len() >= FINDINGS && !self.world.budget.is_stopped() {
+            return self.world.refuse(Limit::Work);
+        }
+        let invocation = self.describe(call);
+        self.reporter.report(rule, invocation, taken, target, subject);
+    }
+
+    fn matchers(&self, key: &str) -> &'a [ArchivedMatcher] {
+        self.world.database.get::<Vec<entries::Matcher>>(key).map_or(&[], |matchers| matchers)
+    }
+
+    fn is_on(&self, rule: &ArchivedMatcher) -> bool {
+        rule.active || self.world.request.every_rule
+    }
+
+    /// Reports each rule that passes `test`. Within a group only the first to pass counts, even if it is
+    /// switched off: otherwise, switching off a narrow rule would let a broader one of its group block the call.
+    fn match_each(
+        &mut self,
+        matchers: impl Iterator<Item = &'a ArchivedMatcher>,
+        call: &mut Invoked<'a>,
+        mut test: impl FnMut(&mut Self, &'a ArchivedMatcher, &Invoked<'a>) -> Option<(usize, Option<Target>)>,
+    ) {
+        let mut groups = Vec::new();
+        let bits = call.arguments.bits;
+        for rule in matchers.filter(|rule| rule.sieve.as_ref().is_none_or(|sieve| sieve & bits != 0)) {
+            let group = rule.group.as_deref();
+            if group.map_or(!self.is_on(rule), |group| groups.contains(&group)) {
+                continue;
+            }
+            let Some((command_words, target)) = test(self, rule, call) else { continue };
+            groups.extend(group);
+            if self.is_on(rule) {
+                self.report(&rule.rule, call, command_words, target, None);
+            }
+        }
+    }
+
+    /// The program's rules that concern neither paths nor requests.
+    fn match_arguments(&mut self, call: &mut Invoked<'a>) {
+        let plain =
+            |rule: &&ArchivedMatcher| rule.conditions.effect.is_empty() && rule.conditions.http.is_none();
+        self.match_each(call.matchers().iter().filter(plain), call, |this, rule, call| {
+            Some((this.holds(&rule.conditions, call, 0)?, None))
+        });
+    }
+
+    fn effect_matchers(
+        &self,
+        call: &Invoked<'a>,
+        effect: Effect,
+    ) -> impl Iterator<Item = &'a ArchivedMatcher> + use<'a> {
+        let all = call.matchers().iter().chain(self.matchers(key::EFFECT_RULES));
+        all.filter(move |rule| rule.conditions.effect.contains(&effect))
+    }
+
+    fn cares_about(&self, call: &Invoked<'a>, effect: Effect) -> bool {
+        self.effect_matchers(call, effect).any(|rule| self.is_on(rule))
+    }
+
+    fn match_effect(&mut self, call: &mut Invoked<'a>, affected: &mut Affected<'a>) {
+        let Affected { effect, path, word, named, .. } = *affected;
+        let key = (call.name, call.arguments.bits, self.world.context.host as u8, effect as u8, path, word);
+        if !self.world.spend(1) || self.unremarkable.0.contains(&key) && !self.world.disk().has_received(path)
+        {
+            return;
+        }
+        let mut is_remarkable = false;
+        self.match_each(self.effect_matchers(call, affected.effect), call, |this, rule, call| {
+            let conditions = &rule.conditions;
+            if !this.holds_for_path(conditions, affected) {
+                return None;
+            }
+            is_remarkable = true;
+            let taken = this.holds(conditions, call, 0)?;
+            let (kind, worktrees) = this.kind(affected).clone();
+            let (glob, receives) =
+                (is_glob(named).then(|| named.into()), this.world.disk().has_received(path));
+            Some((
+                taken,
+                Some(Target {
+                    effect,
+                    kind,
+                    path: path.into(),
+                    word: shown(word),
+                    glob,
+                    receives,
+                    worktrees,
+                }),
+            ))
+        });
+        if !is_remarkable {
+            self.unremarkable.0.insert(key);
+        }
+    }
+
+    /// Reports the free-text rules that may match. The caller runs their full patterns.
+    pub fn match_text(&mut self, call: &mut Invoked<'a>, text: impl FnOnce() -> String) {
+        if !self.world.database.header().is_some_and(|header| header.has_text_rules) {
+            return;
+        }
+        let text = text();
+        for rule in self.matchers(key::TEXT_RULES) {
+            let keywords = &rule.conditions.keywords;
+            if self.is_on(rule)
+                && (keywords.is_empty() || keywords.iter().any(|keyword| text.contains(keyword.as_str())))
+                && rule.conditions.text.as_ref().is_some_and(|pattern| pattern.may_be_found_in(&text))
+            {
+                self.report(&rule.rule, call, 0, None, Some(text.clone()));
+            }
+        }
+    }
+}

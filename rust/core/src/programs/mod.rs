@@ -1,41 +1,52 @@
 //! Programs whose behaviour takes code to model. Packs choose a model with `builtin`.
 
+mod cmd;
 mod feeders;
 mod find;
-mod forfiles;
 mod git;
-mod printers;
+pub mod printers;
 pub mod tasks;
 
-use crate::eval::invoke::Invoked;
-use crate::eval::{Outcome, Resolver};
-use crate::pack::Builtin;
+use crate::matching::Matcher;
+use crate::pack::{Builtin, Language};
+use crate::world::World;
+use crate::world::calls::{Invoked, Outcome};
 
-impl<'a> Resolver<'a> {
-    /// Returns `None` if the model leaves the call to what the packs declare.
-    pub(crate) fn model(
-        &mut self,
-        builtin: Builtin,
-        call: &mut Invoked<'a>,
-        taken: usize,
-    ) -> Option<Outcome> {
-        let operands = &*self.arena.alloc_slice_copy(&call.arguments.operands[taken..]);
-        match builtin {
-            Builtin::Cd => self.enter_directory(operands.first()?),
-            Builtin::Cmd => self.start_cmd(call),
-            Builtin::Forfiles => self.for_files(call),
-            Builtin::Find => self.find(call),
-            Builtin::Git => return self.git(call),
-            Builtin::Xargs => self.xargs(call, operands),
-            Builtin::Parallel => self.parallel(operands),
-            Builtin::SendKeys => self.send_keys(operands),
-            Builtin::Mktemp => return Some(self.mktemp(call, operands)),
-            Builtin::Just | Builtin::Make | Builtin::Mise | Builtin::Package | Builtin::RunAll => {
-                return self.run_tasks(builtin, call);
-            }
-            Builtin::Tee => self.tee(call, operands),
-            _ => return self.print(builtin, call, operands),
+/// All that a model can ask of the evaluator. A model that only prints is not given one.
+pub trait Runner<'a> {
+    /// Follows a program that is started with these words.
+    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a str]) -> Outcome;
+    /// Like `invoke`, as wrappers take words: after assignments, or as one whole command line.
+    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a str]);
+    /// Runs code in a new shell. `args` starts with `$0`.
+    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a str]);
+    fn matcher<'r>(&'r mut self, world: &'r mut World<'a>) -> Matcher<'r, 'a>;
+}
+
+/// Returns `None` if the model leaves the call to what the packs declare.
+pub fn follow<'a>(
+    runner: &mut dyn Runner<'a>,
+    world: &mut World<'a>,
+    builtin: Builtin,
+    call: &mut Invoked<'a>,
+    taken: usize,
+) -> Option<Outcome> {
+    let operands = world.slice(&call.arguments.operands[taken..]);
+    match builtin {
+        Builtin::Cd => world.enter_directory(operands.first()?),
+        Builtin::Cmd => cmd::start_cmd(runner, world, call),
+        Builtin::Forfiles => cmd::for_files(runner, world, call),
+        Builtin::Find => find::find(runner, world, call),
+        Builtin::Git => return git::git(runner, world, call),
+        Builtin::Xargs => feeders::xargs(runner, world, call, operands),
+        Builtin::Parallel => feeders::parallel(runner, world, operands),
+        Builtin::SendKeys => feeders::send_keys(runner, world, operands),
+        Builtin::Tee => feeders::tee(runner, world, call, operands),
+        Builtin::Mktemp => return Some(printers::mktemp(world, call, operands)),
+        Builtin::Just | Builtin::Make | Builtin::Mise | Builtin::Package | Builtin::RunAll => {
+            return tasks::follow(runner, world, builtin, call);
         }
-        Some(Outcome::Likely)
+        _ => return printers::print(world, builtin, call, operands),
     }
+    Some(Outcome::Likely)
 }

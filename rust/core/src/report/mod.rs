@@ -7,6 +7,9 @@ use std::sync::Arc;
 
 use crate::pack::{Effect, Host, Language, PathKind};
 
+/// An invocation, and a hash of what makes it differ from another.
+pub(crate) type Described = (Arc<Invocation>, u64);
+
 #[derive(Clone, Debug, Default)]
 pub struct Analysis {
     pub findings: Vec<Finding>,

@@ -1,75 +1,72 @@
 //! Control flow. Where a condition cannot be decided, every branch is followed and their states are merged.
 
-use super::{Flow, Frame};
-use crate::eval::premises::Implied;
-use crate::eval::{Outcome, Resolver};
+use super::{Bash, Flow, Frame};
 use crate::parse::bash::tree::{Arm, Connector, Kind, List, Part, Statement, Word};
 use crate::pattern::glob_matches;
-use crate::state::scope::{Binding, Changes, Mark, Space, UNKNOWN_CHOICE, distinct};
 use crate::text::{SOME_WORD, UNKNOWN_WORD, is_known, is_literal};
+use crate::world::calls::Outcome;
+use crate::world::nesting::Nesting;
+use crate::world::premises::Implied;
+use crate::world::scope::{Binding, Changes, Mark, Space, UNKNOWN_CHOICE};
 
-/// How often a loop's body is followed before what it still changes becomes unknown.
-const PASSES: usize = 2;
 /// How often a function is followed into itself.
 const RECURSION: usize = 2;
 
 pub(super) type Branch<'a> = (Flow, Changes<'a>);
 
-impl<'a> Resolver<'a> {
-    pub(super) fn list(&mut self, list: List<'a>) -> Flow {
-        let (mut flow, outer) = (Flow::default(), self.context.premises);
-        self.note_ending(None);
+impl<'a> Bash<'_, 'a> {
+    pub fn list(&mut self, list: List<'a>) -> Flow {
+        let (mut flow, outer) = (Flow::default(), self.world.context.premises);
+        self.world.note_ending(None);
         for (index, statement) in list.iter().enumerate() {
             flow = self.statement(statement);
             if flow.leaves {
-                self.never(|resolver| {
-                    list[index + 1..].iter().for_each(|statement| _ = resolver.statement(statement))
+                self.never(|shell| {
+                    list[index + 1..].iter().for_each(|statement| _ = shell.statement(statement))
                 });
                 break;
             }
         }
-        self.context.premises = outer;
+        self.world.context.premises = outer;
         flow
     }
 
     /// Code that will not run. It is skipped in a script, but typed text is judged all the same.
     fn never<T>(&mut self, work: impl FnOnce(&mut Self) -> T) {
-        if self.context.script.is_none() {
-            let frames = std::mem::take(&mut self.bash.frames);
-            self.isolated(|resolver| {
-                resolver.context.uncertain = true;
-                resolver.capture(work)
+        if self.world.context.script.is_none() {
+            let frames = std::mem::take(&mut self.frames);
+            self.isolated(|shell| {
+                shell.world.context.uncertain = true;
+                shell.capture(work)
             });
-            self.bash.frames = frames;
+            self.frames = frames;
         }
     }
 
     /// Code that may or may not run. Its changes are returned, not kept.
-    pub(super) fn branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
-        let mark = self.scope.mark();
-        let printed = self.output.as_ref().map_or(0, Vec::len);
+    pub fn branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
+        let mark = self.world.scope.mark();
+        let printed = self.world.printed();
         let flow = self.within(work);
-        if let Some(output) = self.output.as_mut().filter(|output| output.len() > printed) {
-            output.insert(printed, crate::state::streams::UNKNOWN_STREAM[0]);
-        }
-        self.spend(self.scope.journal_length(mark));
-        (flow, self.scope.take(mark))
+        self.world.insert_unknown(printed);
+        self.world.spend(self.world.scope.journal_length(mark));
+        (flow, self.world.scope.take(mark))
     }
 
     fn uncertain_branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
-        self.branch(|resolver| {
-            resolver.context.uncertain = true;
-            work(resolver)
+        self.branch(|shell| {
+            shell.world.context.uncertain = true;
+            work(shell)
         })
     }
 
     /// Continues after branches of which one has run.
-    pub(super) fn join(&mut self, branches: Vec<Branch<'a>>) -> Flow {
+    pub fn join(&mut self, branches: Vec<Branch<'a>>) -> Flow {
         let tentative = branches.iter().any(|(flow, _)| flow.tentative);
         let all_succeed = branches.iter().all(|(flow, _)| flow.leaves || flow.outcome == Outcome::Succeeds);
         let staying: Vec<_> =
             branches.into_iter().filter(|(flow, _)| !flow.leaves).map(|(_, changes)| changes).collect();
-        self.scope.merge(self.arena, &staying);
+        self.world.scope.merge(&staying);
         Flow {
             outcome: if all_succeed { Outcome::Succeeds } else { Outcome::Likely },
             leaves: staying.is_empty(),
@@ -82,57 +79,57 @@ impl<'a> Resolver<'a> {
             return self.and_or(statement);
         }
         // What comes later runs beside it.
-        self.disk.changes += 1;
-        self.subshell(|resolver| resolver.and_or(statement));
-        self.note_ending(None);
+        self.world.changes += 1;
+        self.subshell(|shell| shell.and_or(statement));
+        self.world.note_ending(None);
         Flow::default()
     }
 
     /// `open` marks where changes began that hold only if everything since has succeeded.
     fn and_or(&mut self, statement: &'a Statement<'a>) -> Flow {
-        let start = self.scope.mark();
+        let start = self.world.scope.mark();
         let mut flow = self.pipeline(&statement.first);
-        let (outer, mut implied) = (self.context.premises, self.endings.last);
+        let (outer, mut implied) = (self.world.context.premises, self.world.endings.last);
         let mut lasting = outer;
         let mut open =
             (flow.tentative && !(statement.rest.is_empty() && self.has_option("errexit"))).then_some(start);
-        let was_uncertain = self.context.uncertain;
+        let was_uncertain = self.world.context.uncertain;
         for (connector, pipeline) in statement.rest {
-            let (before, is_and, mut left) = (self.scope.mark(), *connector == Connector::And, false);
-            self.context.premises = implied.after(is_and);
-            self.note_ending(None);
+            let (before, is_and, mut left) = (self.world.scope.mark(), *connector == Connector::And, false);
+            self.world.context.premises = implied.after(is_and);
+            self.world.note_ending(None);
             match (connector, flow.outcome) {
-                _ if flow.leaves => self.never(|resolver| resolver.pipeline(pipeline)),
+                _ if flow.leaves => self.never(|shell| shell.pipeline(pipeline)),
                 (Connector::And, Outcome::Fails) | (Connector::Or, Outcome::Succeeds) => {
-                    self.never(|resolver| resolver.pipeline(pipeline))
+                    self.never(|shell| shell.pipeline(pipeline))
                 }
                 (Connector::And, Outcome::Succeeds) => {
                     flow = self.pipeline(pipeline);
                     open = open.or(flow.tentative.then_some(before));
                 }
                 (Connector::And, so_far) => {
-                    self.context.uncertain |= so_far == Outcome::Undecided;
+                    self.world.context.uncertain |= so_far == Outcome::Undecided;
                     if so_far == Outcome::Undecided {
-                        self.emit_doubt();
+                        self.world.emit_unknown();
                     }
                     let (next, since) = (self.pipeline(pipeline), *open.get_or_insert(before));
                     flow.outcome = if next.outcome == Outcome::Succeeds { so_far } else { next.outcome };
                     left = next.leaves;
                     if left {
-                        self.scope.undo(before);
-                        self.scope.weaken(self.arena, since);
+                        self.world.scope.undo(before);
+                        self.world.scope.weaken(since);
                         (open, flow.outcome) = (None, Outcome::Fails);
                     }
                 }
                 (Connector::Or, so_far) => {
                     let since = open.take().unwrap_or(before);
-                    let succeeded = (Flow::default(), self.scope.changes(since));
-                    self.scope.weaken(self.arena, since);
-                    let weakened = self.scope.take(since);
-                    self.context.uncertain = was_uncertain;
-                    let failed = self.uncertain_branch(|resolver| {
-                        resolver.scope.merge(resolver.arena, &[weakened]);
-                        resolver.pipeline(pipeline)
+                    let succeeded = (Flow::default(), self.world.scope.changes(since));
+                    self.world.scope.weaken(since);
+                    let weakened = self.world.scope.take(since);
+                    self.world.context.uncertain = was_uncertain;
+                    let failed = self.uncertain_branch(|shell| {
+                        shell.world.scope.merge(&[weakened]);
+                        shell.pipeline(pipeline)
                     });
                     let last = failed.0;
                     left = last.leaves;
@@ -153,52 +150,52 @@ impl<'a> Resolver<'a> {
             if left {
                 lasting = implied.after(!is_and);
             }
-            implied = Implied::joined(is_and, self.endings.last, lasting);
+            implied = Implied::joined(is_and, self.world.endings.last, lasting);
         }
-        (self.context.premises, self.endings.last) = (lasting, implied);
+        (self.world.context.premises, self.world.endings.last) = (lasting, implied);
         match open {
-            Some(open) if flow.outcome == Outcome::Likely && !self.context.uncertain => {
+            Some(open) if flow.outcome == Outcome::Likely && !self.world.context.uncertain => {
                 self.allow_for_failure(open)
             }
-            Some(open) => _ = self.scope.weaken(self.arena, open),
+            Some(open) => _ = self.world.scope.weaken(open),
             None => {}
         }
-        self.context.uncertain = was_uncertain;
+        self.world.context.uncertain = was_uncertain;
         Flow { tentative: false, ..flow }
     }
 
     /// After `make && d=/tmp/x`, `d` is that or empty: a command that sets a variable does not also inherit it.
     fn allow_for_failure(&mut self, since: Mark) {
-        let succeeded = self.scope.take(since);
+        let succeeded = self.world.scope.take(since);
         for &(space, name) in succeeded.keys() {
             if space == Space::Variable
-                && self.scope.get(space, name).is_none()
+                && self.world.scope.get(space, name).is_none()
                 && self.variable(name) == UNKNOWN_CHOICE
             {
-                self.scope.set(space, name, self.choice(""), false);
+                self.world.scope.set(space, name, self.world.choice(""), false);
             }
         }
-        let failed = self.scope.take(since);
-        self.scope.merge(self.arena, &[succeeded, failed]);
+        let failed = self.world.scope.take(since);
+        self.world.scope.merge(&[succeeded, failed]);
     }
 
-    pub(super) fn compound(&mut self, kind: &'a Kind<'a>) -> Flow {
+    pub fn compound(&mut self, kind: &'a Kind<'a>) -> Flow {
         match *kind {
             Kind::Simple { assignments, words } => self.simple(assignments, words),
-            Kind::Subshell(list) => self.subshell(|resolver| resolver.list(list)).into(),
+            Kind::Subshell(list) => self.subshell(|shell| shell.list(list)).into(),
             Kind::Group(list) => self.list(list),
             Kind::If { branches, otherwise } => self.conditional(branches, otherwise),
-            Kind::Loop { condition, body } => self.repeat(|resolver| {
-                resolver.list(condition);
-                resolver.list(body)
+            Kind::Loop { condition, body } => self.repeat(|shell| {
+                shell.list(condition);
+                shell.list(body)
             }),
             Kind::For { name, words, body } => self.for_each(name, words, body),
             Kind::Case { subject, arms } => self.case(subject, arms),
             Kind::Function { name, body } => {
-                if self.request.review.is_some() && self.context.script.is_none() {
-                    self.bash.uncalled.push(body);
+                if self.world.request.review.is_some() && self.world.context.script.is_none() {
+                    self.evaluator.bash.uncalled.push(body);
                 }
-                self.scope.define(name, self.arena.alloc([(body, self.context.script)]));
+                self.world.scope.define(name, self.world.arena.alloc([(body, self.world.context.script)]));
                 Flow::default()
             }
             Kind::Test(words) => self.double_bracket(words).into(),
@@ -214,20 +211,20 @@ impl<'a> Resolver<'a> {
         let mut is_decided = false;
         for &(condition, body) in arms.iter().chain(&[(&[][..], otherwise)]) {
             if is_decided {
-                self.never(|resolver| (resolver.list(condition), resolver.list(body)));
+                self.never(|shell| (shell.list(condition), shell.list(body)));
                 continue;
             }
-            let (outcome, implied) = (self.list(condition).outcome, self.endings.last);
-            self.context.premises = implied.on_success;
+            let (outcome, implied) = (self.list(condition).outcome, self.world.endings.last);
+            self.world.context.premises = implied.on_success;
             match outcome {
-                Outcome::Fails => self.never(|resolver| resolver.list(body)),
+                Outcome::Fails => self.never(|shell| shell.list(body)),
                 outcome => {
                     is_decided = outcome == Outcome::Succeeds;
-                    self.context.uncertain |= !is_decided;
+                    self.world.context.uncertain |= !is_decided;
                     taken.push(self.arm(body, is_decided && taken.is_empty()));
                 }
             }
-            self.context.premises = implied.on_failure;
+            self.world.context.premises = implied.on_failure;
         }
         self.join(taken)
     }
@@ -235,10 +232,10 @@ impl<'a> Resolver<'a> {
     /// One arm of an `if` or a `case`. What it prints is in doubt unless it is sure to run.
     fn arm(&mut self, body: List<'a>, is_sure: bool) -> Branch<'a> {
         if !is_sure {
-            return self.uncertain_branch(|resolver| resolver.list(body));
+            return self.uncertain_branch(|shell| shell.list(body));
         }
-        let mark = self.scope.mark();
-        (self.list(body), self.scope.take(mark))
+        let mark = self.world.scope.mark();
+        (self.list(body), self.world.scope.take(mark))
     }
 
     fn case(&mut self, subject: Word<'a>, arms: &'a [Arm<'a>]) -> Flow {
@@ -254,7 +251,7 @@ impl<'a> Resolver<'a> {
                     .all(|pattern| is_known(pattern) && !pattern.contains(crate::text::ANY_CHAR));
             let fits = patterns.iter().any(|pattern| glob_matches(pattern, subject));
             if !falls_in && (is_decided || is_plain && !fits) {
-                self.never(|resolver| resolver.list(arm.body));
+                self.never(|shell| shell.list(arm.body));
                 continue;
             }
             is_decided |= is_plain && fits || patterns.contains(&crate::text::EVERY_NAME);
@@ -269,26 +266,26 @@ impl<'a> Resolver<'a> {
 
     /// Runs a loop's body or a function, then merges in the state at each early way out of it.
     fn framed(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> Flow) -> (Flow, Frame<'a>) {
-        let start = self.scope.mark();
-        self.bash.frames.push(Frame { start, ..frame });
+        let start = self.world.scope.mark();
+        self.frames.push(Frame { start, ..frame });
         let mut flow = work(self);
-        let mut frame = self.bash.frames.pop().unwrap_or_default();
+        let mut frame = self.frames.pop().unwrap_or_default();
         if !frame.escapes.is_empty() {
-            let at_end = self.scope.take(start);
+            let at_end = self.world.scope.take(start);
             frame.escapes.extend((!flow.leaves).then_some(at_end));
-            self.scope.merge(self.arena, &frame.escapes);
+            self.world.scope.merge(&frame.escapes);
             flow = Outcome::Undecided.into();
         }
         (flow, frame)
     }
 
     /// `break`, `continue` or `return`.
-    pub(super) fn escape(&mut self, from_loop: bool) -> Flow {
-        let frame = self.bash.frames.iter_mut().rev().find(|frame| frame.is_loop == from_loop);
+    pub fn escape(&mut self, from_loop: bool) -> Flow {
+        let frame = self.frames.iter_mut().rev().find(|frame| frame.is_loop == from_loop);
         let Some(frame) = frame else { return Outcome::Undecided.into() };
-        let cost = self.scope.journal_length(frame.start);
-        frame.escapes.push(self.scope.changes(frame.start));
-        self.spend(cost);
+        let cost = self.world.scope.journal_length(frame.start);
+        frame.escapes.push(self.world.scope.changes(frame.start));
+        self.world.spend(cost);
         Flow { leaves: true, ..Flow::default() }
     }
 
@@ -299,35 +296,16 @@ impl<'a> Resolver<'a> {
 
     /// A body that runs any number of times, and so sees what it changed itself.
     fn repeat(&mut self, body: impl Fn(&mut Self) -> Flow) -> Flow {
-        self.disk.changes += 1;
-        self.context.uncertain = true;
+        self.world.changes += 1;
+        self.world.context.uncertain = true;
         for pass in 0.. {
-            let mark = self.scope.mark();
+            let mark = self.world.scope.mark();
             self.pass(&body);
-            if !self.needs_another_pass(mark, pass) {
+            if !self.world.needs_another_pass(mark, pass) {
                 break;
             }
         }
         Outcome::Likely.into()
-    }
-
-    /// Ends pass number `pass` through a loop, which began at `mark`, in any shell.
-    pub(crate) fn needs_another_pass(&mut self, mark: Mark, pass: usize) -> bool {
-        let altered = self.scope.weaken(self.arena, mark);
-        let is_last = pass + 1 >= PASSES || self.is_weary();
-        for &(space, name) in altered
-            .iter()
-            .filter(|&&(space, name)| is_last && (space == Space::Variable || name == "directory"))
-        {
-            let known = self.scope.get(space, name).unwrap_or_default().choices;
-            self.scope.set(
-                space,
-                name,
-                distinct(self.arena, known.iter().chain(UNKNOWN_CHOICE).copied()),
-                false,
-            );
-        }
-        pass < PASSES && !altered.is_empty() && !self.is_weary()
     }
 
     fn for_each(&mut self, name: &'a str, words: Option<&'a [Word<'a>]>, body: List<'a>) -> Flow {
@@ -339,16 +317,20 @@ impl<'a> Resolver<'a> {
         let is_unquoted =
             words.is_some_and(|words| !words.concat().iter().any(|part| matches!(part, Part::Double(_))));
         for &item in lists.iter().flat_map(|items| items.iter()) {
-            let item = if item == UNKNOWN_WORD && is_unquoted || self.is_weary() { SOME_WORD } else { item };
-            let run = |resolver: &mut Self| {
-                resolver.scope.set(Space::Variable, name, resolver.choice(item), false);
-                resolver.list(body)
+            let item = if item == UNKNOWN_WORD && is_unquoted || self.world.budget.is_low() {
+                SOME_WORD
+            } else {
+                item
             };
-            let (mark, is_last) = (self.scope.mark(), self.is_weary());
+            let run = |shell: &mut Self| {
+                shell.world.scope.set(Space::Variable, name, shell.world.choice(item), false);
+                shell.list(body)
+            };
+            let (mark, is_last) = (self.world.scope.mark(), self.world.budget.is_low());
             // A glob or an unknown word stands for any number of items.
             let stops = if is_literal(item) { self.pass(run) } else { self.repeat_surely(run) };
             if may_stop {
-                self.scope.weaken(self.arena, mark);
+                self.world.scope.weaken(mark);
             }
             may_stop |= stops;
             if is_last {
@@ -360,45 +342,44 @@ impl<'a> Resolver<'a> {
 
     /// Like `repeat`, for a body that is meant to run at least once.
     fn repeat_surely(&mut self, body: impl Fn(&mut Self) -> Flow) -> bool {
-        let was_uncertain = self.context.uncertain;
-        self.within(|resolver| {
-            resolver.repeat(|resolver| {
-                resolver.context.uncertain = was_uncertain;
-                body(resolver)
+        let was_uncertain = self.world.context.uncertain;
+        self.within(|shell| {
+            shell.repeat(|shell| {
+                shell.world.context.uncertain = was_uncertain;
+                body(shell)
             })
         });
         false
     }
 
     /// A file's functions may be called by name from outside it, with any arguments.
-    pub(super) fn call_uncalled(&mut self) {
-        while let Some(body) = self.bash.uncalled.pop() {
-            let function = Binding::function(self.arena.alloc([(body, None)]));
-            self.uncertain_branch(|resolver| resolver.call_function(function, &[SOME_WORD, UNKNOWN_WORD]));
+    pub fn call_uncalled(&mut self) {
+        while let Some(body) = self.evaluator.bash.uncalled.pop() {
+            let function = Binding::function(self.world.arena.alloc([(body, None)]));
+            self.uncertain_branch(|shell| shell.call_function(function, &[SOME_WORD, UNKNOWN_WORD]));
         }
     }
 
-    pub(super) fn call_function(&mut self, function: Binding<'a>, args: &'a [&'a str]) -> Flow {
+    pub fn call_function(&mut self, function: Binding<'a>, args: &'a [&'a str]) -> Flow {
         let mut branches = Vec::new();
         for &(body, script) in function.bodies {
-            self.spend(self.bash.uncalled.len() / 64);
-            self.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
+            self.world.spend(self.evaluator.bash.uncalled.len() / 64);
+            self.evaluator.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
             let running = self
-                .bash
                 .frames
                 .iter()
                 .filter(|frame| frame.function.is_some_and(|other| std::ptr::eq(other, body)));
             if running.count() >= RECURSION {
                 return Outcome::Undecided.into();
             }
-            let call = |resolver: &mut Self| {
-                resolver.nested(|resolver| {
-                    resolver.step(resolver.context.text);
-                    resolver.context.script = script;
-                    resolver.with_arguments(
+            let call = |shell: &mut Self| {
+                shell.nested(|shell| {
+                    shell.world.add_step();
+                    shell.world.context.script = script;
+                    shell.with_arguments(
                         Frame { function: Some(body), ..Frame::default() },
                         Some(args),
-                        |resolver| resolver.command(body),
+                        |shell| shell.command(body),
                     )
                 })
             };
@@ -411,19 +392,19 @@ impl<'a> Resolver<'a> {
     }
 
     /// Runs a function or a sourced file, which `return` can leave.
-    pub(super) fn with_arguments(
+    pub fn with_arguments(
         &mut self,
         mut frame: Frame<'a>,
         args: Option<&'a [&'a str]>,
         work: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         if let Some(args) = args {
-            frame.hidden.push(self.scope.saved((Space::Variable, "@")));
+            frame.hidden.push(self.world.scope.saved((Space::Variable, "@")));
             self.set_positional(args);
         }
         let (flow, frame) = self.framed(frame, work);
         self.run_traps("return traps");
-        frame.hidden.into_iter().rev().for_each(|(key, binding)| self.scope.bind(key, binding));
+        frame.hidden.into_iter().rev().for_each(|(key, binding)| self.world.scope.bind(key, binding));
         flow
     }
 }

@@ -5,12 +5,13 @@
 
 use std::borrow::Cow;
 
-use crate::eval::Resolver;
+use super::Bash;
 use crate::parse::bash::tree::{List, Part, Word};
-use crate::state::scope::{Choices, distinct};
-use crate::state::streams::{DOUBT, Stream};
 use crate::text::{EVERY_NAME, SOME_WORD, UNKNOWN_WORD, assignment, globbed};
 use crate::word::braces;
+use crate::world::nesting::Nesting;
+use crate::world::scope::Choices;
+use crate::world::streams::{Stream, UNKNOWN_LINE};
 
 /// Past this many combinations, each value is still tried, but not with every other.
 const COMBINATIONS: usize = 64;
@@ -38,10 +39,10 @@ enum Use {
     Pattern,
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Bash<'_, 'a> {
     /// Each argument list that the words may become.
-    pub(super) fn expand_words(&mut self, words: &[Word<'a>]) -> Choices<'a> {
-        let mut plain = bumpalo::collections::Vec::with_capacity_in(words.len(), self.arena);
+    pub fn expand_words(&mut self, words: &[Word<'a>]) -> Choices<'a> {
+        let mut plain = bumpalo::collections::Vec::with_capacity_in(words.len(), self.world.arena);
         plain.extend(words.iter().map_while(|word| match word {
             [Part::Quoted(text)] => Some(*text),
             [Part::Bare(text)]
@@ -52,7 +53,7 @@ impl<'a> Resolver<'a> {
             _ => None,
         }));
         if plain.len() == words.len() {
-            return self.arena.alloc([plain.into_bump_slice()]);
+            return self.world.arena.alloc([plain.into_bump_slice()]);
         }
         let mut segments = Vec::new();
         for word in &words[plain.len()..] {
@@ -60,18 +61,18 @@ impl<'a> Resolver<'a> {
             segments.push(Segment::EndOfWord);
         }
         let variants = self.assemble_each(&segments, Use::Arguments, &plain);
-        self.arena.alloc_slice_copy(&variants)
+        self.world.slice(&variants)
     }
 
     /// Each text that a word may become where it is not split.
-    pub(super) fn expand_text(&mut self, word: Word<'a>) -> Vec<&'a str> {
+    pub fn expand_text(&mut self, word: Word<'a>) -> Vec<&'a str> {
         match word {
             [Part::Quoted(text)] | [Part::Double([Part::Quoted(text)])] => vec![text],
             _ => self.expand_whole(word, Use::Text),
         }
     }
 
-    pub(super) fn expand_pattern(&mut self, word: Word<'a>) -> Vec<&'a str> {
+    pub fn expand_pattern(&mut self, word: Word<'a>) -> Vec<&'a str> {
         self.expand_whole(word, Use::Pattern)
     }
 
@@ -101,16 +102,16 @@ impl<'a> Resolver<'a> {
                 Part::Substitution(substitution) => self.command_substitution(substitution.list),
                 Part::Process { list, reads } => {
                     let pipe = self.process_substitution(list, reads);
-                    self.choice(pipe)
+                    self.world.choice(pipe)
                 }
                 Part::Arithmetic(expression) => {
                     self.arithmetic(expression);
-                    self.choice(SOME_WORD)
+                    self.world.choice(SOME_WORD)
                 }
                 Part::Array(words) => self.expand_words(words),
                 Part::GlobGroup { operator, inner } => {
                     self.expand_text(inner);
-                    self.choice(if operator { EVERY_NAME } else { "" })
+                    self.world.choice(if operator { EVERY_NAME } else { "" })
                 }
             };
             let source = match part {
@@ -140,13 +141,15 @@ impl<'a> Resolver<'a> {
         let Some((user, rest)) = tilde.map(|rest| rest.split_at(rest.find('/').unwrap_or(rest.len()))) else {
             return segments.push(Segment::Bare(text));
         };
-        let home = self.home();
+        let home = self.world.home();
         let choices = match user {
             "" => self.variable("HOME"),
             "+" => self.variable("PWD"),
             "-" => self.variable("OLDPWD"),
-            _ if user == crate::paths::name(home) => self.choice(home),
-            _ => self.choice(self.keep(&format!("{}/{user}", if user == "root" { "" } else { "/home" }))),
+            _ if user == crate::paths::name(home) => self.world.choice(home),
+            _ => self
+                .world
+                .choice(self.world.keep(&format!("{}/{user}", if user == "root" { "" } else { "/home" }))),
         };
         segments.extend([
             Segment::Bare(&text[..text.len() - value.len()]),
@@ -158,41 +161,41 @@ impl<'a> Resolver<'a> {
     /// What the commands print in each directory that they may run in.
     fn command_substitution(&mut self, list: List<'a>) -> Choices<'a> {
         let mut texts = Vec::new();
-        self.in_each_directory(|resolver| {
-            let output = resolver.substitute(list);
-            texts.push(resolver.text_of(output).trim_end_matches('\n'));
+        self.in_each_directory(|shell| {
+            let output = shell.substitute(list);
+            texts.push(shell.world.text_of(output).trim_end_matches('\n'));
         });
         // Output that is in doubt may be anything, not only what was seen of it.
-        if texts.iter().any(|text| text.contains(DOUBT)) {
+        if texts.iter().any(|text| text.contains(UNKNOWN_LINE)) {
             texts.push(UNKNOWN_WORD);
         }
-        distinct(self.arena, texts.iter().map(|text| self.choice(text)[0]))
+        self.world.any_of(&texts)
     }
 
     fn substitute(&mut self, list: List<'a>) -> Stream<'a> {
-        let run = |resolver: &mut Self| {
-            resolver.context.stdout_file = None;
-            resolver.subshell(|resolver| resolver.list(list));
+        let run = |shell: &mut Self| {
+            shell.world.context.stdout_file = None;
+            shell.subshell(|shell| shell.list(list));
             // `$(<file)` is that file's content.
             if let [statement] = list
                 && let [command] = statement.first.commands
                 && let (Some(b'<'), [redirect]) = (command.text.bytes().next(), command.redirects)
             {
-                let names = resolver.expand_text(redirect.word.get());
-                let content = resolver.read_all(&names);
-                resolver.emit(content);
+                let names = shell.expand_text(redirect.word.get());
+                let content = shell.read_all(&names);
+                shell.world.emit(content);
             }
         };
-        self.capture(|resolver| resolver.nested(run)).0
+        self.capture(|shell| shell.nested(run)).0
     }
 
     /// Returns the name of the pipe, which can then be read or written like a file.
     fn process_substitution(&mut self, list: List<'a>, reads: bool) -> &'a str {
-        self.bash.pipes_made += 1;
-        let pipe = self.keep(&format!("/dev/fd/{}", 62 + self.bash.pipes_made));
+        self.evaluator.bash.pipes_made += 1;
+        let pipe = self.world.keep(&format!("/dev/fd/{}", 62 + self.evaluator.bash.pipes_made));
         let content = if reads { &[] } else { self.substitute(list) };
-        self.note_written(pipe, content, false);
-        self.bash.readers.extend(reads.then_some((pipe, list)));
+        self.world.disk().note_written(pipe, content, false);
+        self.readers.extend(reads.then_some((pipe, list)));
         pipe
     }
 
@@ -243,7 +246,7 @@ impl<'a> Resolver<'a> {
         pick: impl Fn(Choices<'a>) -> &'a [&'a str],
     ) -> &'a [&'a str] {
         let mut words = start.to_vec();
-        let mut field = Field { pieces: self.origins.is_on.then(Vec::new), ..Field::default() };
+        let mut field = Field { pieces: self.world.origins.is_on.then(Vec::new), ..Field::default() };
         for &segment in segments {
             match segment {
                 Segment::Quoted(text) => field.push(text.into(), text),
@@ -260,8 +263,9 @@ impl<'a> Resolver<'a> {
                 Segment::Expansion { choices, quoted, source } => {
                     let items = pick(choices);
                     let size: usize = items.iter().map(|item| item.len() + 1).sum();
-                    let explodes = self.explodes(size + field.length() * usize::from(size > 64))
-                        || !self.spend(size / 64 + items.len());
+                    let explodes =
+                        self.world.budget.is_too_long(size + field.length() * usize::from(size > 64))
+                            || !self.world.spend(size / 64 + items.len());
                     for (index, &item) in if explodes { &[UNKNOWN_WORD] } else { items }.iter().enumerate() {
                         match (index, usage) {
                             (0, _) => {}
@@ -277,7 +281,7 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        self.arena.alloc_slice_copy(&words)
+        self.world.slice(&words)
     }
 
     fn split_into(
@@ -304,10 +308,10 @@ impl<'a> Resolver<'a> {
             None => {}
             Some(text) if has_braces => {
                 let expanded = braces::expand(&text)
-                    .filter(|_| !self.is_weary())
+                    .filter(|_| !self.world.budget.is_low())
                     .unwrap_or_else(|| vec![UNKNOWN_WORD.into()]);
-                self.spend(expanded.iter().map(|word| 1 + word.len() / 64).sum());
-                let home = self.home();
+                self.world.spend(expanded.iter().map(|word| 1 + word.len() / 64).sum());
+                let home = self.world.home();
                 let with_home = |word: &String| {
                     word.strip_prefix('~')
                         .filter(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -317,13 +321,13 @@ impl<'a> Resolver<'a> {
                     expanded
                         .iter()
                         .filter(|word| !word.is_empty())
-                        .map(|word| self.keep(with_home(word).as_ref().unwrap_or(word))),
+                        .map(|word| self.world.keep(with_home(word).as_ref().unwrap_or(word))),
                 );
             }
             Some(Cow::Borrowed(text)) => words.push(text),
             Some(Cow::Owned(text)) => {
-                let word = self.keep(&text);
-                self.origins.note(word, field.pieces.iter().flatten().copied());
+                let word = self.world.keep(&text);
+                self.world.origins.note(word, field.pieces.iter().flatten().copied());
                 words.push(word);
             }
         }

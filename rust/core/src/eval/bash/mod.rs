@@ -7,23 +7,35 @@ mod parameters;
 mod predicates;
 mod variables;
 
-use crate::eval::{Outcome, Resolver};
+use super::Evaluator;
 use crate::parse::bash::Parser;
 use crate::parse::bash::tree::{
     Assignment, Command, Connector, Kind, List, Part, Pipeline, Redirect, RedirectKind, Word,
 };
-use crate::state::scope::{Binding, Changes, Key, Mark, Space};
-use crate::state::streams::{Piece, Stream};
+use crate::programs::Runner;
 use crate::text::{is_known, quoted};
+use crate::world::World;
+use crate::world::calls::Outcome;
+use crate::world::nesting::Nesting;
+use crate::world::scope::{Binding, Changes, Key, Mark, Space};
+use crate::world::streams::{Chunk, Stream};
 
-#[derive(Default)]
-pub struct State<'a> {
+/// One bash process.
+struct Bash<'r, 'a> {
+    evaluator: &'r mut Evaluator<'a>,
+    world: &'r mut World<'a>,
+
     /// The loops and functions being run, innermost last.
     frames: Vec<Frame<'a>>,
     /// The aliases being expanded.
     aliases: Vec<&'a str>,
     /// Each `>(...)` that waits for what its command writes.
     readers: Vec<(&'a str, List<'a>)>,
+}
+
+/// What all the bash processes of one command share.
+#[derive(Default)]
+pub struct Shared<'a> {
     pipes_made: usize,
     /// In a review: the functions that nothing has called yet.
     uncalled: Vec<&'a Command<'a>>,
@@ -56,105 +68,117 @@ impl From<Outcome> for Flow {
     }
 }
 
-impl<'a> Resolver<'a> {
-    /// Runs a script in a new shell. `args` starts with `$0`.
-    pub(super) fn run_bash(&mut self, source: &'a str, args: &'a [&'a str]) {
-        if let Some((name, args)) = args.split_first() {
-            self.scope.set(Space::Variable, "0", self.choice(name), false);
-            self.set_positional(args);
-        }
-        self.subshell(|resolver| {
-            let flow = resolver.evaluate(source);
-            if resolver.is_reviewed(source) {
-                resolver.call_uncalled();
-            }
-            flow
-        });
+/// Runs a script in a new shell. `args` starts with `$0`.
+pub(super) fn run<'a>(
+    evaluator: &mut Evaluator<'a>,
+    world: &mut World<'a>,
+    source: &'a str,
+    args: &'a [&'a str],
+) {
+    let mut shell = Bash { evaluator, world, frames: Vec::new(), aliases: Vec::new(), readers: Vec::new() };
+    if let Some((name, args)) = args.split_first() {
+        shell.world.scope.set(Space::Variable, "0", shell.world.choice(name), false);
+        shell.set_positional(args);
     }
+    shell.subshell(|shell| {
+        let flow = shell.evaluate(source);
+        if shell.world.is_reviewed(source) {
+            shell.call_uncalled();
+        }
+        flow
+    });
+}
 
+impl<'a> Nesting<'a> for Bash<'_, 'a> {
+    fn world(&mut self) -> &mut World<'a> {
+        self.world
+    }
+}
+
+impl<'a> Bash<'_, 'a> {
     /// Runs text in the current shell.
     fn evaluate(&mut self, source: &'a str) -> Flow {
-        let mut parser = Parser::new(self.arena, self.origins, source, self.context.depth);
+        let mut parser = Parser::new(self.world.arena, self.world.origins, source, self.world.context.depth);
         let list = parser.script();
-        self.note_parsed(source, parser.recovered, parser.too_deep);
+        self.world.note_parsed(source, parser.recovered, parser.too_deep);
         self.list(list)
     }
 
     fn subshell(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Outcome {
-        let frames = std::mem::take(&mut self.bash.frames);
-        let outcome = self.isolated(|resolver| {
-            if resolver.scope.get(Space::Setting, "traps").is_some() {
-                resolver.scope.bind((Space::Setting, "traps"), None);
+        let frames = std::mem::take(&mut self.frames);
+        let outcome = self.isolated(|shell| {
+            if shell.world.scope.get(Space::Setting, "traps").is_some() {
+                shell.world.scope.bind((Space::Setting, "traps"), None);
             }
-            let flow = work(resolver);
-            resolver.run_traps("traps");
+            let flow = work(shell);
+            shell.run_traps("traps");
             flow.outcome
         });
-        self.bash.frames = frames;
+        self.frames = frames;
         outcome
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline<'a>) -> Flow {
         let Some((last, before)) = pipeline.commands.split_last() else {
-            self.note_ending(None);
+            self.world.note_ending(None);
             return Flow::default();
         };
-        let mut flow = self.within(|resolver| {
+        let mut flow = self.within(|shell| {
             for command in before {
-                let (output, _) = resolver.capture(|resolver| {
-                    resolver.subshell(|resolver| {
-                        resolver.context.is_piped = true;
-                        resolver.command(command)
+                let (output, _) = shell.capture(|shell| {
+                    shell.subshell(|shell| {
+                        shell.world.context.is_piped = true;
+                        shell.command(command)
                     })
                 });
-                resolver.context.stdin = output;
+                shell.world.context.stdin = output;
             }
             if before.is_empty() {
-                return resolver.command(last);
+                return shell.command(last);
             }
             // zsh runs the last command in the shell itself, and bash does not.
-            let mark = resolver.scope.mark();
-            let outcome = resolver.command(last).outcome;
-            resolver.scope.weaken(resolver.arena, mark);
+            let mark = shell.world.scope.mark();
+            let outcome = shell.command(last).outcome;
+            shell.world.scope.weaken(mark);
             outcome.into()
         });
         if pipeline.negated {
             flow.outcome = flow.outcome.negated();
-            self.endings.last = self.endings.last.negated();
+            self.world.endings.last = self.world.endings.last.negated();
         }
         flow
     }
 
     fn command(&mut self, command: &'a Command<'a>) -> Flow {
-        if !self.spend(1) {
+        if !self.world.spend(1) {
             return Flow::default();
         }
-        self.within(|resolver| {
-            resolver.at(command.text);
-            let (readers, number) = (resolver.bash.readers.len(), resolver.context.command);
-            let run = |resolver: &mut Self| match command.kind {
-                Kind::Simple { assignments, words } => resolver.simple(assignments, words),
-                ref compound => resolver.nested(|resolver| resolver.compound(compound)),
+        self.within(|shell| {
+            shell.world.enter_command(command.text);
+            let (readers, number) = (shell.readers.len(), shell.world.context.command);
+            let run = |shell: &mut Self| match command.kind {
+                Kind::Simple { assignments, words } => shell.simple(assignments, words),
+                ref compound => shell.nested(|shell| shell.compound(compound)),
             };
             let flow = if command.redirects.is_empty() {
-                run(resolver)
+                run(shell)
             } else {
-                resolver.redirected(command.redirects, run)
+                shell.redirected(command.redirects, run)
             };
             let implied = match command.kind {
-                Kind::Simple { .. } => resolver.note_ending(Some(number)),
-                Kind::Group(_) => resolver.endings.last,
+                Kind::Simple { .. } => shell.world.note_ending(Some(number)),
+                Kind::Group(_) => shell.world.endings.last,
                 // After `||` or in a longer list, an `exit` may end the subshell with any status.
                 Kind::Subshell([only]) if only.rest.iter().all(|(joint, _)| *joint == Connector::And) => {
-                    resolver.endings.last
+                    shell.world.endings.last
                 }
-                _ => resolver.note_ending(None),
+                _ => shell.world.note_ending(None),
             };
-            for (pipe, list) in resolver.bash.readers.split_off(readers) {
-                resolver.context.stdin = resolver.open(pipe);
-                resolver.nested(|resolver| resolver.subshell(|resolver| resolver.list(list)));
+            for (pipe, list) in shell.readers.split_off(readers) {
+                shell.world.context.stdin = shell.world.open(pipe);
+                shell.nested(|shell| shell.subshell(|shell| shell.list(list)));
             }
-            resolver.endings.last = implied;
+            shell.world.endings.last = implied;
             flow
         })
     }
@@ -167,20 +191,22 @@ impl<'a> Resolver<'a> {
             let (word, appends) = (redirect.word.get(), redirect.kind == RedirectKind::Append);
             if matches!(redirect.kind, RedirectKind::Heredoc | RedirectKind::HereString) {
                 let texts = self.expand_text(word);
-                let ending = Piece::Text(if redirect.kind == RedirectKind::Heredoc { "" } else { "\n" });
+                let ending = Chunk::Text(if redirect.kind == RedirectKind::Heredoc { "" } else { "\n" });
                 let pieces: Vec<_> = texts
                     .iter()
-                    .flat_map(|text| [Piece::Text(text), ending])
-                    .filter(|piece| *piece != Piece::Text(""))
+                    .flat_map(|text| [Chunk::Text(text), ending])
+                    .filter(|piece| *piece != Chunk::Text(""))
                     .collect();
-                self.context.stdin = self.arena.alloc_slice_copy(&pieces);
+                self.world.context.stdin = self.world.slice(&pieces);
                 continue;
             }
             let names: Vec<_> =
                 self.expand_words(&[word]).iter().flat_map(|words| words.iter().copied()).collect();
             let is_descriptor = |name: &&str| name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
             match redirect.kind {
-                RedirectKind::Read if redirect.descriptor == 0 => self.context.stdin = self.read_all(&names),
+                RedirectKind::Read if redirect.descriptor == 0 => {
+                    self.world.context.stdin = self.read_all(&names)
+                }
                 RedirectKind::Read => {}
                 RedirectKind::Duplicate if redirect.descriptor == 0 || names.iter().all(is_descriptor) => {
                     if redirect.descriptor == 1 && names != ["1"] {
@@ -188,7 +214,9 @@ impl<'a> Resolver<'a> {
                     }
                 }
                 _ => {
-                    names.iter().for_each(|name| self.redirect_to(name, appends));
+                    names
+                        .iter()
+                        .for_each(|name| self.evaluator.matcher(self.world).redirect_to(name, appends));
                     writes |= names != ["/dev/null"];
                     if redirect.descriptor == 1 {
                         sinks = Some(
@@ -202,29 +230,29 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        self.disk.changes += usize::from(writes);
+        self.world.changes += usize::from(writes);
         let Some(sinks) = sinks else { return run(self) };
-        self.context.stdout_file =
-            sinks.first().filter(|(_, appends)| !appends).map(|(name, _)| self.locate(name, true));
-        let directories = self.directories();
+        self.world.context.stdout_file =
+            sinks.first().filter(|(_, appends)| !appends).map(|(name, _)| self.world.locate(name, true));
+        let directories = self.world.directories();
         let (output, flow) = self.capture(run);
-        self.isolated(|resolver| {
-            resolver.set_directories(directories);
+        self.isolated(|shell| {
+            shell.world.set_directories(directories);
             for (name, appends) in sinks {
-                resolver.in_each_directory(|resolver| resolver.write_to(name, output, appends));
+                shell.in_each_directory(|shell| shell.world.write_to(name, output, appends));
             }
         });
         flow
     }
 
     fn read_all(&mut self, names: &[&'a str]) -> Stream<'a> {
-        let read = |resolver: &mut Self| {
+        let read = |shell: &mut Self| {
             for name in names {
-                let stream = resolver.open(name);
-                resolver.emit(stream);
+                let stream = shell.world.open(name);
+                shell.world.emit(stream);
             }
         };
-        self.capture(|resolver| resolver.in_each_directory(read)).0
+        self.capture(|shell| shell.in_each_directory(read)).0
     }
 
     fn simple(&mut self, assignments: &'a [Assignment<'a>], words: &'a [Word<'a>]) -> Flow {
@@ -247,23 +275,23 @@ impl<'a> Resolver<'a> {
         }
         let saved: Vec<_> = assignments
             .iter()
-            .map(|assignment| self.scope.saved((Space::Variable, assignment.name)))
+            .map(|assignment| self.world.scope.saved((Space::Variable, assignment.name)))
             .collect();
         assignments.iter().for_each(|assignment| self.assign(assignment, true));
         let flow = match variants {
             [argv] => self.start_command(words[0], argv),
             _ => {
                 let branches = variants.iter().map(|argv| {
-                    self.branch(|resolver| {
-                        resolver.context.command = resolver.endings.new_command();
-                        resolver.start_command(words[0], argv)
+                    self.branch(|shell| {
+                        shell.world.context.command = shell.world.endings.new_command();
+                        shell.start_command(words[0], argv)
                     })
                 });
                 let branches = branches.collect();
                 self.join(branches)
             }
         };
-        saved.into_iter().rev().for_each(|(key, binding)| self.scope.bind(key, binding));
+        saved.into_iter().rev().for_each(|(key, binding)| self.world.scope.bind(key, binding));
         flow
     }
 
@@ -273,7 +301,7 @@ impl<'a> Resolver<'a> {
         if let [Part::Bare(_)] = first {
             self.expand_alias(name, args);
         }
-        if let Some(function) = self.scope.get(Space::Function, name) {
+        if let Some(function) = self.world.scope.get(Space::Function, name) {
             let flow = self.call_function(function, args);
             // One that is defined on some paths only leaves the program of that name possible.
             if function.choices.is_empty() {
@@ -281,9 +309,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let renamed = self.program_named_by(first, name).or(name.strip_prefix('='));
-        self.run_builtin_or_program(
-            renamed.map_or(argv, |name| self.arena.alloc_slice_copy(&[&[name], args].concat())),
-        )
+        self.run_builtin_or_program(renamed.map_or(argv, |name| self.world.slice(&[&[name], args].concat())))
     }
 
     /// `$GIT` and `"$RM_BIN"` most likely hold the programs that they are named for.
@@ -292,41 +318,31 @@ impl<'a> Resolver<'a> {
             return None;
         };
         let stem = parameter.name.split('_').next().filter(|_| !is_known(crate::paths::name(value)))?;
-        self.look_up(stem).map(|_| stem)
+        self.world.look_up(stem).map(|_| stem)
     }
 
     /// Whether aliases are expanded depends on the shell, so the caller also follows the plain command.
     fn expand_alias(&mut self, name: &'a str, args: &[&'a str]) {
-        let Some(alias) = self.scope.get(Space::Alias, name).filter(|_| !self.bash.aliases.contains(&name))
+        let Some(alias) = self.world.scope.get(Space::Alias, name).filter(|_| !self.aliases.contains(&name))
         else {
             return;
         };
         let args: String = args.iter().map(|word| format!(" {}", quoted(word))).collect();
-        self.bash.aliases.push(name);
+        self.aliases.push(name);
         for text in alias.choices.iter().flat_map(|value| value.first()) {
-            let (line, mark) = (self.keep(&[text, args.as_str()].concat()), self.scope.mark());
+            let (line, mark) = (self.world.concat(&[text, args.as_str()]), self.world.scope.mark());
             self.evaluate_nested(line);
-            self.scope.weaken(self.arena, mark);
+            self.world.scope.weaken(mark);
         }
-        self.bash.aliases.pop();
+        self.aliases.pop();
     }
 
     /// Runs text in the current shell, as a step in the chain.
     fn evaluate_nested(&mut self, text: &'a str) -> Flow {
-        self.spend(text.len() / 16);
-        self.nested(|resolver| {
-            resolver.step(resolver.context.text);
-            resolver.evaluate(text)
+        self.world.spend(text.len() / 16);
+        self.nested(|shell| {
+            shell.world.add_step();
+            shell.evaluate(text)
         })
-    }
-}
-
-impl Outcome {
-    fn negated(self) -> Outcome {
-        match self {
-            Outcome::Succeeds => Outcome::Fails,
-            Outcome::Fails => Outcome::Succeeds,
-            _ => Outcome::Undecided,
-        }
     }
 }

@@ -1,25 +1,28 @@
 //! `${...}` and its operators.
 
+use super::Bash;
 use super::variables::element;
-use crate::eval::Resolver;
 use crate::parse::bash::tree::{Parameter, Part};
 use crate::paths;
 use crate::pattern::glob_matches;
-use crate::state::scope::{Choices, Space, UNKNOWN_CHOICE, Value, distinct};
 use crate::text::{ANY_CHAR, SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known, is_literal};
+use crate::world::nesting::Nesting;
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, Space, UNKNOWN_CHOICE, distinct};
 
 /// Pattern operators try every cut of a value, so a longer one is left unknown.
 const LONGEST_TRIMMED: usize = 512;
 
-impl<'a> Resolver<'a> {
-    pub(super) fn parameter(&mut self, parameter: &'a Parameter<'a>) -> Choices<'a> {
+impl<'a> Bash<'_, 'a> {
+    pub fn parameter(&mut self, parameter: &'a Parameter<'a>) -> Choices<'a> {
         let Parameter { prefix, name, index, operator, argument, replacement, .. } = *parameter;
         let mut choices = if name.is_empty() { UNKNOWN_CHOICE } else { self.variable(name) };
         if prefix == Some(b'!') {
             let named = choices
                 .iter()
                 .flat_map(|value| if let [name] = value { self.variable(name) } else { UNKNOWN_CHOICE });
-            choices = if index.is_some() { UNKNOWN_CHOICE } else { distinct(self.arena, named.copied()) };
+            choices =
+                if index.is_some() { UNKNOWN_CHOICE } else { distinct(self.world.arena, named.copied()) };
         }
         let index = index.map(|index| self.expand_text(index).concat());
         let is_list = matches!(index.as_deref().unwrap_or(name), "@" | "*");
@@ -31,19 +34,18 @@ impl<'a> Resolver<'a> {
                 Some(position) => vec![element(items, position)],
                 None => items.chunks(1).chain(UNKNOWN_CHOICE.iter().copied()).collect(),
             };
-            choices = distinct(self.arena, choices.iter().flat_map(elements));
+            choices = distinct(self.world.arena, choices.iter().flat_map(elements));
         }
         let choices = match operator.trim_start_matches(':') {
             _ if prefix == Some(b'#') && is_list => {
-                distinct(self.arena, choices.iter().map(|items| self.count(items)))
+                distinct(self.world.arena, choices.iter().map(|items| self.count(items)))
             }
-            _ if prefix == Some(b'#') => self.choice(SOME_WORD),
+            _ if prefix == Some(b'#') => self.world.choice(SOME_WORD),
             "" if operator.is_empty() && argument.is_empty() => choices,
-            "-" | "=" | "+" | "?" => self.nested(|resolver| resolver.with_default(parameter, choices)),
+            "-" | "=" | "+" | "?" => self.nested(|shell| shell.with_default(parameter, choices)),
             _ => {
-                let (patterns, replacements) = self.nested(|resolver| {
-                    (resolver.expand_pattern(argument), resolver.expand_text(replacement))
-                });
+                let (patterns, replacements) =
+                    self.nested(|shell| (shell.expand_pattern(argument), shell.expand_text(replacement)));
                 let edit = |items: &Value<'a>| match (&patterns[..], &replacements[..]) {
                     (&[range], _) if operator == ":" && is_list => {
                         slice(items, range, name == "@").unwrap_or(UNKNOWN_CHOICE[0])
@@ -51,14 +53,14 @@ impl<'a> Resolver<'a> {
                     (&[pattern], &[replacement]) => {
                         let edited = items.iter().map(|item| {
                             edited(item, operator, pattern, replacement)
-                                .map_or(UNKNOWN_WORD, |text| self.keep(&text))
+                                .map_or(UNKNOWN_WORD, |text| self.world.keep(&text))
                         });
-                        self.arena.alloc_slice_fill_iter(edited)
+                        self.world.arena.alloc_slice_fill_iter(edited)
                     }
                     _ => UNKNOWN_CHOICE[0],
                 };
-                let edited = distinct(self.arena, choices.iter().map(edit));
-                self.spend(
+                let edited = distinct(self.world.arena, choices.iter().map(edit));
+                self.world.spend(
                     choices.iter().flat_map(|items| items.iter()).map(|item| 1 + item.len() / 16).sum(),
                 );
                 edited
@@ -68,7 +70,7 @@ impl<'a> Resolver<'a> {
         match is_list || choices.iter().all(|value| !value.is_empty()) {
             true => choices,
             false => distinct(
-                self.arena,
+                self.world.arena,
                 choices.iter().map(|&value| if value.is_empty() { &[""] } else { value }),
             ),
         }
@@ -81,7 +83,7 @@ impl<'a> Resolver<'a> {
             [Part::Double([Part::Parameter(list)])] => self.parameter(list),
             _ => {
                 let texts = self.expand_text(argument);
-                distinct(self.arena, texts.iter().map(|text| self.choice(text)[0]))
+                self.world.any_of(&texts)
             }
         };
         let mut results = Vec::new();
@@ -91,7 +93,7 @@ impl<'a> Resolver<'a> {
             let may_be_missing = is_missing || !text.is_empty() && text.chars().all(|c| c == UNKNOWN);
             // With `set -u` an unset variable is taken as not empty, which a default overrules.
             let may_be_missing =
-                may_be_missing || text == SOME_WORD && self.scope.get(Space::Variable, name).is_none();
+                may_be_missing || text == SOME_WORD && self.world.scope.get(Space::Variable, name).is_none();
             let present = if may_be_missing && operator.starts_with(':') { &[SOME_WORD] } else { value };
             let (if_present, if_missing): (&[Value], &[Value]) = match operator.trim_start_matches(':') {
                 "+" => (other, &[&[]]),
@@ -102,9 +104,13 @@ impl<'a> Resolver<'a> {
                 if_present.iter().filter(|_| !is_missing).chain(if_missing.iter().filter(|_| may_be_missing)),
             );
         }
-        let results = if results.is_empty() { self.choice(SOME_WORD) } else { distinct(self.arena, results) };
+        let results = if results.is_empty() {
+            self.world.choice(SOME_WORD)
+        } else {
+            distinct(self.world.arena, results)
+        };
         if operator.ends_with(['=', '?']) && !name.starts_with(|c: char| c.is_ascii_digit()) {
-            self.scope.set(Space::Variable, name, results, false);
+            self.world.scope.set(Space::Variable, name, results, false);
         }
         results
     }

@@ -1,14 +1,15 @@
 //! `test` and `[[`, as far as they can be decided. That is what picks one arm of a script by its arguments.
 
-use crate::eval::{Outcome, Resolver};
+use super::Bash;
 use crate::files::Node;
 use crate::parse::bash::tree::{Part, Word};
 use crate::pattern::glob_matches;
-use crate::state::scope::{Space, distinct};
 use crate::text::{ANY_CHAR, SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known, is_literal};
+use crate::world::calls::Outcome;
+use crate::world::scope::{Space, distinct};
 
-impl<'a> Resolver<'a> {
-    pub(super) fn test(&mut self, words: &[&'a str]) -> Outcome {
+impl<'a> Bash<'_, 'a> {
+    pub fn test(&mut self, words: &[&'a str]) -> Outcome {
         match self.decide(words) {
             Some(true) => Outcome::Succeeds,
             Some(false) => Outcome::Fails,
@@ -40,13 +41,17 @@ impl<'a> Resolver<'a> {
             [text] | ["-n", text] => is_filled(text),
             ["-z", text] => is_filled(text).map(|filled| !filled),
             [operator @ ("-e" | "-d" | "-f"), word] => {
-                let path = self.locate(word, true);
-                let node = (self.is_local() && is_literal(path)).then(|| self.node(path))?;
+                let path = self.world.locate(word, true);
+                let node =
+                    (self.world.is_local() && is_literal(path)).then(|| self.world.disk().node(path))?;
                 let holds =
                     matches!((operator, node), ("-d" | "-e", Node::Directory) | ("-f" | "-e", Node::File));
                 // What is missing may have been made by then. What is there is taken to stay.
-                (self.disk.changes == 0
-                    || holds && operator == "-d" && self.context.script.is_some() && self.is_directory(path))
+                (self.world.changes == 0
+                    || holds
+                        && operator == "-d"
+                        && self.world.context.script.is_some()
+                        && self.world.disk().is_directory(path))
                 .then_some(holds)
             }
             _ => None,
@@ -54,8 +59,8 @@ impl<'a> Resolver<'a> {
     }
 
     /// A script that tests `-n "$x"` or the like is taken to use `x` only if it is not empty.
-    pub(super) fn note_checked(&mut self, words: &'a [Word<'a>]) {
-        if self.context.script.is_none() {
+    pub fn note_checked(&mut self, words: &'a [Word<'a>]) {
+        if self.world.context.script.is_none() {
             return;
         }
         for pair in words.windows(2) {
@@ -68,12 +73,12 @@ impl<'a> Resolver<'a> {
                     .variable(tested.name)
                     .iter()
                     .map(|&value| if value == [UNKNOWN_WORD] { &[SOME_WORD] } else { value });
-                self.scope.set(Space::Variable, tested.name, distinct(self.arena, filled), false);
+                self.world.scope.set(Space::Variable, tested.name, distinct(self.world.arena, filled), false);
             }
         }
     }
 
-    pub(super) fn double_bracket(&mut self, words: &'a [Word<'a>]) -> Outcome {
+    pub fn double_bracket(&mut self, words: &'a [Word<'a>]) -> Outcome {
         let mut texts = Vec::new();
         for (index, word) in words.iter().enumerate() {
             let is_pattern = index > 0 && matches!(words[index - 1], [Part::Bare("=" | "==" | "!=")]);

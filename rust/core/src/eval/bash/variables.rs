@@ -1,78 +1,89 @@
 //! Reading and setting variables.
 
-use super::Flow;
 use super::builtins::operands;
-use crate::eval::{Outcome, Resolver};
+use super::{Bash, Flow};
 use crate::parse::bash::tree::{Assignment, Part, Word};
-use crate::state::scope::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, Value, distinct};
 use crate::text::{SOME_WORD, UNKNOWN_WORD, assignment};
+use crate::world::calls::Outcome;
+use crate::world::scope::Value;
+use crate::world::scope::{Binding, Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, distinct};
 
 const SOME_CHOICE: Choices = &[&[SOME_WORD]];
 const EMPTY_CHOICE: Choices = &[&[""]];
 
-impl<'a> Resolver<'a> {
+impl<'a> Bash<'_, 'a> {
     /// A variable that the command did not set may hold anything.
-    pub(super) fn variable(&self, name: &'a str) -> Choices<'a> {
+    pub fn variable(&self, name: &'a str) -> Choices<'a> {
         if let Some(position) = name.parse::<usize>().ok().filter(|&position| position > 0) {
-            return distinct(self.arena, self.variable("@").iter().map(|args| element(args, position - 1)));
+            return distinct(
+                self.world.arena,
+                self.variable("@").iter().map(|args| element(args, position - 1)),
+            );
         }
-        if let Some(binding) = self.scope.get(Space::Variable, if name == "*" { "@" } else { name }) {
+        if let Some(binding) = self.world.scope.get(Space::Variable, if name == "*" { "@" } else { name }) {
             return binding.choices;
         }
         match name {
-            "HOME" => self.choice(self.home()),
-            "PWD" => self.directories(),
+            "HOME" => self.world.choice(self.world.home()),
+            "PWD" => self.world.directories(),
             "IFS" => &[&[" \t\n"]],
             "BASH_SOURCE" => self.variable("0"),
-            "TMPDIR" | "TEMP" | "TMP" if self.is_local() => {
-                self.temp_variable(name).map_or(EMPTY_CHOICE, |folder| self.choice(folder))
+            "TMPDIR" | "TEMP" | "TMP" if self.world.is_local() => {
+                self.world.temp_variable(name).map_or(EMPTY_CHOICE, |folder| self.world.choice(folder))
             }
-            "#" => distinct(self.arena, self.variable("@").iter().map(|args| self.count(args))),
+            "#" => distinct(self.world.arena, self.variable("@").iter().map(|args| self.count(args))),
             "$" | "?" | "!" | "0" | "RANDOM" | "BASHPID" | "PPID" | "UID" | "USER" | "LOGNAME" => SOME_CHOICE,
             _ if self.has_option("nounset") => SOME_CHOICE,
             _ => UNKNOWN_CHOICE,
         }
     }
 
-    pub(super) fn count(&self, items: Value<'a>) -> Value<'a> {
+    pub fn count(&self, items: Value<'a>) -> Value<'a> {
         let is_countable = items.iter().all(|item| crate::text::is_literal(item));
-        if is_countable { self.choice(self.keep(&items.len().to_string()))[0] } else { SOME_CHOICE[0] }
+        if is_countable {
+            self.world.choice(self.world.keep(&items.len().to_string()))[0]
+        } else {
+            SOME_CHOICE[0]
+        }
     }
 
-    pub(super) fn set_positional(&mut self, args: &'a [&'a str]) {
-        self.scope.set(Space::Variable, "@", self.arena.alloc([args]), false);
+    pub fn set_positional(&mut self, args: &'a [&'a str]) {
+        self.world.scope.set(Space::Variable, "@", self.world.arena.alloc([args]), false);
     }
 
-    pub(super) fn shift(&mut self, count: Option<usize>) {
+    pub fn shift(&mut self, count: Option<usize>) {
         let shifted = self.variable("@").iter().map(|&args| match count {
             Some(count) if args.iter().take(count).all(|word| crate::text::is_literal(word)) => {
                 args.get(count..).unwrap_or_default()
             }
             _ => UNKNOWN_CHOICE[0],
         });
-        self.scope.set(Space::Variable, "@", distinct(self.arena, shifted), false);
+        self.world.scope.set(Space::Variable, "@", distinct(self.world.arena, shifted), false);
     }
 
-    pub(super) fn unset(&mut self, args: &'a [&'a str]) {
+    pub fn unset(&mut self, args: &'a [&'a str]) {
         for name in operands(args) {
-            self.scope.bind((if args[0] == "-f" { Space::Function } else { Space::Variable }, name), None);
+            self.world
+                .scope
+                .bind((if args[0] == "-f" { Space::Function } else { Space::Variable }, name), None);
             if args[0] != "-f" {
-                self.scope.set(Space::Variable, name, EMPTY_LIST, false);
+                self.world.scope.set(Space::Variable, name, EMPTY_LIST, false);
             }
         }
     }
 
-    pub(super) fn assign(&mut self, assignment: &Assignment<'a>, export: bool) {
+    pub fn assign(&mut self, assignment: &Assignment<'a>, export: bool) {
         let &Assignment { name, index, appends, value } = assignment;
         let (new, is_array) = match value {
             [Part::Array(words)] => (self.expand_words(words), true),
             _ => {
                 let texts = self.expand_text(value);
-                (distinct(self.arena, texts.iter().map(|text| self.choice(text)[0])), false)
+                (self.world.any_of(&texts), false)
             }
         };
         let position = index.map(|index| self.expand_text(index).concat().parse::<usize>().ok());
         let old = self
+            .world
             .scope
             .get(Space::Variable, name)
             .map_or(if is_array || index.is_some() { EMPTY_LIST } else { self.variable(name) }, |old| {
@@ -82,31 +93,33 @@ impl<'a> Resolver<'a> {
             let mut items = old.to_vec();
             match position {
                 None if is_array => items.extend(new),
-                None => items = vec![self.keep(&[&old[..old.len().min(1)], new].concat().concat())],
+                None => items = vec![self.world.keep(&[&old[..old.len().min(1)], new].concat().concat())],
                 Some(Some(at)) if at < items.len() => items[at] = new.first().copied().unwrap_or_default(),
                 Some(Some(at)) if at == items.len() => items.extend(new),
                 // The order is lost, which an unknown first element says.
                 Some(_) => items = [&[UNKNOWN_WORD], old, new].concat(),
             }
             let size = items.iter().map(|item| item.len() + 16).sum();
-            if self.explodes(size) { UNKNOWN_CHOICE[0] } else { self.arena.alloc_slice_copy(&items) }
+            if self.world.budget.is_too_long(size) { UNKNOWN_CHOICE[0] } else { self.world.slice(&items) }
         };
         let choices = match appends || index.is_some() {
-            true => distinct(self.arena, old.iter().flat_map(|old| new.iter().map(|new| combine(old, new)))),
+            true => {
+                distinct(self.world.arena, old.iter().flat_map(|old| new.iter().map(|new| combine(old, new))))
+            }
             false => new,
         };
-        self.spend(
+        self.world.spend(
             choices.iter().map(|items| items.len() + items.first().map_or(0, |item| item.len() / 64)).sum(),
         );
         self.set_variable(name, choices, export);
     }
 
     fn set_variable(&mut self, name: &'a str, choices: Choices<'a>, export: bool) {
-        self.scope.set(Space::Variable, name, choices, export || self.has_option("allexport"));
+        self.world.scope.set(Space::Variable, name, choices, export || self.has_option("allexport"));
     }
 
     /// `export` and its kin, whose `NAME=value` words are assignments and are not split.
-    pub(super) fn declaration(&mut self, words: &'a [Word<'a>]) -> Option<Flow> {
+    pub fn declaration(&mut self, words: &'a [Word<'a>]) -> Option<Flow> {
         let ([Part::Bare(builtin @ ("export" | "declare" | "typeset" | "local" | "readonly"))], words) =
             words.split_first()?
         else {
@@ -117,49 +130,40 @@ impl<'a> Resolver<'a> {
             if let [Part::Bare(start), rest @ ..] = word
                 && let Some((name, first)) = assignment(start)
             {
-                let value = self.arena.alloc_slice_copy(
-                    &[&[Part::Bare(first)][..usize::from(!first.is_empty())], rest].concat(),
-                );
-                let saved = self.scope.saved((Space::Variable, name));
+                let value = self
+                    .world
+                    .slice(&[&[Part::Bare(first)][..usize::from(!first.is_empty())], rest].concat());
+                let saved = self.world.scope.saved((Space::Variable, name));
                 self.assign(&Assignment { name, index: None, appends: false, value }, false);
                 self.declare(builtin, &options, name, saved.1);
             } else {
                 for expanded in self.expand_words(&[word]) {
                     options.extend(expanded.iter().filter(|word| word.starts_with('-')));
-                    self.declare_words(
-                        builtin,
-                        self.arena.alloc_slice_copy(&[&options[..], expanded].concat()),
-                    );
+                    self.declare_words(builtin, self.world.slice(&[&options[..], expanded].concat()));
                 }
             }
         }
         Some(Flow::default())
     }
 
-    pub(super) fn declare_words(&mut self, builtin: &str, args: &'a [&'a str]) {
+    pub fn declare_words(&mut self, builtin: &str, args: &'a [&'a str]) {
         let names = operands(args);
         for &word in names {
             let (name, value) = assignment(word).map_or((word, None), |(name, value)| (name, Some(value)));
-            let saved = self.scope.saved((Space::Variable, name));
+            let saved = self.world.scope.saved((Space::Variable, name));
             if let Some(value) = value.or((builtin == "local").then_some("")) {
-                self.set_variable(name, self.choice(value), false);
+                self.set_variable(name, self.world.choice(value), false);
             }
             self.declare(builtin, &args[..args.len() - names.len()], name, saved.1);
         }
     }
 
     /// Applies a declaration's scope and options to a variable that had the binding `old`.
-    fn declare(
-        &mut self,
-        builtin: &str,
-        options: &[&str],
-        name: &'a str,
-        old: Option<crate::state::scope::Binding<'a>>,
-    ) {
+    fn declare(&mut self, builtin: &str, options: &[&str], name: &'a str, old: Option<Binding<'a>>) {
         let has = |letter| options.iter().any(|option| option.contains(letter));
         if !matches!(builtin, "export" | "readonly")
             && !has('g')
-            && let Some(frame) = self.bash.frames.iter_mut().rev().find(|frame| frame.function.is_some())
+            && let Some(frame) = self.frames.iter_mut().rev().find(|frame| frame.function.is_some())
         {
             frame.hidden.push(((Space::Variable, name), old));
         }
@@ -175,7 +179,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// `read` may get any line of its input, and `mapfile` gets them all.
-    pub(super) fn read(&mut self, builtin: &str, args: &'a [&'a str]) -> Flow {
+    pub fn read(&mut self, builtin: &str, args: &'a [&'a str]) -> Flow {
         let mut names = Vec::new();
         let mut is_array = builtin != "read";
         let mut words = args.iter().copied();
@@ -194,8 +198,8 @@ impl<'a> Resolver<'a> {
         if names.is_empty() {
             names.push(if is_array { "MAPFILE" } else { "REPLY" });
         }
-        let text = self.text_of(self.context.stdin);
-        self.spend(text.len() / 64);
+        let text = self.world.text_of(self.world.context.stdin);
+        self.world.spend(text.len() / 64);
         let lines = text
             .split(['\n', '\0'])
             .filter(|line| !line.is_empty())
@@ -208,22 +212,22 @@ impl<'a> Resolver<'a> {
         for (position, &name) in names.iter().enumerate() {
             let field =
                 |line: &&'a str| match line.splitn(names.len(), |c| separators.contains(c)).nth(position) {
-                    _ if is_array => self
-                        .arena
-                        .alloc_slice_copy(&line.split(|c| separators.contains(c)).collect::<Vec<_>>()),
-                    Some(field) => self.choice(field.trim())[0],
+                    _ if is_array => {
+                        self.world.slice(&line.split(|c| separators.contains(c)).collect::<Vec<_>>())
+                    }
+                    Some(field) => self.world.choice(field.trim())[0],
                     None => UNKNOWN_CHOICE[0],
                 };
             let choices = match builtin {
-                "read" => distinct(self.arena, lines.iter().map(field)),
-                _ => self.arena.alloc([&*self.arena.alloc_slice_copy(&lines)]),
+                "read" => distinct(self.world.arena, lines.iter().map(field)),
+                _ => self.world.arena.alloc([self.world.slice(&lines)]),
             };
             self.set_variable(name, choices, false);
         }
         Outcome::Undecided.into()
     }
 
-    pub(super) fn separators(&self) -> &'a str {
+    pub fn separators(&self) -> &'a str {
         match self.variable("IFS") {
             [[separators]] if crate::text::is_known(separators) => separators,
             _ => " \t\n",
@@ -231,7 +235,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Follows the substitutions in arithmetic, and forgets the values of variables that it may set.
-    pub(super) fn arithmetic(&mut self, expression: Word<'a>) {
+    pub fn arithmetic(&mut self, expression: Word<'a>) {
         let text = self.expand_text(expression).first().copied().unwrap_or_default();
         if text.contains('=') || text.contains("++") || text.contains("--") {
             let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
@@ -243,7 +247,7 @@ impl<'a> Resolver<'a> {
 }
 
 /// One element of an array. After a word that may stand for several, positions are not known.
-pub(super) fn element<'a>(items: Value<'a>, position: usize) -> Value<'a> {
+pub fn element<'a>(items: Value<'a>, position: usize) -> Value<'a> {
     match items.iter().take(position).any(|item| crate::text::is_glob(item) || *item == UNKNOWN_WORD) {
         true => UNKNOWN_CHOICE[0],
         false => items.get(position..=position).unwrap_or_default(),

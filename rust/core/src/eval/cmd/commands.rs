@@ -1,12 +1,16 @@
 //! cmd's own commands, each of which splits its arguments in its own way.
 
 use super::{Cmd, Run};
-use crate::eval::windows::{is_batch_file, split_quoted};
+use crate::eval::cmd::expand::expand_percents;
 use crate::parse::cmd::{DELIMITERS, Node};
 use crate::paths::{self, join};
 use crate::pattern::matches;
-use crate::state::scope::UNKNOWN_CHOICE;
+use crate::programs::Runner;
 use crate::text::{ANY_DEPTH, EVERY_NAME, SOME_WORD, UNKNOWN_WORD, globbed, is_glob, is_known};
+use crate::world::calls::program_name;
+use crate::world::nesting::Nesting;
+use crate::world::scope::UNKNOWN_CHOICE;
+use crate::world::windows::{is_batch_file, split_quoted};
 
 const BUILT_IN: &str = "assoc|break|call|cd|chdir|cls|color|copy|date|del|dir|echo|endlocal|erase|exit|ftype|goto|md|mkdir|\
     mklink|move|path|pause|popd|prompt|pushd|rd|ren|rename|rmdir|set|setlocal|shift|start|time|title|type|ver|verify|vol";
@@ -20,7 +24,7 @@ fn is_switch(word: &str) -> bool {
 }
 
 impl<'a> Cmd<'_, 'a> {
-    pub(super) fn command(&mut self, text: &'a str) {
+    pub fn command(&mut self, text: &'a str) {
         let text = text.trim_start_matches(|c| DELIMITERS.contains(c) || c == '@');
         let is_checked = std::mem::take(&mut self.run.is_checked);
         // A built-in command's name needs no space after it: `rd/s`, `cd..`, `echo.`
@@ -37,14 +41,14 @@ impl<'a> Cmd<'_, 'a> {
             return self.program(text);
         }
         match name.to_ascii_lowercase().as_str() {
-            "echo" => self.core.emit_line(rest.get(1..).unwrap_or_default()),
+            "echo" => self.world.emit_line(rest.get(1..).unwrap_or_default()),
             "set" => self.set(rest.trim_start()),
             "cd" | "chdir" => self.change_directory(rest, is_checked),
             "pushd" => {
-                self.core.push_directory();
+                self.world.push_directory();
                 self.change_directory(rest, is_checked);
             }
-            "popd" => self.core.pop_directory(),
+            "popd" => self.world.pop_directory(),
             "call" => self.nested(|cmd| cmd.call(rest.trim_start())),
             "start" => self.start(rest),
             "shift" => _ = (self.run.args.len() > 1).then(|| self.run.args.remove(1)),
@@ -54,7 +58,7 @@ impl<'a> Cmd<'_, 'a> {
                 self.run
                     .jumps
                     .entry(if is_known(&label) { label } else { UNKNOWN_WORD.into() })
-                    .or_insert(self.core.scope.mark());
+                    .or_insert(self.world.scope.mark());
                 self.run.left = true;
             }
             "dir" => self.list(rest),
@@ -66,7 +70,7 @@ impl<'a> Cmd<'_, 'a> {
         let words = split_quoted(line, DELIMITERS).map(|word| word.replace('"', ""));
         words
             .map(|word| {
-                self.core.keep(&if is_switch(&word) || word.starts_with(r"\\?\") {
+                self.world.keep(&if is_switch(&word) || word.starts_with(r"\\?\") {
                     word.as_str().into()
                 } else {
                     globbed(&word)
@@ -76,7 +80,7 @@ impl<'a> Cmd<'_, 'a> {
     }
 
     fn file_command(&mut self, lower: &str, name: &'a str, rest: &'a str) {
-        let Some(entry) = self.core.database.program(&["cmd:", lower].concat()) else { return };
+        let Some(entry) = self.world.database.program(&["cmd:", lower].concat()) else { return };
         let mut argv = vec![name];
         // A switch needs no space before it either: `rd src/s/q`.
         for word in self.words(rest) {
@@ -95,31 +99,31 @@ impl<'a> Cmd<'_, 'a> {
                 *word = self.files_meant(word, at_any_depth);
             }
         }
-        let argv = self.core.arena.alloc_slice_copy(&argv);
+        let argv = self.world.slice(&argv);
         if lower == "type" {
-            let streams: Vec<_> = argv[1..].iter().map(|word| self.core.open(word)).collect();
-            self.core.capture(|core| core.invoke_entry(entry, argv));
-            return self.core.emit(&streams.concat());
+            let streams: Vec<_> = argv[1..].iter().map(|word| self.world.open(word)).collect();
+            self.capture(|cmd| cmd.evaluator.invoke_entry(cmd.world, entry, argv));
+            return self.world.emit(&streams.concat());
         }
-        self.core.invoke_entry(entry, argv);
+        self.evaluator.invoke_entry(self.world, entry, argv);
     }
 
     /// For `del`, a folder stands for the files in it, and `/s` looks for the name in every folder beneath.
     fn files_meant(&mut self, word: &'a str, at_any_depth: bool) -> &'a str {
-        let (path, located) = (self.core.as_path(word), self.core.locate(word, true));
+        let (path, located) = (self.world.as_path(word), self.world.locate(word, true));
         let name = paths::name(&path);
         let may_be_folder = at_any_depth
             && !is_glob(name)
             && !name.contains('.')
-            && self.core.node(located) != crate::files::Node::File;
-        let (folder, name) = match matches("|.|..", name) || may_be_folder || self.core.is_directory(located)
-        {
-            true => (path.as_str(), EVERY_NAME),
-            false if at_any_depth => (paths::parent(&path).unwrap_or("."), name),
-            false => return word,
-        };
+            && self.world.disk().node(located) != crate::files::Node::File;
+        let (folder, name) =
+            match matches("|.|..", name) || may_be_folder || self.world.disk().is_directory(located) {
+                true => (path.as_str(), EVERY_NAME),
+                false if at_any_depth => (paths::parent(&path).unwrap_or("."), name),
+                false => return word,
+            };
         let folder = if at_any_depth { join(folder, ANY_DEPTH) } else { folder.into() };
-        self.core.keep(&join(&folder, name).replace('/', "\\"))
+        self.world.keep(&join(&folder, name).replace('/', "\\"))
     }
 
     /// `dir /b` prints what it finds, for `for /f` to act on.
@@ -129,24 +133,24 @@ impl<'a> Cmd<'_, 'a> {
         let has = |switch: &str| {
             switches.iter().flat_map(|word| word.split('/')).any(|name| name.eq_ignore_ascii_case(switch))
         };
-        if self.core.output.is_none() || !has("b") {
-            return self.core.emit_doubt();
+        if !self.world.is_output_read() || !has("b") {
+            return self.world.emit_unknown();
         }
         names.extend(names.is_empty().then_some("."));
         for name in names {
-            let path = self.core.as_path(name);
-            let mut found = self.core.search(name, &[], has("s"));
+            let path = self.world.as_path(name);
+            let mut found = self.world.search(name, &[], has("s"));
             // With `/s`, a name is also looked for in every folder.
             if has("s") && !is_glob(name) && !matches("|.|..", paths::name(&path)) {
                 found =
-                    vec![self.core.keep(&join(
+                    vec![self.world.keep(&join(
                         &join(paths::parent(&path).unwrap_or("."), ANY_DEPTH),
                         paths::name(&path),
                     ))];
             }
             found
                 .iter()
-                .for_each(|path| self.core.emit_line(if has("s") { path } else { paths::name(path) }));
+                .for_each(|path| self.world.emit_line(if has("s") { path } else { paths::name(path) }));
         }
     }
 
@@ -158,13 +162,13 @@ impl<'a> Cmd<'_, 'a> {
         let assignment = rest
             .strip_prefix('"')
             .map_or(rest.trim_end(), |inner| inner.rsplit_once('"').map_or(inner, |(inner, _)| inner));
-        let Some((name, value)) = assignment.split_once('=') else { return self.core.emit_doubt() };
+        let Some((name, value)) = assignment.split_once('=') else { return self.world.emit_unknown() };
         match value {
             _ if is_computed => {
-                self.core.set_environment(name.trim_end_matches(['+', '-', '*', '/', ' ']), UNKNOWN_CHOICE)
+                self.world.set_environment(name.trim_end_matches(['+', '-', '*', '/', ' ']), UNKNOWN_CHOICE)
             }
-            "" => self.core.set_environment(name, &[&[]]),
-            _ => self.core.set_environment(name, self.core.choice(value)),
+            "" => self.world.set_environment(name, &[&[]]),
+            _ => self.world.set_environment(name, self.world.choice(value)),
         }
     }
 
@@ -174,17 +178,17 @@ impl<'a> Cmd<'_, 'a> {
             .get(..2)
             .filter(|switch| matches("/d", switch) && !rest[2..].starts_with(char::is_alphanumeric))
             .map_or(rest, |_| &rest[2..]);
-        let target = self.core.keep(target.replace('"', "").trim());
+        let target = self.world.keep(target.replace('"', "").trim());
         if target.is_empty() {
-            return self.core.emit_line(self.core.directory());
+            return self.world.emit_line(self.world.directory());
         }
-        self.core.try_directory(target, is_checked);
+        self.world.try_directory(target, is_checked);
     }
 
     /// `call` runs a subroutine, or expands its line once more and runs that.
     fn call(&mut self, rest: &'a str) {
         let Some(line) = rest.strip_prefix(':') else {
-            let texts = self.core.expand_percents(rest, &[]);
+            let texts = expand_percents(self.world, rest, &[]);
             return self.for_any(texts, |cmd, text| cmd.command(text));
         };
         let (mut args, statements): (Vec<_>, _) =
@@ -193,14 +197,14 @@ impl<'a> Cmd<'_, 'a> {
         let Some(start) = statements.iter().position(|(node, _)| is_target(node)) else { return };
         if self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
             args[0] = self.run.args.first().unwrap_or(&SOME_WORD);
-            let mut run = Run {
+            let run = Run {
                 statements,
                 args,
                 callers: [&self.run.callers[..], &[start]].concat(),
                 ..Run::default()
             };
-            self.core.step(self.core.context.text);
-            Cmd { core: self.core, run: &mut run }.run_from(start);
+            self.world.add_step();
+            Cmd { evaluator: self.evaluator, world: self.world, run }.run_from(start);
         }
     }
 
@@ -218,7 +222,7 @@ impl<'a> Cmd<'_, 'a> {
             }
         };
         self.branch(false, |cmd| {
-            directory.inspect(|directory| cmd.core.enter_directory(directory.trim_matches('"')));
+            directory.inspect(|directory| cmd.world.enter_directory(directory.trim_matches('"')));
             cmd.nested(|cmd| cmd.command(command));
         });
     }
@@ -230,32 +234,32 @@ impl<'a> Cmd<'_, 'a> {
             .split_once('/')
             .map(|(name, _)| name)
             .filter(|name| {
-                self.core.look_up(name).is_some_and(|(entry, _)| entry.style != crate::pack::Style::Gnu)
+                self.world.look_up(name).is_some_and(|(entry, _)| entry.style != crate::pack::Style::Gnu)
             })
             .unwrap_or(first);
-        let (name, line) = (self.core.keep(&first.replace('"', "")), &text[first.len()..]);
+        let (name, line) = (self.world.keep(&first.replace('"', "")), &text[first.len()..]);
         if line.trim().is_empty() && paths::has_drive(name) && name.len() == 2 {
-            return self
-                .core
-                .set_directories(self.core.choice(self.core.keep(&[name, "/", SOME_WORD].concat())));
+            return self.world.set_directories(self.world.choice(self.world.concat(&[name, "/", SOME_WORD])));
         }
-        let script = self.core.script_named(name, &[".bat", ".cmd"]).unwrap_or(name);
+        let script = self.world.script_named(name, &[".bat", ".cmd"]).unwrap_or(name);
         if is_batch_file(script) {
             let args: Vec<_> = [script].into_iter().chain(split_quoted(line, DELIMITERS)).collect();
-            self.core.nested(|core| {
-                core.in_file(script, |core, source| {
-                    core.spend(source.len() / 16).then(|| core.run_cmd(source, &args))
+            self.nested(|cmd| {
+                cmd.in_file(script, |cmd, source| {
+                    cmd.world
+                        .spend(source.len() / 16)
+                        .then(|| super::run(cmd.evaluator, cmd.world, source, &args))
                 })
             });
-            if self.core.look_up(name).is_none() {
+            if self.world.look_up(name).is_none() {
                 return;
             }
         }
-        let name = if is_batch_file(script) { crate::eval::invoke::program_name(name) } else { name };
-        let words = self.core.words_for(name, line).into_iter().map(|word| {
-            if is_switch(word) || !word.contains('*') { word } else { self.core.keep(&globbed(word)) }
+        let name = if is_batch_file(script) { program_name(name) } else { name };
+        let words = self.world.words_for(name, line).into_iter().map(|word| {
+            if is_switch(word) || !word.contains('*') { word } else { self.world.keep(&globbed(word)) }
         });
         let argv: Vec<_> = [name].into_iter().chain(words).collect();
-        self.core.invoke(self.core.arena.alloc_slice_copy(&argv));
+        self.evaluator.invoke(self.world, self.world.slice(&argv));
     }
 }

@@ -1,9 +1,9 @@
 //! cmd's three kinds of expansion: `%NAME%` and `%1` before parsing, then `%i` and `!NAME!` as a command runs.
 
-use crate::eval::Resolver;
 use crate::paths;
-use crate::state::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, distinct};
 use crate::text::{UNKNOWN_WORD, is_known, is_literal};
+use crate::world::World;
+use crate::world::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE};
 
 /// The texts that a line may become.
 struct Texts(Vec<String>);
@@ -59,112 +59,109 @@ fn edited(value: &str, edit: &str) -> Option<String> {
     Some(value[start as usize..end.clamp(start, size) as usize].into())
 }
 
-impl<'a> Resolver<'a> {
-    /// `%NAME%`, and with `args`, which start with the batch file's name, `%1` and `%*`.
-    pub(crate) fn expand_percents(&mut self, line: &'a str, args: &[&'a str]) -> Choices<'a> {
-        self.expand_marks(line, '%', |resolver, after| match after.chars().next()? {
-            '%' => Some((vec!["%".into()], 1)),
-            '*' if !args.is_empty() => Some((vec![args[1..].join(" ")], 1)),
-            _ => {
-                let argument = |name: char| {
-                    Some(*args.get(name.to_digit(10).filter(|_| !args.is_empty())? as usize).unwrap_or(&""))
-                };
-                resolver.lettered(after, argument).or_else(|| resolver.referenced(after, '%'))
-            }
-        })
-    }
-
-    /// The variables of the `for` loops being run, and `!NAME!`.
-    pub(super) fn expand_late(&mut self, text: &'a str, loops: &[(char, &'a str)]) -> Choices<'a> {
-        let variable = |name| loops.iter().rfind(|(other, _)| *other == name).map(|(_, value)| *value);
-        let choices = self.expand_marks(text, '%', |resolver, after| resolver.lettered(after, variable));
-        match choices {
-            [[text]] => self.expand_marks(text, '!', |resolver, after| resolver.referenced(after, '!')),
-            _ => choices,
+/// `%NAME%`, and with `args`, which start with the batch file's name, `%1` and `%*`.
+pub fn expand_percents<'a>(world: &mut World<'a>, line: &'a str, args: &[&'a str]) -> Choices<'a> {
+    expand_marks(world, line, '%', |world, after| match after.chars().next()? {
+        '%' => Some((vec!["%".into()], 1)),
+        '*' if !args.is_empty() => Some((vec![args[1..].join(" ")], 1)),
+        _ => {
+            let argument = |name: char| {
+                Some(*args.get(name.to_digit(10).filter(|_| !args.is_empty())? as usize).unwrap_or(&""))
+            };
+            lettered(world, after, argument).or_else(|| referenced(world, after, '%'))
         }
-    }
+    })
+}
 
-    /// `expand` gives the values for what follows a mark, and how many bytes they replace.
-    fn expand_marks(
-        &mut self,
-        line: &'a str,
-        mark: char,
-        expand: impl Fn(&mut Self, &'a str) -> Option<(Vec<String>, usize)>,
-    ) -> Choices<'a> {
-        if !line.contains(mark) {
-            return self.choice(line);
+/// The variables of the `for` loops being run, and `!NAME!`.
+pub fn expand_late<'a>(world: &mut World<'a>, text: &'a str, loops: &[(char, &'a str)]) -> Choices<'a> {
+    let variable = |name| loops.iter().rfind(|(other, _)| *other == name).map(|(_, value)| *value);
+    let choices = expand_marks(world, text, '%', |world, after| lettered(world, after, variable));
+    match choices {
+        [[text]] => expand_marks(world, text, '!', |world, after| referenced(world, after, '!')),
+        _ => choices,
+    }
+}
+
+/// `expand` gives the values for what follows a mark, and how many bytes they replace.
+fn expand_marks<'a>(
+    world: &mut World<'a>,
+    line: &'a str,
+    mark: char,
+    expand: impl Fn(&mut World<'a>, &'a str) -> Option<(Vec<String>, usize)>,
+) -> Choices<'a> {
+    if !line.contains(mark) {
+        return world.choice(line);
+    }
+    let (mut texts, mut rest) = (Texts(vec![String::new()]), line);
+    while let Some((before, after)) = rest.split_once(mark) {
+        texts.push(before);
+        let (values, length) = expand(world, after).unwrap_or_else(|| (vec![mark.into()], 0));
+        let added = values.iter().map(String::len).sum::<usize>();
+        if !world.spend(1 + added / 16) {
+            return UNKNOWN_CHOICE;
         }
-        let (mut texts, mut rest) = (Texts(vec![String::new()]), line);
-        while let Some((before, after)) = rest.split_once(mark) {
-            texts.push(before);
-            let (values, length) = expand(self, after).unwrap_or_else(|| (vec![mark.into()], 0));
-            let added = values.iter().map(String::len).sum::<usize>();
-            if !self.spend(1 + added / 16) {
-                return UNKNOWN_CHOICE;
-            }
-            if self.explodes(added) {
-                texts.push(UNKNOWN_WORD)
-            } else {
-                texts.push_any(&values)
-            }
-            rest = &after[length..];
-        }
-        texts.push(rest);
-        distinct(self.arena, texts.0.iter().map(|text| self.choice(self.keep(text))[0]))
-    }
-
-    fn referenced(&mut self, text: &'a str, mark: char) -> Option<(Vec<String>, usize)> {
-        let inner = reference(text, mark)?;
-        let (name, edit) = inner.split_once(':').map_or((inner, None), |(name, edit)| (name, Some(edit)));
-        let is_directory = name.eq_ignore_ascii_case("cd");
-        let is_folder =
-            is_directory || crate::pattern::matches("te?p|tmp|userprofile|homepath|*appdata", name);
-        let values =
-            if is_directory { self.directories() } else { self.environment(name) }.iter().map(|value| {
-                // With forward slashes, cmd's own commands would take a folder for a switch.
-                let value = if is_folder { value.concat().replace('/', "\\") } else { value.concat() };
-                edit.map_or(Some(value.clone()), |edit| edited(&value, edit)).unwrap_or(UNKNOWN_WORD.into())
-            });
-        Some((values.collect(), inner.len() + 1))
-    }
-
-    /// A one-letter parameter, perhaps after modifiers as in `~dp0`.
-    fn lettered(
-        &mut self,
-        text: &str,
-        value_of: impl Fn(char) -> Option<&'a str>,
-    ) -> Option<(Vec<String>, usize)> {
-        let Some(modified) = text.strip_prefix('~') else {
-            let name = text.chars().next()?;
-            return Some((vec![value_of(name)?.into()], name.len_utf8()));
-        };
-        let letters = modified.chars().take(12).take_while(|c| "fdpnxsatzFDPNXSATZ".contains(*c)).count();
-        let (at, name, value) = (0..=letters).rev().find_map(|at| {
-            let name = modified[at..].chars().next()?;
-            Some((at, name, value_of(name)?.trim_matches('"')))
-        })?;
-        let modifiers = modified[..at].to_ascii_lowercase();
-        let text = if modifiers.is_empty() || value.is_empty() {
-            value.into()
+        if world.budget.is_too_long(added) {
+            texts.push(UNKNOWN_WORD)
         } else {
-            self.path_part(value, &modifiers)
-        };
-        Some((vec![text], 1 + at + name.len_utf8()))
-    }
-
-    fn path_part(&mut self, word: &str, modifiers: &str) -> String {
-        let path = self.locate(word, false);
-        let name = paths::name(path);
-        let (drive, folder) =
-            path[..path.len() - name.len()].split_at(if paths::has_drive(path) { 2 } else { 0 });
-        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let parts = [('d', drive), ('p', folder), ('n', stem), ('x', extension)];
-        let wants = |letter| modifiers.contains(letter) || !modifiers.contains(['d', 'p', 'n', 'x']);
-        if modifiers.contains(['a', 't', 'z']) {
-            return UNKNOWN_WORD.into();
+            texts.push_any(&values)
         }
-        parts.iter().filter(|(letter, _)| wants(*letter)).map(|(_, part)| part.replace('/', "\\")).collect()
+        rest = &after[length..];
     }
+    texts.push(rest);
+    world.any_of(&texts.0.iter().map(|text| world.keep(text)).collect::<Vec<_>>())
+}
+
+fn referenced<'a>(world: &mut World<'a>, text: &'a str, mark: char) -> Option<(Vec<String>, usize)> {
+    let inner = reference(text, mark)?;
+    let (name, edit) = inner.split_once(':').map_or((inner, None), |(name, edit)| (name, Some(edit)));
+    let is_directory = name.eq_ignore_ascii_case("cd");
+    let is_folder = is_directory || crate::pattern::matches("te?p|tmp|userprofile|homepath|*appdata", name);
+    let values =
+        if is_directory { world.directories() } else { world.environment(name) }.iter().map(|value| {
+            // With forward slashes, cmd's own commands would take a folder for a switch.
+            let value = if is_folder { value.concat().replace('/', "\\") } else { value.concat() };
+            edit.map_or(Some(value.clone()), |edit| edited(&value, edit)).unwrap_or(UNKNOWN_WORD.into())
+        });
+    Some((values.collect(), inner.len() + 1))
+}
+
+/// A one-letter parameter, perhaps after modifiers as in `~dp0`.
+fn lettered<'a>(
+    world: &mut World<'a>,
+    text: &str,
+    value_of: impl Fn(char) -> Option<&'a str>,
+) -> Option<(Vec<String>, usize)> {
+    let Some(modified) = text.strip_prefix('~') else {
+        let name = text.chars().next()?;
+        return Some((vec![value_of(name)?.into()], name.len_utf8()));
+    };
+    let letters = modified.chars().take(12).take_while(|c| "fdpnxsatzFDPNXSATZ".contains(*c)).count();
+    let (at, name, value) = (0..=letters).rev().find_map(|at| {
+        let name = modified[at..].chars().next()?;
+        Some((at, name, value_of(name)?.trim_matches('"')))
+    })?;
+    let modifiers = modified[..at].to_ascii_lowercase();
+    let text = if modifiers.is_empty() || value.is_empty() {
+        value.into()
+    } else {
+        path_part(world, value, &modifiers)
+    };
+    Some((vec![text], 1 + at + name.len_utf8()))
+}
+
+fn path_part<'a>(world: &mut World<'a>, word: &str, modifiers: &str) -> String {
+    let path = world.locate(word, false);
+    let name = paths::name(path);
+    let (drive, folder) =
+        path[..path.len() - name.len()].split_at(if paths::has_drive(path) { 2 } else { 0 });
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let parts = [('d', drive), ('p', folder), ('n', stem), ('x', extension)];
+    let wants = |letter| modifiers.contains(letter) || !modifiers.contains(['d', 'p', 'n', 'x']);
+    if modifiers.contains(['a', 't', 'z']) {
+        return UNKNOWN_WORD.into();
+    }
+    parts.iter().filter(|(letter, _)| wants(*letter)).map(|(_, part)| part.replace('/', "\\")).collect()
 }
 
 #[cfg(test)]

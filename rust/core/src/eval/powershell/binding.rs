@@ -4,8 +4,10 @@ use super::PowerShell;
 use super::value::{NULL, TRUE, UNKNOWN_VALUE, items, switch, truth};
 use super::variables::strip_prefix;
 use crate::parse::powershell::{Argument, Node, Nodes};
-use crate::state::scope::{Choices, Value, distinct};
 use crate::text::{is_known, unglobbed};
+use crate::world::nesting::Nesting;
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, distinct};
 
 const COMMON_SWITCHES: [&str; 4] = ["WhatIf", "Confirm", "Verbose", "Debug"];
 
@@ -107,14 +109,14 @@ impl<'a> Bound<'a> {
 
 impl<'a> PowerShell<'_, 'a> {
     /// The lists of words that a command may get.
-    pub(super) fn words(&mut self, arguments: &'a [Argument<'a>]) -> Vec<Vec<Word<'a>>> {
+    pub fn words(&mut self, arguments: &'a [Argument<'a>]) -> Vec<Vec<Word<'a>>> {
         let mut parts = Vec::with_capacity(arguments.len());
         for argument in arguments {
             parts.push(match argument {
                 Argument::Value(node) | Argument::Named(_, Some(node)) => self.value(node),
                 Argument::Splat(name) => {
                     let choices = self.variable(name);
-                    self.flat_map(choices, Self::settled)
+                    self.flat_map(choices, Self::table_variants)
                 }
                 _ => NULL,
             });
@@ -166,21 +168,21 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// For a hashtable whose entries may have several values, one table for each possibility.
-    fn settled(&mut self, value: Value<'a>) -> Choices<'a> {
+    fn table_variants(&mut self, value: Value<'a>) -> Choices<'a> {
         let Some(entries) = self.table(value) else { return self.certainly(value) };
         let parts: Vec<_> = entries.iter().map(|(_, choices)| *choices).collect();
         self.combine(&parts, |shell, values| {
-            let settled: Vec<_> = entries
+            let variants: Vec<_> = entries
                 .iter()
                 .zip(values)
                 .map(|((name, _), value)| (*name, shell.certainly(value)))
                 .collect();
-            shell.new_table(&settled)
+            shell.new_table(&variants)
         })
     }
 
     /// A word from another program's command line, as `pwsh -File` reads it.
-    pub(super) fn word_from_outside(&self, text: &'a str) -> Word<'a> {
+    pub fn word_from_outside(&self, text: &'a str) -> Word<'a> {
         let Some(named) = text.strip_prefix('-').filter(|name| name.starts_with(char::is_alphabetic)) else {
             return Word::Value(self.one(text), Form::Quoted);
         };
@@ -195,21 +197,20 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Sets the variables of a function's or a script's `param` block, and `$args`.
-    pub(super) fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Word<'a>], input: Option<Value<'a>>) {
+    pub fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Word<'a>], input: Option<Value<'a>>) {
         let declared = body
             .iter()
             .take(16)
             .find_map(|node| if let Node::Parameters(declared) = node { Some(*declared) } else { None });
         let declared = declared.unwrap_or_default();
-        if !self.core.spend(declared.len() * (words.len() + declared.len()) / 16) {
+        if !self.world.spend(declared.len() * (words.len() + declared.len()) / 16) {
             return;
         }
         let parameters: Vec<_> = declared
             .iter()
             .map(|it| (it.name, if it.switch { Takes::Nothing } else { Takes::Position }))
             .collect();
-        let bound =
-            Bound::with(&parameters, words, |name| Some(self.one(self.core.keep(&["-", name].concat()))));
+        let bound = Bound::with(&parameters, words, |name| Some(self.one(self.world.concat(&["-", name]))));
         // An unknown word or an alias may name any parameter, and piped input may go to any.
         let is_open = words.iter().any(|word| match word {
             Word::Named(name, _) => !parameters
@@ -226,7 +227,7 @@ impl<'a> PowerShell<'_, 'a> {
                 (_, Some(default), _) if !is_open => self.nested(|shell| shell.value(default)),
                 (_, Some(default), _) => {
                     let default = self.maybe(false, |shell| shell.nested(|shell| shell.value(default)));
-                    distinct(self.core.arena, default.iter().copied().chain([UNKNOWN_VALUE]))
+                    distinct(self.world.arena, default.iter().copied().chain([UNKNOWN_VALUE]))
                 }
                 _ if parameter.switch && !is_open => self.certainly(switch(false)),
                 (.., Some(input)) if !parameter.switch => self.certainly(input),
@@ -245,9 +246,9 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// The text of a value that is to be run.
-    pub(super) fn code(&mut self, value: Value<'a>) -> &'a str {
+    pub fn code(&mut self, value: Value<'a>) -> &'a str {
         let stream = self.stream(value);
-        let code = self.core.code_in(stream);
-        if is_known(code) { code } else { self.core.keep(&unglobbed(code)) }
+        let code = self.world.code_in(stream);
+        if is_known(code) { code } else { self.world.keep(&unglobbed(code)) }
     }
 }

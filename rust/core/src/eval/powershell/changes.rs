@@ -8,14 +8,15 @@ use crate::database::entries::ArchivedEntry;
 use crate::parse::powershell::{Argument, Command, Node};
 use crate::paths::join;
 use crate::pattern::matches;
-use crate::state::scope::{Choices, Value};
+use crate::world::scope::Choices;
+use crate::world::scope::Value;
 
 const REMOVAL: &str = "Path; Recurse Force rf fr wi; LiteralPath LP PSPath Include Filter Exclude Stream";
 const CONTENT: &str = "Path Value; Append Force NoNewline NoClobber PassThru Raw AsByteStream Wait; FilePath LiteralPath LP InputObject";
 
 impl<'a> PowerShell<'_, 'a> {
     /// The file that `| Set-Content file` replaces, as `> file` would.
-    pub(super) fn file_replaced_by(&mut self, element: &'a Node<'a>) -> Option<&'a str> {
+    pub fn file_replaced_by(&mut self, element: &'a Node<'a>) -> Option<&'a str> {
         let Node::Command(&Command { name: Node::Bare(name), arguments, .. }) = *element else { return None };
         let runs_nothing = |argument: &Argument| {
             matches!(
@@ -32,7 +33,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A cmdlet that the packs know.
-    pub(super) fn declared_cmdlet(
+    pub fn declared_cmdlet(
         &mut self,
         entry: &'a ArchivedEntry,
         name: &'a str,
@@ -55,7 +56,7 @@ impl<'a> PowerShell<'_, 'a> {
         paths.extend(bound.get("FilePath").map(|path| self.as_text(path)));
         if let Some(leaf) = bound.get("Name").filter(|_| creates) {
             let leaf = self.as_text(leaf);
-            paths = vec![self.core.keep(&join(paths.first().unwrap_or(&"."), leaf))];
+            paths = vec![self.world.keep(&join(paths.first().unwrap_or(&"."), leaf))];
             let kept = bound
                 .named
                 .iter()
@@ -64,7 +65,7 @@ impl<'a> PowerShell<'_, 'a> {
             words = kept.chain([Word::Value(self.one(paths[0]), Form::Quoted)]).collect();
         }
         let argv = self.cmdlet_words(name, &words, takes_paths);
-        let output = self.with_pipes(input, |core| core.invoke_entry(entry, argv));
+        let output = self.with_pipes(input, |shell| shell.evaluator.invoke_entry(shell.world, entry, argv));
         self.run_blocks_among(&words);
         let value = match cmdlet {
             "new-item" | "mkdir" => self.items_at(&paths),
@@ -118,16 +119,16 @@ impl<'a> PowerShell<'_, 'a> {
         argv.extend(recurses.then_some("-Recurse"));
         for path in paths {
             if let Some(variable) = variable_at(path) {
-                self.set_variable(self.core.keep(&variable), NULL);
+                self.set_variable(self.world.keep(&variable), NULL);
             } else if is_provider_path(path) {
-                argv.push(self.core.keep(&["-ProviderPath:", path].concat()));
+                argv.push(self.world.concat(&["-ProviderPath:", path]));
             } else if names.is_empty() {
                 argv.push(path);
             } else {
-                argv.extend(self.core.search(path, &names, recurses));
+                argv.extend(self.world.search(path, &names, recurses));
             }
         }
-        self.core.invoke_entry(entry, self.core.arena.alloc_slice_copy(&argv));
+        self.evaluator.invoke_entry(self.world, entry, self.world.slice(&argv));
         NULL
     }
 }

@@ -6,12 +6,13 @@ use super::value::{Kind, NULL, Output, items};
 use crate::pack::Host;
 use crate::paths::join;
 use crate::pattern::matches;
-use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value};
 use crate::text::SOME_WORD;
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, Process, UNKNOWN_CHOICE, distinct};
 
 impl<'a> PowerShell<'_, 'a> {
     /// Follows a cmdlet that dcg models, by its name or alias in lower case.
-    pub(super) fn modelled(
+    pub fn modelled(
         &mut self,
         name: &str,
         words: &[Word<'a>],
@@ -61,7 +62,7 @@ impl<'a> PowerShell<'_, 'a> {
             "get-command" | "gcm" => {
                 let name = self.as_text(bind("Name; All").get("Name")?);
                 let is_cmdlet =
-                    self.core.database.program(&["powershell:", &name.to_lowercase()].concat()).is_some();
+                    self.world.database.program(&["powershell:", &name.to_lowercase()].concat()).is_some();
                 if is_cmdlet { self.one(name) } else { self.object(Kind::Item, &join(SOME_WORD, name)) }
             }
             "new-object" => {
@@ -88,18 +89,18 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     fn any_of(&mut self, list: Value<'a>) -> Choices<'a> {
-        crate::state::scope::distinct(self.core.arena, items(list).chunks(1))
+        distinct(self.world.arena, items(list).chunks(1))
     }
 
     fn define(&mut self, prefix: &str, bound: &Bound<'a>, input: Option<Value<'a>>) -> Value<'a> {
         let value = self.certainly(bound.get("Value").or(input).unwrap_or_default());
         for name in self.texts(bound.get("Name").unwrap_or_default()) {
-            self.set_variable(self.core.keep(&[prefix, name].concat()), value);
+            self.set_variable(self.world.concat(&[prefix, name]), value);
         }
         &[]
     }
 
-    pub(super) fn for_each_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
+    pub fn for_each_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
         let bound =
             Bound::new("Process; AsJob; Begin End Parallel MemberName ArgumentList InputObject", words);
         let input = bound.get("InputObject").unwrap_or(input);
@@ -161,16 +162,15 @@ impl<'a> PowerShell<'_, 'a> {
         if !apart && !is_remote {
             return run(self);
         }
-        self.isolated(|shell| {
+        self.apart(|shell| {
             shell.enter_working_directory(&bound);
             // The file is read here, wherever it runs.
             if is_remote && file.is_none() {
-                let process = shell.core.scope.process;
-                shell.core.step(shell.core.context.text);
-                shell.core.enter_host(Host::Remote, &[shell.core.context.text]);
+                let depth = shell.world.scope.process.depth;
+                shell.world.add_step();
+                shell.world.enter_host(Host::Remote, &[shell.world.context.text]);
                 // `$using:name` reads this process's variables.
-                shell.core.scope.process = process;
-                shell.core.scope.first_on_host = process;
+                shell.world.scope.process = Process { depth, first_on_host: depth };
             }
             run(shell);
         });
@@ -180,7 +180,7 @@ impl<'a> PowerShell<'_, 'a> {
     fn enter_working_directory(&mut self, bound: &Bound<'a>) {
         if let Some(directory) = bound.get("WorkingDirectory") {
             let directory = self.as_text(directory);
-            self.core.enter_directory(self.core.expand_home(directory));
+            self.world.enter_directory(self.world.expand_home(directory));
         }
     }
 
@@ -191,7 +191,7 @@ impl<'a> PowerShell<'_, 'a> {
         );
         let program = self.as_text(bound.get("FilePath").unwrap_or_default());
         let parts = self.texts(bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default());
-        self.isolated(|shell| {
+        self.apart(|shell| {
             shell.enter_working_directory(&bound);
             shell.start_program(program, &parts);
         });

@@ -6,11 +6,15 @@ use super::value::{Kind, NULL, UNKNOWN_VALUE, items, only, truth};
 use super::variables::strip_prefix;
 use crate::arguments::Arguments;
 use crate::database::entries::ArchivedEntry;
-use crate::eval::invoke::program_name;
+use crate::eval::cmd::expand::expand_percents;
 use crate::parse::powershell::{Command, Node, Nodes, Redirect};
 use crate::pattern::{alternatives, matches};
-use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value};
-use crate::text::{UNKNOWN_WORD, globbed, is_known, shown};
+use crate::programs::Runner;
+use crate::text::{UNKNOWN_WORD, globbed, is_known};
+use crate::world::calls::program_name;
+use crate::world::nesting::Nesting;
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, UNKNOWN_CHOICE};
 
 /// A name that starts with one of these and a dash is a cmdlet's, whose arguments are data.
 const READING_VERBS: &str =
@@ -21,17 +25,17 @@ const OTHER_VERBS: &str =
 const ALSO_PROGRAMS: &str = "rm|rmdir|cp|mv|cat|tee|mkdir|curl|wget";
 
 impl<'a> PowerShell<'_, 'a> {
-    pub(super) fn pipeline(&mut self, elements: Nodes<'a>) -> Choices<'a> {
+    pub fn pipeline(&mut self, elements: Nodes<'a>) -> Choices<'a> {
         let mut piped = None;
         for (index, element) in elements.iter().enumerate() {
             piped = Some(self.within(|shell| match *element {
                 Node::Command(command) => {
                     if let Some(file) = elements.get(index + 1).and_then(|next| shell.file_replaced_by(next))
                     {
-                        shell.core.context.stdout_file = Some(shell.core.locate(file, true));
+                        shell.world.context.stdout_file = Some(shell.world.locate(file, true));
                     }
-                    shell.core.at(command.source);
-                    shell.core.context.is_piped |= index + 1 < elements.len();
+                    shell.world.enter_command(command.source);
+                    shell.world.context.is_piped |= index + 1 < elements.len();
                     shell.redirected(command.redirects, |shell| shell.command(command, piped))
                 }
                 Node::Redirected(value, redirects) => shell.redirected(redirects, |shell| shell.value(value)),
@@ -53,27 +57,27 @@ impl<'a> PowerShell<'_, 'a> {
                 if target.is_empty() || matches("nul|/dev/null", target) {
                     continue;
                 }
-                let target = self.core.expand_home(target);
+                let target = self.world.expand_home(target);
                 self.within(|shell| {
-                    shell.core.at(redirect.source);
-                    shell.core.redirect_to(target, redirect.append);
+                    shell.world.enter_command(redirect.source);
+                    shell.evaluator.matcher(shell.world).redirect_to(target, redirect.append);
                 });
-                self.core.disk.changes += 1;
+                self.world.changes += 1;
                 sinks.extend(redirect.output.then_some((target, redirect.append)));
             }
         }
         if let Some(&(target, false)) = sinks.first() {
-            self.core.context.stdout_file = Some(self.core.locate(target, true));
+            self.world.context.stdout_file = Some(self.world.locate(target, true));
         }
         let output = run(self);
         sinks.into_iter().for_each(|(target, appends)| self.write_file(target, output, appends));
         if redirects.iter().any(|redirect| redirect.output) { NULL } else { output }
     }
 
-    pub(super) fn write_file(&mut self, target: &'a str, content: Choices<'a>, appends: bool) {
+    pub fn write_file(&mut self, target: &'a str, content: Choices<'a>, appends: bool) {
         for (index, value) in content.iter().enumerate() {
             let stream = self.stream(value);
-            self.core.in_each_directory(|core| core.write_to(target, stream, appends || index > 0));
+            self.in_each_directory(|shell| shell.world.write_to(target, stream, appends || index > 0));
         }
     }
 
@@ -99,7 +103,7 @@ impl<'a> PowerShell<'_, 'a> {
         input: Option<Value<'a>>,
         sourced: bool,
     ) -> Choices<'a> {
-        if !self.core.spend(words.len()) {
+        if !self.world.spend(words.len()) {
             return NULL;
         }
         if let Some(block) = self.block(name) {
@@ -120,7 +124,7 @@ impl<'a> PowerShell<'_, 'a> {
             let bodies = shell.assigned(&["function:", name].concat()).unwrap_or(UNKNOWN_CHOICE);
             shell.for_any(bodies, |shell, body| match shell.block(body) {
                 Some(_) => shell.within(|shell| {
-                    shell.core.step(shell.core.context.text);
+                    shell.world.add_step();
                     shell.run(body, words, input, sourced)
                 }),
                 None => shell.run_named(name, words, input, sourced),
@@ -147,35 +151,30 @@ impl<'a> PowerShell<'_, 'a> {
         if !name.contains(['/', '\\', '.']) {
             return self.run_cmdlet(name, words, input);
         }
-        let name = self.core.expand_home(name);
+        let name = self.world.expand_home(name);
         let script = name
             .contains(['/', '\\'])
-            .then(|| self.core.script_named(name, &[".ps1", ".bat", ".cmd"]))
+            .then(|| self.world.script_named(name, &[".ps1", ".bat", ".cmd"]))
             .flatten();
         match script.unwrap_or(name) {
             // npm installs each program as a script too.
             file if matches("*.ps1", file) => {
                 let program = program_name(&file[..file.len() - 4]);
-                if self.core.look_up(program).is_some_and(|(entry, _)| !entry.matchers.is_empty()) {
+                if self.world.look_up(program).is_some_and(|(entry, _)| !entry.matchers.is_empty()) {
                     self.run_program(program, words, input);
                 }
-                self.for_any(self.core.directories(), |shell, directory| {
-                    let file = crate::paths::absolute(&directory.concat(), &shell.core.as_path(file));
-                    shell.run_script(shell.core.keep(&file), words, input, sourced)
+                self.for_any(self.world.directories(), |shell, directory| {
+                    let file = crate::paths::absolute(&directory.concat(), &shell.world.as_path(file));
+                    shell.run_script(shell.world.keep(&file), words, input, sourced)
                 })
             }
             program => self.run_program(program, words, input),
         }
     }
 
-    pub(super) fn run_cmdlet(
-        &mut self,
-        name: &'a str,
-        words: &[Word<'a>],
-        input: Option<Value<'a>>,
-    ) -> Choices<'a> {
+    pub fn run_cmdlet(&mut self, name: &'a str, words: &[Word<'a>], input: Option<Value<'a>>) -> Choices<'a> {
         let lower = name.to_lowercase();
-        let entry = self.core.database.program(&["powershell:", &lower].concat());
+        let entry = self.world.database.program(&["powershell:", &lower].concat());
         if entry.is_some_and(|entry| matches(ALSO_PROGRAMS, name) && !fits(entry, words)) {
             return self.run_program(name, words, input);
         }
@@ -188,21 +187,20 @@ impl<'a> PowerShell<'_, 'a> {
         if entry.is_none() && !reads && !matches(OTHER_VERBS, verb) {
             return self.run_program(name, words, input);
         }
-        match entry.or_else(|| self.core.database.program(&lower)) {
+        match entry.or_else(|| self.world.database.program(&lower)) {
             Some(entry) => self.declared_cmdlet(entry, name, words, input),
             None => {
                 let argv = self.cmdlet_words(name, words, false);
-                let mut call = self.core.new_call(name, None, argv, Arguments::none(self.core.arena));
-                self.core.list_invocation(&mut call);
-                self.core.match_text(&mut call, || shown(&argv.join(" ")));
-                self.core.disk.changes += usize::from(!reads);
+                let mut call = self.world.new_call(name, None, argv, Arguments::none(self.world.arena));
+                self.evaluator.matcher(self.world).match_line(&mut call);
+                self.world.changes += usize::from(!reads);
                 self.run_blocks_among(words);
                 UNKNOWN_CHOICE
             }
         }
     }
 
-    pub(super) fn run_blocks_among(&mut self, words: &[Word<'a>]) {
+    pub fn run_blocks_among(&mut self, words: &[Word<'a>]) {
         for word in words {
             if let Word::Value(value, _) | Word::Named(_, Some(value)) = word {
                 self.run_blocks_in(value);
@@ -211,17 +209,12 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A cmdlet's words in the form that the packs declare: a list is its option repeated.
-    pub(super) fn cmdlet_words(
-        &mut self,
-        name: &'a str,
-        words: &[Word<'a>],
-        takes_paths: bool,
-    ) -> &'a [&'a str] {
+    pub fn cmdlet_words(&mut self, name: &'a str, words: &[Word<'a>], takes_paths: bool) -> &'a [&'a str] {
         let (mut argv, mut option) = (vec![name], "");
         for word in words {
             let (value, attached) = match *word {
                 Word::Named(name, attached) => {
-                    option = self.core.keep(&["-", name].concat());
+                    option = self.world.concat(&["-", name]);
                     match attached {
                         Some(value) if only(Kind::Switch, value).is_none() || truth(value) == Some(false) => {
                             (value, true)
@@ -238,7 +231,7 @@ impl<'a> PowerShell<'_, 'a> {
             let mut texts =
                 if self.table(value).is_some() { vec![self.json(value, 4)] } else { self.texts(value) };
             texts.extend(texts.is_empty().then_some(if attached { "false" } else { "" }));
-            self.core.spend(texts.len());
+            self.world.spend(texts.len());
             for (index, text) in texts.into_iter().enumerate() {
                 let text = if takes_paths {
                     self.as_wildcard(text, !matches("-l*|-psp*|-de*|-new*|-v*", option))
@@ -246,24 +239,20 @@ impl<'a> PowerShell<'_, 'a> {
                     text
                 };
                 argv.extend((index > 0 && !attached && !option.is_empty()).then_some(option));
-                argv.push(if attached { self.core.keep(&[option, ":", text].concat()) } else { text });
+                argv.push(if attached { self.world.concat(&[option, ":", text]) } else { text });
             }
             option = "";
         }
-        self.core.arena.alloc_slice_copy(&argv)
+        self.world.slice(&argv)
     }
 
     /// Runs `start`, which invokes something that reads text and prints text.
-    pub(super) fn with_pipes(
-        &mut self,
-        input: Option<Value<'a>>,
-        start: impl FnOnce(&mut crate::eval::Resolver<'a>),
-    ) -> Choices<'a> {
+    pub fn with_pipes(&mut self, input: Option<Value<'a>>, start: impl FnOnce(&mut Self)) -> Choices<'a> {
         let stdin = input.map_or(self.state.stdin, |input| self.stream(input));
-        let (printed, ()) = self.core.capture(|core| {
-            core.within(|core| {
-                core.context.stdin = stdin;
-                start(core);
+        let (printed, ()) = self.capture(|shell| {
+            shell.within(|shell| {
+                shell.world.context.stdin = stdin;
+                start(shell);
             });
         });
         let lines = self.lines(printed);
@@ -275,7 +264,7 @@ impl<'a> PowerShell<'_, 'a> {
         let mut argv = vec![name];
         for word in words {
             match *word {
-                Word::Named(name, None) => argv.push(self.core.keep(&["-", name].concat())),
+                Word::Named(name, None) => argv.push(self.world.concat(&["-", name])),
                 Word::Named(name, Some(value)) => {
                     let text = self.as_text(value);
                     argv.extend(self.joined(&["-", name, ":", text], ""));
@@ -286,7 +275,7 @@ impl<'a> PowerShell<'_, 'a> {
                 Word::Value(value, Form::Bare | Form::Commas) => argv.extend(
                     self.texts(value)
                         .iter()
-                        .map(|text| self.core.keep(&globbed(self.core.expand_home(text)))),
+                        .map(|text| self.world.keep(&globbed(self.world.expand_home(text)))),
                 ),
                 Word::Value(value, Form::Quoted | Form::Splat) => {
                     let is_code = is_powershell
@@ -297,24 +286,23 @@ impl<'a> PowerShell<'_, 'a> {
                 }
                 Word::Verbatim(line) => {
                     let line =
-                        self.core.expand_percents(line, &[]).first().map_or(UNKNOWN_WORD, |text| text[0]);
-                    argv.extend(self.core.words_for(name, line));
+                        expand_percents(self.world, line, &[]).first().map_or(UNKNOWN_WORD, |text| text[0]);
+                    argv.extend(self.world.words_for(name, line));
                 }
             }
         }
-        if !is_powershell && self.core.look_up(name).is_none() {
+        if !is_powershell && self.world.look_up(name).is_none() {
             self.run_blocks_among(words);
         }
-        let argv = self.core.arena.alloc_slice_copy(&argv);
-        self.with_pipes(input, |core| _ = core.invoke(argv))
+        let argv = self.world.slice(&argv);
+        self.with_pipes(input, |shell| _ = shell.evaluator.invoke(shell.world, argv))
     }
 
     /// Starts a program with parts of a command line, which are joined as they are.
-    pub(super) fn start_program(&mut self, program: &'a str, parts: &[&'a str]) {
+    pub fn start_program(&mut self, program: &'a str, parts: &[&'a str]) {
         let line = self.joined(parts, " ")[0];
-        let argv =
-            self.core.arena.alloc_slice_copy(&[vec![program], self.core.words_for(program, line)].concat());
-        self.core.capture(|core| core.invoke(argv));
+        let argv = self.world.slice(&[vec![program], self.world.words_for(program, line)].concat());
+        self.capture(|shell| shell.evaluator.invoke(shell.world, argv));
     }
 
     fn forget_output_variables(&mut self, words: &[Word<'a>]) {

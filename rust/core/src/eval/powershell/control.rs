@@ -3,10 +3,12 @@
 use super::binding::Word;
 use super::value::{NULL, Output, UNKNOWN_VALUE, items, truth};
 use super::{Block, PowerShell};
-use crate::eval::premises::Implied;
 use crate::parse::powershell::{Leave, Node, Nodes};
-use crate::state::scope::{Changes, Choices, UNKNOWN_CHOICE, Value, distinct};
 use crate::text::{SOME_WORD, UNKNOWN_WORD, is_literal};
+use crate::world::nesting::Nesting;
+use crate::world::premises::Implied;
+use crate::world::scope::Value;
+use crate::world::scope::{Changes, Choices, UNKNOWN_CHOICE, distinct};
 
 /// How often a block is followed into itself.
 const RECURSION: usize = 2;
@@ -23,7 +25,7 @@ fn decided(choices: Choices) -> Option<bool> {
 }
 
 impl<'a> PowerShell<'_, 'a> {
-    pub(super) fn body(&mut self, statements: Nodes<'a>) -> Choices<'a> {
+    pub fn body(&mut self, statements: Nodes<'a>) -> Choices<'a> {
         self.nested(|shell| shell.statements(statements))
     }
 
@@ -38,11 +40,11 @@ impl<'a> PowerShell<'_, 'a> {
             }
             let exits = self.state.exits;
             output.add(self.value(statement));
-            skippable.extend((self.state.exits > exits).then(|| self.core.scope.mark()));
+            skippable.extend((self.state.exits > exits).then(|| self.world.scope.mark()));
         }
         for mark in skippable.into_iter().rev() {
-            if self.core.spend(self.core.scope.journal_length(mark) / 4) {
-                self.core.scope.weaken(self.core.arena, mark);
+            if self.world.spend(self.world.scope.journal_length(mark) / 4) {
+                self.world.scope.weaken(mark);
             }
         }
         output.finish(self)
@@ -50,9 +52,9 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// Code that will not run. It is skipped in a script, but typed text is judged all the same.
     fn never(&mut self, statements: Nodes<'a>) {
-        if self.core.context.script.is_none() {
-            self.isolated(|shell| {
-                shell.core.context.uncertain = true;
+        if self.world.context.script.is_none() {
+            self.apart(|shell| {
+                shell.world.context.uncertain = true;
                 for statement in statements {
                     shell.state.left = None;
                     shell.body(std::slice::from_ref(statement));
@@ -62,44 +64,36 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Code that may or may not run. Its changes are returned, not kept.
-    pub(super) fn branch(
-        &mut self,
-        uncertain: bool,
-        work: impl FnOnce(&mut Self) -> Choices<'a>,
-    ) -> Branch<'a> {
-        let mark = self.core.scope.mark();
+    pub fn branch(&mut self, uncertain: bool, work: impl FnOnce(&mut Self) -> Choices<'a>) -> Branch<'a> {
+        let mark = self.world.scope.mark();
         let output = self.within(|shell| {
-            shell.core.context.uncertain |= uncertain;
+            shell.world.context.uncertain |= uncertain;
             work(shell)
         });
-        self.core.spend(self.core.scope.journal_length(mark) / 4);
-        Branch { output, left: self.state.left.take(), changes: self.core.scope.take(mark) }
+        self.world.spend(self.world.scope.journal_length(mark) / 4);
+        Branch { output, left: self.state.left.take(), changes: self.world.scope.take(mark) }
     }
 
     /// Continues after branches of which one has run.
-    pub(super) fn join(&mut self, mut branches: Vec<Branch<'a>>) -> Choices<'a> {
+    pub fn join(&mut self, mut branches: Vec<Branch<'a>>) -> Choices<'a> {
         if branches.iter().any(|branch| branch.left != Some(Leave::Script)) {
             branches.retain(|branch| branch.left != Some(Leave::Script));
         }
         let left = branches.first().and_then(|branch| branch.left);
         self.state.left = left.filter(|_| branches.iter().all(|branch| branch.left == left));
-        let output = distinct(self.core.arena, branches.iter().flat_map(|branch| branch.output).copied());
+        let output = distinct(self.world.arena, branches.iter().flat_map(|branch| branch.output).copied());
         let changes: Vec<_> = branches.into_iter().map(|branch| branch.changes).collect();
-        self.core.scope.merge(self.core.arena, &changes);
+        self.world.scope.merge(&changes);
         output
     }
 
-    pub(super) fn maybe(
-        &mut self,
-        uncertain: bool,
-        work: impl FnOnce(&mut Self) -> Choices<'a>,
-    ) -> Choices<'a> {
+    pub fn maybe(&mut self, uncertain: bool, work: impl FnOnce(&mut Self) -> Choices<'a>) -> Choices<'a> {
         let branches = vec![self.branch(uncertain, work), self.branch(false, |_| NULL)];
         self.join(branches)
     }
 
     /// Runs `work` for each of several possibilities, of which one is real.
-    pub(super) fn for_any<T>(
+    pub fn for_any<T>(
         &mut self,
         ways: &[T],
         mut work: impl FnMut(&mut Self, &T) -> Choices<'a>,
@@ -111,7 +105,7 @@ impl<'a> PowerShell<'_, 'a> {
         self.join(branches)
     }
 
-    pub(super) fn control(&mut self, node: &'a Node<'a>) -> Choices<'a> {
+    pub fn control(&mut self, node: &'a Node<'a>) -> Choices<'a> {
         match *node {
             Node::If { branches, otherwise } => self.conditional(branches, otherwise),
             Node::Loop { header, body } => self.repeat(true, |shell| {
@@ -200,7 +194,7 @@ impl<'a> PowerShell<'_, 'a> {
         for handler in handlers {
             let so_far = [branches[0].changes.clone(), Changes::default()];
             branches.push(self.branch(true, |shell| {
-                shell.core.scope.merge(shell.core.arena, &so_far);
+                shell.world.scope.merge(&so_far);
                 shell.with_current(UNKNOWN_CHOICE, |shell| shell.body(handler))
             }));
         }
@@ -214,28 +208,28 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// All that follows `&&` sees the changes before it. Afterwards, any of them may not have happened.
     fn chain(&mut self, first: &'a Node<'a>, rest: &'a [(bool, Node<'a>)]) -> Choices<'a> {
-        let (start, mut output) = (self.core.scope.mark(), Output::new());
+        let (start, mut output) = (self.world.scope.mark(), Output::new());
         let pipelines =
             std::iter::once((true, first)).chain(rest.iter().map(|(and, pipeline)| (*and, pipeline)));
-        let (outer, mut implied) = (self.core.context.premises, self.core.note_ending(None));
+        let (outer, mut implied) = (self.world.context.premises, self.world.note_ending(None));
         for (index, (after_success, pipeline)) in pipelines.enumerate() {
-            self.core.context.premises = implied.after(after_success);
-            let command = matches!(pipeline, Node::Command(_)).then(|| self.core.endings.next_command());
+            self.world.context.premises = implied.after(after_success);
+            let command = matches!(pipeline, Node::Command(_)).then(|| self.world.endings.next_command());
             self.state.must_succeed =
                 rest.get(index).is_some_and(|(and, _)| *and) && matches!(pipeline, Node::Command(_));
             if after_success {
                 output.add(self.value(pipeline));
             } else {
-                self.core.spend(self.core.scope.journal_length(start));
-                self.core.scope.weaken(self.core.arena, start);
+                self.world.spend(self.world.scope.journal_length(start));
+                self.world.scope.weaken(start);
                 output.add(self.maybe(true, |shell| shell.value(pipeline)));
             }
-            let ended = self.core.note_ending(command);
+            let ended = self.world.note_ending(command);
             implied = if index == 0 { ended } else { Implied::joined(after_success, ended, outer) };
         }
-        self.core.context.premises = outer;
+        self.world.context.premises = outer;
         self.state.left = None;
-        self.core.scope.weaken(self.core.arena, start);
+        self.world.scope.weaken(start);
         output.finish(self)
     }
 
@@ -243,13 +237,13 @@ impl<'a> PowerShell<'_, 'a> {
     fn repeat(&mut self, uncertain: bool, mut body: impl FnMut(&mut Self) -> Choices<'a>) -> Choices<'a> {
         let mut output = Vec::new();
         for pass in 0.. {
-            let mark = self.core.scope.mark();
+            let mark = self.world.scope.mark();
             output.extend(self.within(|shell| {
-                shell.core.context.uncertain |= uncertain;
+                shell.world.context.uncertain |= uncertain;
                 body(shell).iter().flat_map(|value| items(value))
             }));
             self.state.left = None;
-            if !self.core.needs_another_pass(mark, pass) {
+            if !self.world.needs_another_pass(mark, pass) {
                 break;
             }
         }
@@ -258,7 +252,7 @@ impl<'a> PowerShell<'_, 'a> {
         self.certainly(output)
     }
 
-    pub(super) fn for_each(
+    pub fn for_each(
         &mut self,
         lists: Choices<'a>,
         mut body: impl FnMut(&mut Self, Choices<'a>) -> Choices<'a>,
@@ -266,10 +260,10 @@ impl<'a> PowerShell<'_, 'a> {
         self.for_any(lists, |shell, list| {
             let (mut output, exits) = (Output::new(), shell.state.exits);
             // Typed text is judged even where there is nothing to run it for.
-            let is_idle = items(list).is_empty() && shell.core.context.script.is_none();
+            let is_idle = items(list).is_empty() && shell.world.context.script.is_none();
             for &item in if is_idle { UNKNOWN_VALUE } else { items(list) } {
-                let is_last = shell.core.is_weary();
-                let item = shell.core.choice(if item == UNKNOWN_WORD || is_last { SOME_WORD } else { item });
+                let is_last = shell.world.budget.is_low();
+                let item = shell.world.choice(if item == UNKNOWN_WORD || is_last { SOME_WORD } else { item });
                 output.add(match () {
                     // A glob or an unknown word stands for any number of items.
                     () if !is_literal(item[0][0]) => shell.repeat(false, |shell| body(shell, item)),
@@ -286,17 +280,12 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Runs a block in a scope of its own.
-    pub(super) fn call(
-        &mut self,
-        block: Block<'a>,
-        words: &[Word<'a>],
-        input: Option<Value<'a>>,
-    ) -> Choices<'a> {
+    pub fn call(&mut self, block: Block<'a>, words: &[Word<'a>], input: Option<Value<'a>>) -> Choices<'a> {
         self.in_new_scope(|shell| shell.run_block(block, words, input))
     }
 
     /// Runs a block in the current scope, with arguments and piped input.
-    pub(super) fn run_block(
+    pub fn run_block(
         &mut self,
         block: Block<'a>,
         words: &[Word<'a>],
@@ -323,7 +312,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Runs statements of a block, which `return` leaves.
-    pub(super) fn enter(&mut self, block: Block<'a>, statements: Nodes<'a>) -> Choices<'a> {
+    pub fn enter(&mut self, block: Block<'a>, statements: Nodes<'a>) -> Choices<'a> {
         if self.state.running.iter().filter(|&&other| std::ptr::eq(other, block.code)).count() >= RECURSION {
             return UNKNOWN_CHOICE;
         }
@@ -331,7 +320,7 @@ impl<'a> PowerShell<'_, 'a> {
         self.state.uncalled.retain(|other| !std::ptr::eq(other.code, block.code));
         let exits = self.state.exits;
         let output = self.within(|shell| {
-            shell.core.context.script = block.script;
+            shell.world.context.script = block.script;
             shell.body(statements)
         });
         self.state.running.pop();
@@ -341,7 +330,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Whatever is handed a script block may run it, at any time and on anything.
-    pub(super) fn run_blocks_in(&mut self, objects: &[&'a str]) {
+    pub fn run_blocks_in(&mut self, objects: &[&'a str]) {
         for object in objects {
             if let Some(block) = self.block(&[object]) {
                 let run = |shell: &mut Self| shell.enter(block, block.code.body);

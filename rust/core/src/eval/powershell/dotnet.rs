@@ -7,20 +7,21 @@ use super::PowerShell;
 use super::binding::{Form, Word};
 use super::value::{Kind, NULL, Output, UNKNOWN_VALUE, integer, is_array, items, only, untagged};
 use crate::eval::CodeCall;
-use crate::eval::runs::BASE64;
 use crate::parse::powershell::{Node, Step};
 use crate::paths;
 use crate::pattern::matches;
-use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value, distinct};
-use crate::text::{SOME_WORD, is_known, is_literal};
+use crate::text::{BASE64, SOME_WORD, from_base64_utf16, is_known, is_literal};
+use crate::world::nesting::Nesting;
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, UNKNOWN_CHOICE, distinct};
 
 impl<'a> PowerShell<'_, 'a> {
-    pub(super) fn instance(&self, name: &str) -> Value<'a> {
+    pub fn instance(&self, name: &str) -> Value<'a> {
         let name = name.to_lowercase();
         self.object(Kind::Instance, name.strip_prefix("system.").unwrap_or(&name))
     }
 
-    pub(super) fn access(&mut self, owner: &'a Node<'a>, steps: &'a [Step<'a>]) -> Choices<'a> {
+    pub fn access(&mut self, owner: &'a Node<'a>, steps: &'a [Step<'a>]) -> Choices<'a> {
         let mut choices = self.value(owner);
         for step in steps {
             let (Step::Member(name) | Step::Index(name) | Step::Call { name, .. }) = step;
@@ -37,7 +38,7 @@ impl<'a> PowerShell<'_, 'a> {
                     }
                     Step::Member(_) | Step::Index(_) => shell.property(way[0], name),
                     Step::Call { source, .. } => shell.within(|shell| {
-                        shell.core.at(source);
+                        shell.world.enter_command(source);
                         if let (Node::Variable(variable), [_]) = (owner, steps) {
                             shell.change_table(variable, way[0], name, &way[2..]);
                         }
@@ -69,21 +70,21 @@ impl<'a> PowerShell<'_, 'a> {
         }
         let mut output = Output::new();
         for object in items(owner) {
-            if self.core.spend(1) {
+            if self.world.spend(1) {
                 output.add(work(self, object));
             }
         }
         output.finish(self)
     }
 
-    pub(super) fn property(&mut self, owner: Value<'a>, name: &str) -> Choices<'a> {
+    pub fn property(&mut self, owner: Value<'a>, name: &str) -> Choices<'a> {
         let name = name.to_lowercase();
         if matches("count|length", &name) {
-            return self.core.choice(SOME_WORD);
+            return self.world.choice(SOME_WORD);
         }
         self.on_each(owner, |shell, object| {
             if let Some(entries) = shell.table(&[object]) {
-                shell.core.spend(entries.len() / 8);
+                shell.world.spend(entries.len() / 8);
                 return entries
                     .iter()
                     .rfind(|(key, _)| key.eq_ignore_ascii_case(&name))
@@ -106,7 +107,7 @@ impl<'a> PowerShell<'_, 'a> {
         })
     }
 
-    pub(super) fn method(&mut self, owner: Value<'a>, name: &str, arguments: &[Value<'a>]) -> Choices<'a> {
+    pub fn method(&mut self, owner: Value<'a>, name: &str, arguments: &[Value<'a>]) -> Choices<'a> {
         let name = name.to_lowercase();
         let words: Vec<_> = arguments.iter().map(|value| Word::Value(value, Form::Quoted)).collect();
         match (name.as_str(), self.block(owner)) {
@@ -139,7 +140,7 @@ impl<'a> PowerShell<'_, 'a> {
             ((Kind::Item, path), "moveto") => {
                 shell.declared_method("io.file.move", &[&[path], &texts[..]].concat())
             }
-            ((Kind::Content, _), "trim") => shell.core.choice(object),
+            ((Kind::Content, _), "trim") => shell.world.choice(object),
             _ => {
                 let value = shell.text_method(shell.text(object), &name, &texts).unwrap_or(UNKNOWN_VALUE);
                 shell.certainly(value)
@@ -148,7 +149,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     fn text_method(&mut self, text: &'a str, name: &str, arguments: &[&'a str]) -> Option<Value<'a>> {
-        self.core.spend(text.len() / 64);
+        self.world.spend(text.len() / 64);
         let trims = |c: char| {
             if arguments.is_empty() {
                 c.is_whitespace()
@@ -179,11 +180,12 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     fn static_method(&mut self, name: &str, arguments: &[Value<'a>], texts: &[&'a str]) -> Value<'a> {
-        let temp = self.core.temp_folder_named("TEMP");
+        let temp = self.world.temp_folder_named("TEMP");
         match (name, texts) {
             ("io.path.combine", _) => {
-                let is_rooted =
-                    |text: &&str| paths::is_absolute(&self.core.as_path(text)) || paths::starts_unknown(text);
+                let is_rooted = |text: &&str| {
+                    paths::is_absolute(&self.world.as_path(text)) || paths::starts_unknown(text)
+                };
                 self.joined(&texts[texts.iter().rposition(is_rooted).unwrap_or(0)..], "/")
             }
             ("io.path.join", _) => self.joined(texts, "/"),
@@ -196,14 +198,14 @@ impl<'a> PowerShell<'_, 'a> {
             ("io.path.getdirectoryname", [path]) => self.split_path(path, false),
             ("io.path.getfilename", [path]) => self.split_path(path, true),
             ("io.file.readalltext" | "io.file.readalllines", [path, ..]) => self.object(Kind::Content, path),
-            ("environment.getenvironmentvariable", [name]) => only_choice(self.core.environment(name)),
+            ("environment.getenvironmentvariable", [name]) => only_choice(self.world.environment(name)),
             ("environment.setenvironmentvariable", [name, value] | [name, value, "Process"]) => {
-                self.core.set_environment(name, self.core.choice(value));
+                self.world.set_environment(name, self.world.choice(value));
                 &[]
             }
             ("environment.getfolderpath", [folder]) => match folder.to_lowercase().as_str() {
-                "userprofile" => self.one(self.core.home()),
-                "localapplicationdata" => only_choice(self.core.environment("LOCALAPPDATA")),
+                "userprofile" => self.one(self.world.home()),
+                "localapplicationdata" => only_choice(self.world.environment("LOCALAPPDATA")),
                 _ => &[SOME_WORD],
             },
             ("string.join", [separator, ..]) => self.joined(
@@ -212,19 +214,17 @@ impl<'a> PowerShell<'_, 'a> {
                 ),
                 separator,
             ),
-            ("string.format", [_, values @ ..]) => {
-                self.format(arguments[0], self.core.arena.alloc_slice_copy(values))
-            }
+            ("string.format", [_, values @ ..]) => self.format(arguments[0], self.world.slice(values)),
             ("scriptblock.create", [_]) => {
                 let code = self.code(arguments[0]);
-                self.core.spend(code.len() / 16);
+                self.world.spend(code.len() / 16);
                 let block = self.parse(code);
                 self.new_block(block)
             }
             // The bytes stay in their Base64 form until an encoding reads them.
             ("convert.frombase64string", [encoded]) => self.object(Kind::Instance, encoded),
             ("text.encoding.unicode.getstring", [_]) => only(Kind::Instance, arguments[0])
-                .map_or(UNKNOWN_VALUE, |encoded| self.one(self.core.decode_utf16(encoded))),
+                .map_or(UNKNOWN_VALUE, |encoded| self.one(self.world.keep(&from_base64_utf16(encoded)))),
             ("text.encoding.utf8.getstring" | "text.encoding.ascii.getstring", [_]) => {
                 let bytes =
                     only(Kind::Instance, arguments[0]).and_then(|encoded| BASE64.decode(encoded).ok());
@@ -241,7 +241,7 @@ impl<'a> PowerShell<'_, 'a> {
             _ => {
                 self.declared_method(name, texts);
                 if let ("io.file.writealltext", [path, content, ..]) = (name, texts) {
-                    self.write_file(path, self.core.choice(content), false);
+                    self.write_file(path, self.world.choice(content), false);
                 }
                 if name == "io.directory.createdirectory" {
                     self.located(arguments.first().unwrap_or(&UNKNOWN_VALUE))
@@ -254,7 +254,7 @@ impl<'a> PowerShell<'_, 'a> {
 
     fn declared_method(&mut self, name: &str, texts: &[&'a str]) -> Choices<'a> {
         let name = format!("powershell:{name}");
-        if self.core.database.program(&name).is_some() {
+        if self.world.database.program(&name).is_some() {
             let call = CodeCall {
                 name,
                 operands: texts.iter().map(|text| text.to_string()).collect(),
@@ -262,10 +262,11 @@ impl<'a> PowerShell<'_, 'a> {
                 span: 0..0,
                 certain: true,
             };
-            let directories = distinct(self.core.arena, [self.state.start, self.core.directories()].concat());
-            self.isolated(|shell| {
-                shell.core.set_directories(directories);
-                shell.core.invoke_call(&call);
+            let directories =
+                distinct(self.world.arena, [self.state.start, self.world.directories()].concat());
+            self.apart(|shell| {
+                shell.world.set_directories(directories);
+                shell.evaluator.invoke_call(shell.world, &call);
             });
         }
         NULL

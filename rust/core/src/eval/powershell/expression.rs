@@ -4,8 +4,10 @@ use super::value::{Kind, NULL, UNKNOWN_VALUE, integer, is_array, items, only, sw
 use super::{Block, PowerShell};
 use crate::parse::powershell::{Node, Nodes};
 use crate::pattern::matches;
-use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value};
 use crate::text::{SOME_WORD, is_literal};
+use crate::world::nesting::Nesting;
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, UNKNOWN_CHOICE};
 
 /// A longer range stands for any number.
 const LONGEST_RANGE: i64 = 32;
@@ -25,12 +27,12 @@ fn literal_pattern(pattern: &str) -> Option<String> {
 }
 
 impl<'a> PowerShell<'_, 'a> {
-    pub(super) fn value(&mut self, node: &'a Node<'a>) -> Choices<'a> {
-        if !self.core.spend(1) {
+    pub fn value(&mut self, node: &'a Node<'a>) -> Choices<'a> {
+        if !self.world.spend(1) {
             return NULL;
         }
         match *node {
-            Node::Text(text) | Node::Bare(text) => self.core.choice(text),
+            Node::Text(text) | Node::Bare(text) => self.world.choice(text),
             Node::Number(text) => {
                 self.certainly(text.parse().map_or(&[SOME_WORD], |number| self.number(number)))
             }
@@ -50,19 +52,16 @@ impl<'a> PowerShell<'_, 'a> {
                 })
             }
             Node::Block(code) => {
-                let block = self.new_block(Block { code, script: self.core.context.script });
+                let block = self.new_block(Block { code, script: self.world.context.script });
                 self.certainly(block)
             }
             Node::Function { name, block: code } => {
-                if self.core.request.review.is_some() && self.core.context.script.is_none() {
+                if self.world.request.review.is_some() && self.world.context.script.is_none() {
                     self.state.uncalled.push(Block { code, script: None });
                 }
-                let block = self.new_block(Block { code, script: self.core.context.script });
+                let block = self.new_block(Block { code, script: self.world.context.script });
                 let (scope, name) = name.split_at(name.find(':').map_or(0, |at| at + 1));
-                self.set_variable(
-                    self.core.keep(&[scope, "function:", name].concat()),
-                    self.certainly(block),
-                );
+                self.set_variable(self.world.concat(&[scope, "function:", name]), self.certainly(block));
                 NULL
             }
             Node::Output { body, array: false } => self.body(body),
@@ -88,15 +87,15 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub(super) fn values(&mut self, nodes: Nodes<'a>) -> Vec<Choices<'a>> {
+    pub fn values(&mut self, nodes: Nodes<'a>) -> Vec<Choices<'a>> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
     /// An operand that may be skipped.
     fn perhaps(&mut self, node: &'a Node<'a>) -> Choices<'a> {
-        let mark = self.core.scope.mark();
+        let mark = self.world.scope.mark();
         let choices = self.value(node);
-        self.core.scope.weaken(self.core.arena, mark);
+        self.world.scope.weaken(mark);
         self.state.left = None;
         choices
     }
@@ -219,7 +218,7 @@ impl<'a> PowerShell<'_, 'a> {
         let pattern = literal_pattern(operands.first()?)?;
         let is_plain = is_literal(text)
             && text.matches(&pattern).count() == text.to_lowercase().matches(&pattern.to_lowercase()).count();
-        self.core.spend(text.len() / 64);
+        self.world.spend(text.len() / 64);
         let parts: Vec<_> = (is_plain && !is_array(subject)).then(|| text.split(&pattern).collect())?;
         match (operator, &operands[1..]) {
             ("split", []) => Some(self.array(&parts)),
@@ -230,7 +229,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// `'{0}' -f $a`
-    pub(super) fn format(&mut self, format: Value<'a>, values: Value<'a>) -> Value<'a> {
+    pub fn format(&mut self, format: Value<'a>, values: Value<'a>) -> Value<'a> {
         let (mut rest, values) = (self.as_text(format), self.texts(values));
         let mut parts = Vec::new();
         while let Some(at) = rest.find(['{', '}']) {
@@ -252,11 +251,11 @@ impl<'a> PowerShell<'_, 'a> {
             };
         }
         parts.push(rest);
-        self.core.spend(parts.len() / 4);
+        self.world.spend(parts.len() / 4);
         self.joined(&parts, "")
     }
 
-    pub(super) fn cast(&mut self, name: &str, value: Value<'a>) -> Value<'a> {
+    pub fn cast(&mut self, name: &str, value: Value<'a>) -> Value<'a> {
         match untagged(self.instance(name)[0]).1 {
             "void" => &[],
             "string" => {

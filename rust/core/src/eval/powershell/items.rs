@@ -7,26 +7,27 @@ use crate::parse::powershell::{Node, Step};
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
-use crate::state::scope::{Choices, UNKNOWN_CHOICE, Value, distinct};
 use crate::text::{EVERY_NAME, SOME_WORD, globbed, is_known, is_literal};
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, UNKNOWN_CHOICE, distinct};
 
 const SEARCH: &str = "Path Filter; Recurse Force File Directory Hidden Name ReadOnly System FollowSymlink ad af s; LiteralPath LP Include Depth";
 
 impl<'a> PowerShell<'_, 'a> {
     /// A path as a cmdlet reads it: quotes switch off neither `~` nor wildcards.
-    pub(super) fn as_wildcard(&self, text: &'a str, is_pattern: bool) -> &'a str {
+    pub fn as_wildcard(&self, text: &'a str, is_pattern: bool) -> &'a str {
         let text = text.split_once("FileSystem::").map_or(text, |(_, path)| path);
-        let text = self.core.expand_home(text);
+        let text = self.world.expand_home(text);
         let (prefix, rest) = text.split_at(if text.starts_with(r"\\?\") { 4 } else { 0 });
         let rest = if is_pattern { globbed(rest) } else { rest.into() };
-        self.core.keep(&[if text.starts_with('-') { "./" } else { prefix }, &rest].concat())
+        self.world.concat(&[if text.starts_with('-') { "./" } else { prefix }, &rest])
     }
 
     /// The paths that a cmdlet was given, by parameter or by pipe.
-    pub(super) fn paths(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Vec<&'a str> {
+    pub fn paths(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Vec<&'a str> {
         let literal = ["LiteralPath", "LP", "PSPath"].iter().find_map(|name| bound.get(name));
         let given = literal.or(bound.get("Path")).or(input).unwrap_or_default();
-        self.core.spend(given.len());
+        self.world.spend(given.len());
         let path = |object: &&'a str| {
             self.as_wildcard(self.text(object), literal.is_none() && untagged(object).0 != Kind::Item)
         };
@@ -34,16 +35,16 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// The items at these paths, from each directory that the command may be in.
-    pub(super) fn items_at(&mut self, words: &[&str]) -> Value<'a> {
+    pub fn items_at(&mut self, words: &[&str]) -> Value<'a> {
         let mut found = Vec::new();
         for word in words.iter().filter(|word| !word.is_empty()) {
-            for directory in self.core.directories() {
+            for directory in self.world.directories() {
                 let path = if is_provider_path(word) {
                     word.to_string()
                 } else {
-                    paths::absolute(&directory.concat(), &self.core.as_path(word))
+                    paths::absolute(&directory.concat(), &self.world.as_path(word))
                 };
-                if self.core.spend(path.len() / 16) {
+                if self.world.spend(path.len() / 16) {
                     found.push(self.tagged(Kind::Item, &path));
                 }
             }
@@ -52,16 +53,16 @@ impl<'a> PowerShell<'_, 'a> {
         self.list(&found)
     }
 
-    pub(super) fn located(&mut self, value: Value<'a>) -> Value<'a> {
+    pub fn located(&mut self, value: Value<'a>) -> Value<'a> {
         self.items_at(&self.texts(value))
     }
 
-    pub(super) fn temporary_file(&mut self) -> Value<'a> {
-        self.object(Kind::Item, &join(self.core.temp_folder_named("TEMP"), &["tmp", SOME_WORD].concat()))
+    pub fn temporary_file(&mut self) -> Value<'a> {
+        self.object(Kind::Item, &join(self.world.temp_folder_named("TEMP"), &["tmp", SOME_WORD].concat()))
     }
 
-    pub(super) fn split_path(&mut self, path: &str, leaf: bool) -> Value<'a> {
-        let path = self.core.as_path(path);
+    pub fn split_path(&mut self, path: &str, leaf: bool) -> Value<'a> {
+        let path = self.world.as_path(path);
         let path = path.trim_end_matches('/');
         match paths::parent(path) {
             _ if leaf => self.string(paths::name(path)),
@@ -71,7 +72,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub(super) fn path_cmdlet(
+    pub fn path_cmdlet(
         &mut self,
         name: &str,
         words: &[Word<'a>],
@@ -81,11 +82,11 @@ impl<'a> PowerShell<'_, 'a> {
         let value = match name {
             "set-location" | "cd" | "sl" | "chdir" => self.set_location(words, input),
             "push-location" | "pushd" => {
-                self.core.push_directory();
+                self.world.push_directory();
                 if words.is_empty() && input.is_none() { &[] } else { self.set_location(words, input) }
             }
             "pop-location" | "popd" => {
-                self.core.pop_directory();
+                self.world.pop_directory();
                 &[]
             }
             "get-location" | "gl" | "pwd" => return Some(self.variable("pwd")),
@@ -99,7 +100,7 @@ impl<'a> PowerShell<'_, 'a> {
                     return Some(if found.is_empty() {
                         NULL
                     } else {
-                        distinct(self.core.arena, found.chunks(1))
+                        distinct(self.world.arena, found.chunks(1))
                     });
                 }
                 self.items_at(&paths)
@@ -133,7 +134,7 @@ impl<'a> PowerShell<'_, 'a> {
             "set-item" | "si" => {
                 let bound = bind("Path Value; Force");
                 let variable = variable_at(self.as_text(bound.get("Path")?))?;
-                self.set_variable(self.core.keep(&variable), self.certainly(bound.get("Value")?));
+                self.set_variable(self.world.keep(&variable), self.certainly(bound.get("Value")?));
                 &[]
             }
             _ => return None,
@@ -144,7 +145,7 @@ impl<'a> PowerShell<'_, 'a> {
     fn set_location(&mut self, words: &[Word<'a>], input: Option<Value<'a>>) -> Value<'a> {
         let bound = Bound::new("Path; PassThru; LiteralPath LP ErrorAction EA StackName", words);
         let target = match self.paths(&bound, input)[..] {
-            [] if bound.get("Path").is_none() => self.core.home(),
+            [] if bound.get("Path").is_none() => self.world.home(),
             [path] if !matches("./-|+", path) && !is_provider_path(path) => path,
             _ => SOME_WORD,
         };
@@ -152,15 +153,15 @@ impl<'a> PowerShell<'_, 'a> {
         let stops = action
             .or(self.assigned("ErrorActionPreference"))
             .is_some_and(|action| action.iter().all(|action| matches("stop", &action.concat())));
-        self.core.try_directory(target, stops || self.state.must_succeed);
+        self.world.try_directory(target, stops || self.state.must_succeed);
         &[]
     }
 
-    pub(super) fn name_patterns(&mut self, bound: &Bound<'a>) -> Vec<&'a str> {
+    pub fn name_patterns(&mut self, bound: &Bound<'a>) -> Vec<&'a str> {
         let patterns = ["Filter", "Include"].map(|name| self.texts(bound.get(name).unwrap_or_default()));
         let narrow = patterns
             .into_iter()
-            .map(|names| names.iter().map(|name| self.core.keep(&globbed(name))).collect::<Vec<_>>());
+            .map(|names| names.iter().map(|name| self.world.keep(&globbed(name))).collect::<Vec<_>>());
         narrow
             .into_iter()
             .find(|names| !names.is_empty() && !names.iter().any(|name| PathPattern(name).takes_every_name()))
@@ -172,12 +173,12 @@ impl<'a> PowerShell<'_, 'a> {
         paths.extend(paths.is_empty().then_some("."));
         let at_any_depth = bound.has("Recurse") || bound.has("s") || bound.get("Depth").is_some();
         let found: Vec<_> =
-            paths.iter().flat_map(|path| self.core.search(path, &names, at_any_depth)).collect();
+            paths.iter().flat_map(|path| self.world.search(path, &names, at_any_depth)).collect();
         self.items_at(&found)
     }
 
     /// Passes everything on, except that a test of the name narrows a search.
-    pub(super) fn where_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
+    pub fn where_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
         self.run_blocks_among(words);
         let names = match *words {
             [Word::Value(block, _)] | [Word::Named(..), Word::Value(block, _)] => {
@@ -201,7 +202,7 @@ impl<'a> PowerShell<'_, 'a> {
         for &object in items(input) {
             match (untagged(object), &names) {
                 ((Kind::Item, path), Some(names))
-                    if paths::name(path) == EVERY_NAME && self.core.spend(names.len()) =>
+                    if paths::name(path) == EVERY_NAME && self.world.spend(names.len()) =>
                 {
                     kept.extend(names.iter().map(|name| {
                         self.tagged(Kind::Item, &join(paths::parent(path).unwrap_or_default(), name))
@@ -223,7 +224,7 @@ impl<'a> PowerShell<'_, 'a> {
                 [(operator, value)],
             ) if !matches("and|or|xor", operator) => {
                 let [value] =
-                    self.isolated(|shell| shell.with_current(UNKNOWN_CHOICE, |shell| shell.value(value)))
+                    self.apart(|shell| shell.with_current(UNKNOWN_CHOICE, |shell| shell.value(value)))
                 else {
                     return None;
                 };
@@ -260,19 +261,19 @@ impl<'a> PowerShell<'_, 'a> {
         let narrows = matches("eq|ceq|ieq|in|like|clike|ilike", operator)
             && !texts.is_empty()
             && texts.iter().all(is_name);
-        narrows.then(|| texts.iter().map(|text| self.core.keep(&[prefix, &globbed(text)].concat())).collect())
+        narrows.then(|| texts.iter().map(|text| self.world.concat(&[prefix, &globbed(text)])).collect())
     }
 }
 
 /// The variable that a path such as `Env:\NAME` stands for.
-pub(super) fn variable_at(path: &str) -> Option<String> {
+pub fn variable_at(path: &str) -> Option<String> {
     let (drive, name) = path.split_once(':')?;
     matches("env|variable|function|alias", drive)
         .then(|| [drive, ":", name.trim_start_matches(['/', '\\'])].concat())
 }
 
 /// Whether the path is on one of PowerShell's drives that hold no files.
-pub(super) fn is_provider_path(path: &str) -> bool {
+pub fn is_provider_path(path: &str) -> bool {
     path.split_once(':')
         .is_some_and(|(drive, _)| matches("env|variable|function|alias|hk??|hku|*registry|cert|wsman", drive))
 }

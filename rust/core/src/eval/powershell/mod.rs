@@ -17,15 +17,20 @@ use rustc_hash::FxHashMap;
 
 use self::binding::Word;
 use self::value::{Kind, NULL, only};
-use crate::eval::{Resolver, Script};
+use super::Evaluator;
 use crate::parse::powershell::{self as syntax, Leave};
-use crate::state::scope::{Binding, Choices, Value};
-use crate::state::streams::Stream;
 use crate::text::is_known;
+use crate::world::World;
+use crate::world::context::Script;
+use crate::world::nesting::Nesting;
+use crate::world::scope::Value;
+use crate::world::scope::{Binding, Choices, UNKNOWN_CHOICE};
+use crate::world::streams::Stream;
 
 struct PowerShell<'r, 'a> {
-    core: &'r mut Resolver<'a>,
-    state: &'r mut State<'a>,
+    evaluator: &'r mut Evaluator<'a>,
+    world: &'r mut World<'a>,
+    state: State<'a>,
 }
 
 type Table<'a> = &'a [(&'a str, Choices<'a>)];
@@ -58,62 +63,59 @@ struct State<'a> {
     must_succeed: bool,
 }
 
-impl<'a> Resolver<'a> {
-    /// Runs a script in a new PowerShell. `args` starts with the script's name.
-    pub(super) fn run_powershell(&mut self, source: &'a str, args: &'a [&'a str]) {
-        let mut state = State { start: self.directories(), stdin: self.context.stdin, ..State::default() };
-        let mut shell = PowerShell { core: self, state: &mut state };
-        let words: Vec<_> = args.iter().skip(1).map(|text| shell.word_from_outside(text)).collect();
-        if let Some(file) = args.first() {
-            shell.enter_script(file);
-        }
-        let block = shell.parse(source);
-        let output = shell.run_block(block, &words, None);
-        shell.print(output);
-        // A file's functions may be called from outside it, with any arguments.
-        while let Some(function) = shell.state.uncalled.pop().filter(|_| shell.core.is_reviewed(source)) {
-            shell.state.left = None;
-            shell.branch(true, |shell| shell.call(function, &words, None));
-        }
+/// Runs a script in a new PowerShell. `args` starts with the script's name.
+pub(super) fn run<'a>(
+    evaluator: &mut Evaluator<'a>,
+    world: &mut World<'a>,
+    source: &'a str,
+    args: &'a [&'a str],
+) {
+    let state = State { start: world.directories(), stdin: world.context.stdin, ..State::default() };
+    let mut shell = PowerShell { evaluator, world, state };
+    let words: Vec<_> = args.iter().skip(1).map(|text| shell.word_from_outside(text)).collect();
+    if let Some(file) = args.first() {
+        shell.enter_script(file);
+    }
+    let block = shell.parse(source);
+    let output = shell.run_block(block, &words, None);
+    shell.print(output);
+    // A file's functions may be called from outside it, with any arguments.
+    while let Some(function) = shell.state.uncalled.pop().filter(|_| shell.world.is_reviewed(source)) {
+        shell.state.left = None;
+        shell.branch(true, |shell| shell.call(function, &words, None));
+    }
+}
+
+impl<'a> Nesting<'a> for PowerShell<'_, 'a> {
+    fn world(&mut self) -> &mut World<'a> {
+        self.world
     }
 }
 
 impl<'a> PowerShell<'_, 'a> {
     fn parse(&mut self, source: &'a str) -> Block<'a> {
-        let script = syntax::parse(self.core.arena, source);
-        self.core.note_parsed(source, script.recovered, script.too_deep);
-        Block { code: script.block, script: self.core.context.script }
+        let script = syntax::parse(self.world.arena, source);
+        self.world.note_parsed(source, script.recovered, script.too_deep);
+        Block { code: script.block, script: self.world.context.script }
     }
 
     /// Writes to the process's standard output.
     fn print(&mut self, output: Choices<'a>) {
-        if self.core.output.is_some() {
+        if self.world.is_output_read() {
             if output.len() > 1 {
-                self.core.emit_doubt();
+                self.world.emit_unknown();
             }
             for value in output {
                 let stream = self.stream(value);
-                self.core.emit(stream);
+                self.world.emit(stream);
             }
         }
     }
 
-    fn within<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let saved = self.core.context;
-        let result = work(self);
-        self.core.context = saved;
-        result
-    }
-
-    fn nested<T: Default>(&mut self, work: impl FnOnce(&mut PowerShell<'_, 'a>) -> T) -> T {
-        let state = &mut *self.state;
-        self.core.nested(|core| work(&mut PowerShell { core, state }))
-    }
-
-    fn isolated<T>(&mut self, work: impl FnOnce(&mut PowerShell<'_, 'a>) -> T) -> T {
-        let state = &mut *self.state;
-        let left = state.left.take();
-        let result = self.core.isolated(|core| work(&mut PowerShell { core, state }));
+    /// Like `isolated`, and a `return` or `break` in it ends nothing outside it.
+    fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let left = self.state.left.take();
+        let result = self.isolated(work);
         self.state.left = left;
         result
     }
@@ -128,10 +130,10 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     fn new_table(&mut self, entries: &[(&'a str, Choices<'a>)]) -> Value<'a> {
-        if self.core.explodes(entries.len() * 8) || !self.core.spend(entries.len() / 4) {
+        if self.world.budget.is_too_long(entries.len() * 8) || !self.world.spend(entries.len() / 4) {
             return value::UNKNOWN_VALUE;
         }
-        self.state.tables.push(self.core.arena.alloc_slice_copy(entries));
+        self.state.tables.push(self.world.slice(entries));
         self.object(Kind::Table, &(self.state.tables.len() - 1).to_string())
     }
 
@@ -141,12 +143,12 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// Runs text in the current scope, as a step in the chain.
     fn evaluate(&mut self, source: &'a str) -> Choices<'a> {
-        if !self.core.spend(source.len() / 16) {
+        if !self.world.spend(source.len() / 16) {
             return NULL;
         }
         self.within(|shell| {
-            shell.core.step(shell.core.context.text);
-            let block = shell.parse(shell.core.keep(&crate::text::unglobbed(source)));
+            shell.world.add_step();
+            let block = shell.parse(shell.world.keep(&crate::text::unglobbed(source)));
             shell.enter(block, block.code.body)
         })
     }
@@ -159,10 +161,8 @@ impl<'a> PowerShell<'_, 'a> {
         input: Option<Value<'a>>,
         sourced: bool,
     ) -> Choices<'a> {
-        let state = &mut *self.state;
-        let run = |core: &mut Resolver<'a>, source: &'a str| {
-            core.spend(source.len() / 16);
-            let mut shell = PowerShell { core, state };
+        self.in_file(file, |shell, source| {
+            shell.world.spend(source.len() / 16);
             let outer = variables::SCRIPT_VARIABLES.map(|name| (name, shell.variable(name)));
             let block = shell.parse(source);
             shell.enter_script(file);
@@ -170,8 +170,7 @@ impl<'a> PowerShell<'_, 'a> {
                 if sourced { shell.run_block(block, words, input) } else { shell.call(block, words, input) };
             outer.into_iter().for_each(|(name, choices)| shell.set_automatic(name, choices));
             shell.state.left = None;
-            if is_known(source) { output } else { crate::state::scope::UNKNOWN_CHOICE }
-        };
-        self.core.in_file(file, run)
+            if is_known(source) { output } else { UNKNOWN_CHOICE }
+        })
     }
 }

@@ -3,9 +3,10 @@
 //! `$null` is the empty list. An object that is no string is a string that starts with a tag.
 
 use super::PowerShell;
-use crate::state::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, Value, distinct};
-use crate::state::streams::{Piece, Stream};
 use crate::text::{UNKNOWN_WORD, is_literal};
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, distinct};
+use crate::world::streams::{Chunk, Stream};
 
 pub const NULL: Choices = &[&[]];
 pub const UNKNOWN_VALUE: Value = UNKNOWN_CHOICE[0];
@@ -107,60 +108,60 @@ impl<'a> Output<'a> {
         if self.0.iter().all(Vec::is_empty) {
             return NULL;
         }
-        distinct(shell.core.arena, self.0.iter().map(|objects| shell.list(objects)))
+        distinct(shell.world.arena, self.0.iter().map(|objects| shell.list(objects)))
     }
 }
 
 impl<'a> PowerShell<'_, 'a> {
-    pub(super) fn one(&self, object: &'a str) -> Value<'a> {
-        self.core.arena.alloc([object])
+    pub fn one(&self, object: &'a str) -> Value<'a> {
+        self.world.arena.alloc([object])
     }
 
-    pub(super) fn certainly(&self, value: Value<'a>) -> Choices<'a> {
-        self.core.arena.alloc([value])
+    pub fn certainly(&self, value: Value<'a>) -> Choices<'a> {
+        self.world.arena.alloc([value])
     }
 
-    pub(super) fn tagged(&self, kind: Kind, text: &str) -> &'a str {
-        let mut object = bumpalo::collections::String::with_capacity_in(text.len() + 3, self.core.arena);
+    pub fn tagged(&self, kind: Kind, text: &str) -> &'a str {
+        let mut object = bumpalo::collections::String::with_capacity_in(text.len() + 3, self.world.arena);
         object.extend(TAGS.iter().find(|tag| tag.0 == kind).map(|tag| tag.1));
         object.push_str(text);
         object.into_bump_str()
     }
 
-    pub(super) fn object(&self, kind: Kind, text: &str) -> Value<'a> {
+    pub fn object(&self, kind: Kind, text: &str) -> Value<'a> {
         self.one(self.tagged(kind, text))
     }
 
-    pub(super) fn number(&self, number: i64) -> Value<'a> {
+    pub fn number(&self, number: i64) -> Value<'a> {
         self.object(Kind::Number, &number.to_string())
     }
 
     /// A string that was built, unless it has grown too long to follow.
-    pub(super) fn string(&mut self, text: &str) -> Value<'a> {
+    pub fn string(&mut self, text: &str) -> Value<'a> {
         self.joined(&[text], "")
     }
 
-    pub(super) fn joined(&mut self, texts: &[&str], separator: &str) -> Value<'a> {
+    pub fn joined(&mut self, texts: &[&str], separator: &str) -> Value<'a> {
         let length = texts.iter().map(|text| text.len() + separator.len()).sum();
-        if self.core.explodes(length) || !self.core.spend(length / 64) {
+        if self.world.budget.is_too_long(length) || !self.world.spend(length / 64) {
             return UNKNOWN_VALUE;
         }
-        self.one(self.core.keep(&texts.join(separator)))
+        self.one(self.world.keep(&texts.join(separator)))
     }
 
-    pub(super) fn list(&mut self, objects: &[&'a str]) -> Value<'a> {
-        if self.core.explodes(objects.len() * 8) || !self.core.spend(objects.len() / 4) {
+    pub fn list(&mut self, objects: &[&'a str]) -> Value<'a> {
+        if self.world.budget.is_too_long(objects.len() * 8) || !self.world.spend(objects.len() / 4) {
             return UNKNOWN_VALUE;
         }
-        self.core.arena.alloc_slice_copy(objects)
+        self.world.slice(objects)
     }
 
-    pub(super) fn array(&mut self, objects: &[&'a str]) -> Value<'a> {
+    pub fn array(&mut self, objects: &[&'a str]) -> Value<'a> {
         if objects.len() < 2 { self.list(&[&[ARRAY], objects].concat()) } else { self.list(objects) }
     }
 
     /// The object as it is shown in a string or given to a program.
-    pub(super) fn text(&self, object: &'a str) -> &'a str {
+    pub fn text(&self, object: &'a str) -> &'a str {
         match untagged(object) {
             (Kind::Content, _) => UNKNOWN_WORD,
             (Kind::Table | Kind::Instance, _) => crate::text::SOME_WORD,
@@ -169,11 +170,11 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub(super) fn texts(&self, value: &[&'a str]) -> Vec<&'a str> {
+    pub fn texts(&self, value: &[&'a str]) -> Vec<&'a str> {
         items(value).iter().map(|object| self.text(object)).collect()
     }
 
-    pub(super) fn as_text(&mut self, value: Value<'a>) -> &'a str {
+    pub fn as_text(&mut self, value: Value<'a>) -> &'a str {
         match items(value) {
             [] => "",
             [object] => self.text(object),
@@ -182,35 +183,35 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// The value as a program reads it from a pipe.
-    pub(super) fn stream(&mut self, value: Value<'a>) -> Stream<'a> {
+    pub fn stream(&mut self, value: Value<'a>) -> Stream<'a> {
         let mut pieces = Vec::new();
         for object in items(value) {
             match untagged(object) {
-                (Kind::Content, path) => pieces.extend(self.core.open(path)),
-                (Kind::Instance, name) => pieces.push(Piece::Text(name)),
-                _ => pieces.push(Piece::Text(self.text(object))),
+                (Kind::Content, path) => pieces.extend(self.world.open(path)),
+                (Kind::Instance, name) => pieces.push(Chunk::Text(name)),
+                _ => pieces.push(Chunk::Text(self.text(object))),
             }
-            pieces.push(Piece::Text("\n"));
+            pieces.push(Chunk::Text("\n"));
         }
-        self.core.spend(pieces.len() / 4);
-        self.core.arena.alloc_slice_copy(&pieces)
+        self.world.spend(pieces.len() / 4);
+        self.world.slice(&pieces)
     }
 
     /// The lines that a program printed.
-    pub(super) fn lines(&mut self, stream: Stream<'a>) -> Value<'a> {
+    pub fn lines(&mut self, stream: Stream<'a>) -> Value<'a> {
         match stream {
-            [Piece::File(path)] => self.object(Kind::Content, path),
-            _ if stream.iter().any(|piece| matches!(piece, Piece::File(_))) => UNKNOWN_VALUE,
+            [Chunk::File(path)] => self.object(Kind::Content, path),
+            _ if stream.iter().any(|piece| matches!(piece, Chunk::File(_))) => UNKNOWN_VALUE,
             _ => {
-                let lines: Vec<_> = self.core.text_of(stream).lines().collect();
+                let lines: Vec<_> = self.world.text_of(stream).lines().collect();
                 self.list(&lines)
             }
         }
     }
 
     /// Roughly the JSON for a value: enough for the patterns that rules look for in a request's body.
-    pub(super) fn json(&mut self, value: Value<'a>, depth: usize) -> &'a str {
-        let Some(entries) = self.table(value).filter(|_| depth > 0 && !self.core.is_weary()) else {
+    pub fn json(&mut self, value: Value<'a>, depth: usize) -> &'a str {
+        let Some(entries) = self.table(value).filter(|_| depth > 0 && !self.world.budget.is_low()) else {
             let text = self.as_text(value);
             return self.joined(&["\"", text, "\""], "")[0];
         };
@@ -223,30 +224,30 @@ impl<'a> PowerShell<'_, 'a> {
                 self.json(choices.first().unwrap_or(&UNKNOWN_VALUE), depth - 1),
             ]);
         }
-        self.core.spend(entries.len());
+        self.world.spend(entries.len());
         parts.push("}");
         self.joined(&parts, "")[0]
     }
 
-    pub(super) fn map(
+    pub fn map(
         &mut self,
         choices: Choices<'a>,
         mut work: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
     ) -> Choices<'a> {
-        distinct(self.core.arena, choices.iter().map(|value| work(self, value)))
+        distinct(self.world.arena, choices.iter().map(|value| work(self, value)))
     }
 
-    pub(super) fn flat_map(
+    pub fn flat_map(
         &mut self,
         choices: Choices<'a>,
         mut work: impl FnMut(&mut Self, Value<'a>) -> Choices<'a>,
     ) -> Choices<'a> {
         let values: Vec<_> = choices.iter().flat_map(|value| work(self, value)).copied().collect();
-        distinct(self.core.arena, values)
+        distinct(self.world.arena, values)
     }
 
     /// Each way to pick one value for every part. Where there would be too many, a part is unknown.
-    pub(super) fn combinations(&mut self, parts: &[Choices<'a>]) -> Vec<Vec<Value<'a>>> {
+    pub fn combinations(&mut self, parts: &[Choices<'a>]) -> Vec<Vec<Value<'a>>> {
         let mut ways = vec![Vec::with_capacity(parts.len())];
         for choices in parts {
             match choices {
@@ -265,12 +266,12 @@ impl<'a> PowerShell<'_, 'a> {
         ways
     }
 
-    pub(super) fn combine(
+    pub fn combine(
         &mut self,
         parts: &[Choices<'a>],
         mut work: impl FnMut(&mut Self, &[Value<'a>]) -> Value<'a>,
     ) -> Choices<'a> {
         let ways = self.combinations(parts);
-        distinct(self.core.arena, ways.iter().map(|values| work(self, values)))
+        distinct(self.world.arena, ways.iter().map(|values| work(self, values)))
     }
 }

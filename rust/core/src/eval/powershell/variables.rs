@@ -5,8 +5,9 @@ use super::value::{Kind, NULL, TRUE, UNKNOWN_VALUE, items, switch};
 use crate::parse::powershell::{Node, Step};
 use crate::paths;
 use crate::pattern::matches;
-use crate::state::scope::{Choices, Space, UNKNOWN_CHOICE, Value, distinct};
 use crate::text::{SOME_WORD, is_literal};
+use crate::world::scope::Value;
+use crate::world::scope::{Choices, Space, UNKNOWN_CHOICE, distinct};
 
 pub const SCRIPT_VARIABLES: [&str; 3] = ["pscommandpath", "psscriptroot", "myinvocation"];
 /// An assignment to one of these fails, and the script goes on with the old value.
@@ -31,28 +32,28 @@ fn unscoped(name: &str) -> (&str, bool) {
 impl<'a> PowerShell<'_, 'a> {
     /// The `$` keeps PowerShell's own variables apart from the environment's.
     fn key(&self, name: &str) -> &'a str {
-        let mut key = bumpalo::collections::String::with_capacity_in(name.len() + 1, self.core.arena);
+        let mut key = bumpalo::collections::String::with_capacity_in(name.len() + 1, self.world.arena);
         key.push('$');
         key.extend(name.chars().flat_map(char::to_lowercase));
         if key == "$psitem" { "$_" } else { key.into_bump_str() }
     }
 
     /// The value that this command gave to a variable, if it gave one.
-    pub(super) fn assigned(&self, name: &str) -> Option<Choices<'a>> {
-        self.core.scope.get(Space::Variable, self.key(name)).map(|binding| binding.choices)
+    pub fn assigned(&self, name: &str) -> Option<Choices<'a>> {
+        self.world.scope.get(Space::Variable, self.key(name)).map(|binding| binding.choices)
     }
 
-    pub(super) fn variable(&mut self, name: &'a str) -> Choices<'a> {
+    pub fn variable(&mut self, name: &'a str) -> Choices<'a> {
         if let Some(name) = strip_prefix(name, "env:") {
-            return self.core.environment(name);
+            return self.world.environment(name);
         }
         let name = unscoped(name).0;
         self.assigned(name).unwrap_or_else(|| match self.key(name) {
             "$null" => NULL,
             "$true" => &[&[TRUE]],
             "$false" => self.certainly(switch(false)),
-            "$home" => self.core.choice(self.core.home()),
-            "$pwd" => self.map(self.core.directories(), |shell, directory| {
+            "$home" => self.world.choice(self.world.home()),
+            "$pwd" => self.map(self.world.directories(), |shell, directory| {
                 shell.object(Kind::Item, &directory.concat())
             }),
             "$executioncontext" => self.certainly(self.instance(name)),
@@ -60,19 +61,19 @@ impl<'a> PowerShell<'_, 'a> {
                 let lines = self.lines(self.state.stdin);
                 self.certainly(lines)
             }
-            "$profile" => self.core.choice(self.core.keep(&[SOME_WORD, "/profile.ps1"].concat())),
-            "$pid" | "$pshome" | "$lastexitcode" => self.core.choice(SOME_WORD),
+            "$profile" => self.world.choice(self.world.concat(&[SOME_WORD, "/profile.ps1"])),
+            "$pid" | "$pshome" | "$lastexitcode" => self.world.choice(SOME_WORD),
             _ => UNKNOWN_CHOICE,
         })
     }
 
-    pub(super) fn set_variable(&mut self, name: &'a str, choices: Choices<'a>) {
+    pub fn set_variable(&mut self, name: &'a str, choices: Choices<'a>) {
         if let Some(name) = strip_prefix(name, "env:") {
             let texts = self.map(choices, |shell, value| {
                 let text = shell.as_text(value);
                 if text.is_empty() { &[] } else { shell.one(text) }
             });
-            return self.core.set_environment(name, texts);
+            return self.world.set_environment(name, texts);
         }
         let (name, is_outer) = unscoped(name);
         if matches(READ_ONLY, name) {
@@ -82,41 +83,41 @@ impl<'a> PowerShell<'_, 'a> {
         if is_outer {
             // Where a local variable hides the outer one, the one name stands for both from here on.
             if self.state.scopes.iter_mut().filter_map(|hidden| hidden.remove(key)).count() > 0 {
-                choices = distinct(self.core.arena, [choices, self.variable(name)].concat());
+                choices = distinct(self.world.arena, [choices, self.variable(name)].concat());
             }
         } else if let Some(hidden) = self.state.scopes.last_mut() {
-            hidden.entry(key).or_insert(self.core.scope.saved((Space::Variable, key)).1);
+            hidden.entry(key).or_insert(self.world.scope.saved((Space::Variable, key)).1);
         }
-        self.core.scope.set(Space::Variable, key, choices, false);
+        self.world.scope.set(Space::Variable, key, choices, false);
     }
 
     /// Sets a variable that belongs to no scope: its caller puts the old value back.
-    pub(super) fn set_automatic(&mut self, name: &str, choices: Choices<'a>) {
-        self.core.scope.set(Space::Variable, self.key(name), choices, false);
+    pub fn set_automatic(&mut self, name: &str, choices: Choices<'a>) {
+        self.world.scope.set(Space::Variable, self.key(name), choices, false);
     }
 
     /// Runs `work` with `$_` set.
-    pub(super) fn with_current<T>(&mut self, current: Choices<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (key, outer) = self.core.scope.saved((Space::Variable, "$_"));
+    pub fn with_current<T>(&mut self, current: Choices<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (key, outer) = self.world.scope.saved((Space::Variable, "$_"));
         self.set_automatic("_", current);
         let result = work(self);
-        self.core.scope.bind(key, outer);
+        self.world.scope.bind(key, outer);
         result
     }
 
-    pub(super) fn in_new_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_new_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.state.scopes.push(Default::default());
         let result = work(self);
         for (key, outer) in self.state.scopes.pop().unwrap_or_default() {
-            self.core.scope.bind((Space::Variable, key), outer);
+            self.world.scope.bind((Space::Variable, key), outer);
         }
         result
     }
 
-    pub(super) fn enter_script(&mut self, file: &str) {
-        let path = self.core.locate(file, true);
+    pub fn enter_script(&mut self, file: &str) {
+        let path = self.world.locate(file, true);
         let (file, folder) =
-            (self.core.choice(path), self.core.choice(paths::parent(path).unwrap_or(SOME_WORD)));
+            (self.world.choice(path), self.world.choice(paths::parent(path).unwrap_or(SOME_WORD)));
         let command = self.new_table(&[("Path", file), ("Definition", file)]);
         let invocation = self.new_table(&[("MyCommand", self.certainly(command))]);
         for (name, choices) in SCRIPT_VARIABLES.into_iter().zip([file, folder, self.certainly(invocation)]) {
@@ -124,7 +125,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub(super) fn assign(&mut self, target: &'a Node<'a>, choices: Choices<'a>) {
+    pub fn assign(&mut self, target: &'a Node<'a>, choices: Choices<'a>) {
         match *target {
             Node::Variable(name) => self.set_variable(name, choices),
             Node::Cast(name, target) => {
@@ -156,20 +157,20 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// The old value for `+=` and its kin, which may or may not see a variable of an outer scope.
-    pub(super) fn updated(&mut self, target: &'a Node<'a>) -> Choices<'a> {
+    pub fn updated(&mut self, target: &'a Node<'a>) -> Choices<'a> {
         let old = self.value(target);
         match (target, self.state.scopes.last()) {
             (Node::Variable(name), Some(local))
                 if !name.contains(':') && !local.contains_key(self.key(name)) =>
             {
-                distinct(self.core.arena, [old, NULL].concat())
+                distinct(self.world.arena, [old, NULL].concat())
             }
             _ => old,
         }
     }
 
     /// An object was changed in place, so every scope that sees the variable sees the change.
-    pub(super) fn replace_variable(&mut self, name: &str, choices: Choices<'a>) {
+    pub fn replace_variable(&mut self, name: &str, choices: Choices<'a>) {
         let name = unscoped(name).0;
         if self.assigned(name).is_some() {
             self.set_automatic(name, choices);
@@ -177,12 +178,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A hashtable or array with one entry set, or removed.
-    pub(super) fn with_entry(
-        &mut self,
-        owner: Value<'a>,
-        key: Value<'a>,
-        entry: Option<Choices<'a>>,
-    ) -> Value<'a> {
+    pub fn with_entry(&mut self, owner: Value<'a>, key: Value<'a>, entry: Option<Choices<'a>>) -> Value<'a> {
         let Some(entries) = self.table(owner) else {
             return self.list(&[UNKNOWN_VALUE, items(owner), &entry.unwrap_or_default().concat()].concat());
         };

@@ -1,78 +1,96 @@
-//! The resolver as the task readers see it.
+//! The world and the evaluator, as the task readers see them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Code, Machine, Step, TaskCall, just, make, mise, package};
-use crate::eval::invoke::{Invoked, program_name};
-use crate::eval::{Outcome, Resolver};
 use crate::files::{Node, hash};
 use crate::limits::Limit;
 use crate::pack::{Builtin, Language};
 use crate::paths::absolute;
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::pattern::matches;
-use crate::state::scope::Space;
-use crate::state::streams::Piece;
+use crate::programs::Runner;
 use crate::text::{UNKNOWN, UNKNOWN_WORD, is_glob};
+use crate::world::World;
+use crate::world::calls::{Invoked, Outcome, program_name};
+use crate::world::nesting::Nesting;
+use crate::world::scope::Space;
+use crate::world::streams::Chunk;
 
-#[derive(Default)]
-pub struct State<'a> {
-    /// The calls of runners that are under way, so that a task that starts itself is followed once.
-    running: FxHashSet<u64>,
+struct Tasks<'r, 'a> {
+    runner: &'r mut dyn Runner<'a>,
+    world: &'r mut World<'a>,
+
     /// Each task file that is on disk, by the name that its reader gave: its path, text and lines.
     files: FxHashMap<String, (&'a str, &'a str, Vec<&'a str>)>,
 }
 
-impl<'a> Resolver<'a> {
-    /// Returns `None` if the call is none of a task.
-    pub(crate) fn run_tasks(&mut self, runner: Builtin, call: &Invoked<'a>) -> Option<Outcome> {
-        let (directory, arguments) = (self.locate(".", true), &call.arguments);
-        let taken = arguments.grammars.iter().map(|&(_, taken)| taken).max().unwrap_or(0);
-        let (command, operands) = arguments.operands.split_at(taken);
-        let of_command = arguments.grammars.iter().filter(|&&(_, words)| words == taken);
-        let scripts = of_command
-            .flat_map(|(grammar, _)| grammar.scripts.iter())
-            .find(|scripts| self.any_holds(&scripts.when, call, taken));
-        let name = scripts.and_then(|scripts| self.select(&scripts.name, call, taken).pop());
-        let (program, argv, operands) = (call.name, call.argv, &[name.as_slice(), operands].concat());
-        let task = TaskCall { program, argv, arguments, command, operands, scripts, directory };
-        let identity = hash(&(call.argv, directory, Machine::variable(self, "MAKEFLAGS")));
-        if !self.tasks.running.insert(identity) {
-            return Some(Outcome::Likely);
-        }
-        let is_task = self.within(|resolver| {
-            resolver.context.via = call.name;
-            match runner {
-                Builtin::Make => make::run(resolver, &task),
-                Builtin::Just if task.has("--command") => return false,
-                Builtin::Just => just::run(resolver, &task),
-                Builtin::Mise => return mise::run(resolver, &task),
-                Builtin::RunAll => return package::run_all(resolver, &task),
-                _ => return package::run(resolver, &task),
-            }
-            true
-        });
-        self.tasks.running.remove(&identity);
-        self.emit_doubt();
-        is_task.then_some(Outcome::Likely)
+/// Returns `None` if the call starts no task.
+pub fn follow<'a>(
+    runner: &mut dyn Runner<'a>,
+    world: &mut World<'a>,
+    builtin: Builtin,
+    call: &Invoked<'a>,
+) -> Option<Outcome> {
+    let (directory, arguments) = (world.locate(".", true), &call.arguments);
+    let taken = arguments.grammars.iter().map(|&(_, taken)| taken).max().unwrap_or(0);
+    let (command, operands) = arguments.operands.split_at(taken);
+    let of_command = arguments.grammars.iter().filter(|&&(_, words)| words == taken);
+    let scripts = of_command
+        .flat_map(|(grammar, _)| grammar.scripts.iter())
+        .find(|scripts| runner.matcher(world).any_holds(&scripts.when, call, taken));
+    let name = scripts.and_then(|scripts| runner.matcher(world).select(&scripts.name, call, taken).pop());
+    let (program, argv, operands) = (call.name, call.argv, &[name.as_slice(), operands].concat());
+    let task = TaskCall { program, argv, arguments, command, operands, scripts, directory };
+    let mut machine = Tasks { runner, world, files: FxHashMap::default() };
+    let identity = hash(&(call.argv, directory, machine.variable("MAKEFLAGS")));
+    if machine.world.context.tasks.contains(&identity) {
+        return Some(Outcome::Likely);
     }
-
-    /// Judges every task in a file, which holds `text`.
-    pub(crate) fn review_tasks(&mut self, runner: Builtin, path: &str, text: &'a str) {
-        let (path, directory) = (self.locate(path, true), self.locate(".", true));
-        self.assume_text(path, text);
-        match runner {
-            Builtin::Make => make::review(self, directory, path),
-            _ => self.findings.analysis.recovered = !package::review(self, directory, path),
+    let is_task = machine.within(|machine| {
+        machine.world.context.via = call.name;
+        machine.world.context.tasks =
+            machine.world.slice(&[machine.world.context.tasks, &[identity]].concat());
+        match builtin {
+            Builtin::Make => make::run(machine, &task),
+            Builtin::Just if task.has("--command") => return false,
+            Builtin::Just => just::run(machine, &task),
+            Builtin::Mise => return mise::run(machine, &task),
+            Builtin::RunAll => return package::run_all(machine, &task),
+            _ => return package::run(machine, &task),
         }
-    }
+        true
+    });
 
+    world.emit_unknown();
+    is_task.then_some(Outcome::Likely)
+}
+
+/// Judges every task in a file, whose text is under review.
+pub fn review<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, builtin: Builtin, path: &str) {
+    let text = world.request.command;
+    let (path, directory) = (world.locate(path, true), world.locate(".", true));
+    world.disk().assume_text(path, text);
+    let machine = &mut Tasks { runner, world, files: FxHashMap::default() };
+    match builtin {
+        Builtin::Make => make::review(machine, directory, path),
+        _ => machine.world.notes.recovered = !package::review(machine, directory, path),
+    }
+}
+
+impl<'a> Nesting<'a> for Tasks<'_, 'a> {
+    fn world(&mut self) -> &mut World<'a> {
+        self.world
+    }
+}
+
+impl<'a> Tasks<'_, 'a> {
     /// Places what follows at a line of a task file.
     fn enter_task_file(&mut self, file: &str, line: usize) {
-        let Some(&(path, source, ref lines)) = self.tasks.files.get(file) else { return };
+        let Some(&(path, source, ref lines)) = self.files.get(file) else { return };
         let line = lines.get(line.saturating_sub(1)).copied().unwrap_or(source);
-        self.place_in_script(path, source, self.context.script);
-        self.context.in_script = line;
+        self.world.place_in_script(path, source, self.world.context.script);
+        self.world.context.in_script = line;
     }
 
     fn run_script_text(&mut self, text: &'a str, arguments: &[String]) {
@@ -85,40 +103,40 @@ impl<'a> Resolver<'a> {
             name if matches("cmd", name) => Language::Cmd,
             name if matches("sh|bash|zsh|dash|ksh|fish|nu", name) => Language::Bash,
             _ => {
-                self.context.stdin = self.arena.alloc([Piece::Text(body)]);
-                return self.run_words(self.arena.alloc_slice_copy(&words[..1]));
+                self.world.context.stdin = self.world.arena.alloc([Chunk::Text(body)]);
+                return self.runner.run_words(self.world, self.world.slice(&words[..1]));
             }
         };
         let arguments: Vec<_> =
-            ["sh"].into_iter().chain(arguments.iter().map(|word| self.keep(word))).collect();
-        self.run_code(language, body, self.arena.alloc_slice_copy(&arguments));
+            ["sh"].into_iter().chain(arguments.iter().map(|word| self.world.keep(word))).collect();
+        self.runner.run_code(self.world, language, body, self.world.slice(&arguments));
     }
 }
 
-impl Machine for Resolver<'_> {
+impl Machine for Tasks<'_, '_> {
     fn read(&mut self, path: &str) -> Option<String> {
-        if !self.tasks.running.is_empty() && self.has_own_review(path) {
+        if !self.world.context.tasks.is_empty() && self.world.has_own_review(path) {
             return None;
         }
-        let stream = self.open(path);
-        if matches!(*stream, [Piece::File(file)] if self.node(file) != Node::File) {
+        let stream = self.world.open(path);
+        if matches!(*stream, [Chunk::File(file)] if self.world.disk().node(file) != Node::File) {
             return None;
         }
-        let text = self.code_in(stream);
-        if text.trim_end() == UNKNOWN_WORD || !self.spend(text.len() / 16) {
+        let text = self.world.code_in(stream);
+        if text.trim_end() == UNKNOWN_WORD || !self.world.spend(text.len() / 16) {
             return None;
         }
-        if let [Piece::File(file)] = *stream {
-            self.tasks.files.insert(path.into(), (file, text, text.lines().collect()));
-            self.list_file(file);
+        if let [Chunk::File(file)] = *stream {
+            self.files.insert(path.into(), (file, text, text.lines().collect()));
+            self.world.list_file(file);
         } else {
-            self.tasks.files.remove(path);
+            self.files.remove(path);
         }
         Some(text.into())
     }
 
     fn exists(&mut self, path: &str) -> bool {
-        self.node(path) != Node::Absent
+        self.world.disk().node(path) != Node::Absent
     }
 
     fn matching(&mut self, directory: &str, glob: &str) -> Vec<String> {
@@ -127,58 +145,62 @@ impl Machine for Resolver<'_> {
         if !is_glob(&path) {
             return vec![path];
         }
-        if self.stopped || !PathPattern(&path).base().is_some_and(|base| self.exists(base)) {
+        if self.world.budget.is_stopped() || !PathPattern(&path).base().is_some_and(|base| self.exists(base))
+        {
             return Vec::new();
         }
-        let found = PathPattern(&path).expand(self.files, REACH);
+        let found = self.world.disk().expand(&path, REACH);
         match &found {
-            Some(paths) => _ = self.spend(paths.len() / 4),
-            None => Resolver::refuse(self, Limit::Work),
+            Some(paths) => _ = self.world.spend(paths.len() / 4),
+            None => self.refuse(Limit::Work),
         }
         found.unwrap_or_default()
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        let binding = self.scope.get(Space::Variable, self.keep(name)).filter(|binding| binding.exported);
+        let binding =
+            self.world.scope.get(Space::Variable, self.world.keep(name)).filter(|binding| binding.exported);
         match binding.map(|binding| binding.choices) {
             Some([[value]]) => Some((*value).into()),
             Some(_) => Some(UNKNOWN.into()),
-            None => (name == "HOME").then(|| self.home().into()),
+            None => (name == "HOME").then(|| self.world.home().into()),
         }
     }
 
     fn run(&mut self, step: Step) -> String {
-        if !self.spend(1 + step.chain.len() + step.environment.len()) {
+        if !self.world.spend(1 + step.chain.len() + step.environment.len()) {
             return UNKNOWN.into();
         }
-        self.isolated(|resolver| {
-            resolver.step(resolver.context.text);
+        self.isolated(|this| {
+            this.world.add_step();
             for name in step.chain {
-                resolver.step(resolver.keep(name));
+                this.world.add_named_step(this.world.keep(name));
             }
-            // The reader's own frames lie on the same stack.
-            resolver.context.depth += step.chain.len() / 2;
-            resolver.enter_task_file(step.file, step.line);
-            resolver.context.uncertain |= !step.certain;
-            if step.directory != resolver.directory() {
-                resolver.enter_directory(step.directory);
+            // The reader has recursed once for each task in the chain, and that uses stack too.
+            this.world.context.depth += step.chain.len() / 2;
+            this.enter_task_file(step.file, step.line);
+            this.world.context.uncertain |= !step.certain;
+            if step.directory != this.world.directory() {
+                this.world.enter_directory(step.directory);
             }
             for (name, value) in step.environment {
-                let value = resolver.choice(resolver.keep(value));
-                resolver.scope.set(Space::Variable, resolver.keep(name), value, true);
+                let value = this.world.choice(this.world.keep(value));
+                this.world.scope.set(Space::Variable, this.world.keep(name), value, true);
             }
             match step.code {
-                Code::Shell(text) => resolver.run_code(Language::Bash, resolver.keep(text), &[]),
-                Code::Script(text, arguments) => resolver.run_script_text(resolver.keep(text), arguments),
+                Code::Shell(text) => {
+                    this.runner.run_code(this.world, Language::Bash, this.world.keep(text), &[])
+                }
+                Code::Script(text, arguments) => this.run_script_text(this.world.keep(text), arguments),
                 Code::Command(words) => {
-                    let words: Vec<_> = words.iter().map(|word| resolver.keep(word)).collect();
-                    resolver.invoke(resolver.arena.alloc_slice_copy(&words));
+                    let words: Vec<_> = words.iter().map(|word| this.world.keep(word)).collect();
+                    this.runner.invoke(this.world, this.world.slice(&words));
                 }
                 Code::Captured(text) => {
-                    let text = resolver.keep(text);
+                    let text = this.world.keep(text);
                     let (output, ()) =
-                        resolver.capture(|resolver| resolver.run_code(Language::Bash, text, &[]));
-                    return resolver.text_of(output).into();
+                        this.capture(|this| this.runner.run_code(this.world, Language::Bash, text, &[]));
+                    return this.world.text_of(output).into();
                 }
             }
             String::new()
@@ -186,6 +208,6 @@ impl Machine for Resolver<'_> {
     }
 
     fn refuse(&mut self, limit: Limit) {
-        Resolver::refuse(self, limit);
+        self.world.refuse(limit);
     }
 }

@@ -7,7 +7,7 @@ mod make;
 mod mise;
 mod package;
 
-pub use self::machine::State;
+pub use self::machine::{follow, review};
 use crate::arguments::Arguments;
 use crate::limits::Limit;
 use crate::pack::ArchivedScripts;

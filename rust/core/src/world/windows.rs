@@ -1,13 +1,13 @@
 //! What PowerShell and cmd share: Windows' environment, command lines and file searches.
 
-use crate::eval::Resolver;
-use crate::eval::invoke::program_name;
 use crate::files::Node;
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
-use crate::state::scope::{Choices, Space, UNKNOWN_CHOICE};
 use crate::text::{ANY_DEPTH, EVERY_NAME, SOME_WORD, is_glob};
+use crate::world::World;
+use crate::world::calls::program_name;
+use crate::world::scope::{Choices, Space, UNKNOWN_CHOICE};
 
 /// Splits a command line at `separators` outside quotes, and keeps the quotes.
 pub fn split_quoted<'t>(line: &'t str, separators: &str) -> impl Iterator<Item = &'t str> {
@@ -60,9 +60,9 @@ pub fn is_batch_file(word: &str) -> bool {
     matches("*.bat|*.cmd", word)
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> World<'a> {
     /// The words that `program` finds in a command line. cmd reads the line itself, so it gets the quotes too.
-    pub(crate) fn words_for(&self, program: &str, line: &'a str) -> Vec<&'a str> {
+    pub fn words_for(&self, program: &str, line: &'a str) -> Vec<&'a str> {
         if is_batch_file(program) && self.look_up(self.keep(program)).is_none()
             || program_name(program).eq_ignore_ascii_case("cmd")
         {
@@ -72,7 +72,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// An environment variable, in any letter case. Those that Windows always sets have their usual values.
-    pub(crate) fn environment(&self, name: &'a str) -> Choices<'a> {
+    pub fn environment(&self, name: &'a str) -> Choices<'a> {
         let upper = self.keep(&name.to_uppercase());
         if let Some(binding) = [upper, name].iter().find_map(|name| self.scope.get(Space::Variable, name)) {
             return binding.choices;
@@ -96,32 +96,32 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    pub(crate) fn set_environment(&mut self, name: &str, choices: Choices<'a>) {
+    pub fn set_environment(&mut self, name: &str, choices: Choices<'a>) {
         self.scope.set(Space::Variable, self.keep(&name.to_uppercase()), choices, true);
     }
 
-    pub(crate) fn temp_folder_named(&self, name: &str) -> &'a str {
+    pub fn temp_folder_named(&self, name: &str) -> &'a str {
         [name, "TEMP", "TMPDIR"].iter().find_map(|name| self.temp_variable(name)).unwrap_or("/tmp")
     }
 
     /// The script that a command name stands for once one of `extensions` is added.
-    pub(crate) fn script_named(&mut self, name: &str, extensions: &[&str]) -> Option<&'a str> {
+    pub fn script_named(&mut self, name: &str, extensions: &[&str]) -> Option<&'a str> {
         if paths::name(&self.as_path(name)).contains('.') {
             return None;
         }
         extensions.iter().find_map(|extension| {
-            let word = self.keep(&[name, extension].concat());
+            let word = self.concat(&[name, extension]);
             let path = self.locate(word, true);
-            (self.node(path) == Node::File || self.was_written(path)).then_some(word)
+            (self.disk().node(path) == Node::File || self.disk().written(path).is_some()).then_some(word)
         })
     }
 
     /// Globs for what a search of `word` finds: the entries of a folder, or the matches of a pattern.
     /// `names` narrows the search, unless it is empty.
-    pub(crate) fn search(&mut self, word: &str, names: &[&'a str], at_any_depth: bool) -> Vec<&'a str> {
+    pub fn search(&mut self, word: &str, names: &[&'a str], at_any_depth: bool) -> Vec<&'a str> {
         let word = self.as_path(word);
         let (name, located) = (paths::name(&word), self.locate(&word, true));
-        if self.node(located) == Node::File {
+        if self.disk().node(located) == Node::File {
             return vec![self.keep(&word)];
         }
         let (folder, pattern) = if is_glob(name) {
@@ -136,7 +136,11 @@ impl<'a> Resolver<'a> {
         };
         let folder = if at_any_depth { join(folder, ANY_DEPTH) } else { folder.into() };
         self.spend(names.len() * (1 + folder.len() / 16));
-        names.iter().take_while(|_| !self.stopped).map(|name| self.keep(&join(&folder, name))).collect()
+        names
+            .iter()
+            .take_while(|_| !self.budget.is_stopped())
+            .map(|name| self.keep(&join(&folder, name)))
+            .collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What must have succeeded or failed for a command to be reached.
 
-use super::Resolver;
+use crate::world::World;
 
 /// A report lists no more than this many, the latest first.
 const MOST_REPORTED: usize = 64;
@@ -59,9 +59,9 @@ impl Endings {
     }
 }
 
-impl Resolver<'_> {
+impl World<'_> {
     /// Ends a part whose exit status is that of `command`, or tells nothing.
-    pub(crate) fn note_ending(&mut self, command: Option<usize>) -> Implied {
+    pub fn note_ending(&mut self, command: Option<usize>) -> Implied {
         let (outer, endings) = (self.context.premises, &mut self.endings);
         let mut with = |succeeded| {
             endings.lists.extend(command.map(|command| (command, succeeded, outer)));

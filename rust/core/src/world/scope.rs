@@ -4,9 +4,9 @@
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use crate::eval::Script;
 use crate::parse::bash::tree::Command;
 use crate::text::UNKNOWN_WORD;
+use crate::world::context::Script;
 
 /// An array; a scalar has one element.
 pub type Value<'a> = &'a [&'a str];
@@ -51,23 +51,33 @@ pub struct Mark(usize);
 /// What a branch did: the last binding of each key that it changed.
 pub type Changes<'a> = FxHashMap<Key<'a>, Option<Binding<'a>>>;
 
-#[derive(Default)]
-pub struct Scope<'a> {
-    bindings: FxHashMap<Key<'a>, Binding<'a>>,
-    journal: Vec<(Key<'a>, Option<Binding<'a>>)>,
-    /// The current process; it sees what outer ones exported.
-    pub process: usize,
-    /// The first process on the current host; it sees nothing of outer ones.
+#[derive(Clone, Copy, Default)]
+pub struct Process {
+    /// How deeply it is nested. It sees what outer ones exported.
+    pub depth: usize,
+    /// The depth of the first process on its host, which sees nothing of outer ones.
     pub first_on_host: usize,
 }
 
+pub struct Scope<'a> {
+    arena: &'a Bump,
+    bindings: FxHashMap<Key<'a>, Binding<'a>>,
+    journal: Vec<(Key<'a>, Option<Binding<'a>>)>,
+    pub process: Process,
+}
+
 impl<'a> Scope<'a> {
+    pub fn new(arena: &'a Bump) -> Self {
+        Scope { arena, bindings: FxHashMap::default(), journal: Vec::new(), process: Process::default() }
+    }
+
     pub fn get(&self, space: Space, name: &'a str) -> Option<Binding<'a>> {
         self.bindings.get(&(space, name)).copied().filter(|binding| self.sees(binding))
     }
 
     fn sees(&self, binding: &Binding) -> bool {
-        binding.process == self.process || binding.exported && binding.process >= self.first_on_host
+        binding.process == self.process.depth
+            || binding.exported && binding.process >= self.process.first_on_host
     }
 
     pub fn exported(&self) -> impl Iterator<Item = (&'a str, Choices<'a>)> {
@@ -88,14 +98,17 @@ impl<'a> Scope<'a> {
     /// Sets a value. A variable that is exported stays so.
     pub fn set(&mut self, space: Space, name: &'a str, choices: Choices<'a>, export: bool) {
         let exported = export || self.get(space, name).is_some_and(|old| old.exported);
-        self.bind((space, name), Some(Binding { choices, exported, bodies: &[], process: self.process }));
+        self.bind(
+            (space, name),
+            Some(Binding { choices, exported, bodies: &[], process: self.process.depth }),
+        );
     }
 
     /// Child shells see the function too, since `export -f` can make it so.
     pub fn define(&mut self, name: &'a str, bodies: &'a [(&'a Command<'a>, Option<&'a Script<'a>>)]) {
         self.bind(
             (Space::Function, name),
-            Some(Binding { choices: &[], exported: true, bodies, process: self.process }),
+            Some(Binding { choices: &[], exported: true, bodies, process: self.process.depth }),
         );
     }
 
@@ -133,7 +146,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Applies branches of which any one may have run. Returns the keys that now have other values.
-    pub fn merge(&mut self, arena: &'a Bump, branches: &[Changes<'a>]) -> Vec<Key<'a>> {
+    pub fn merge(&mut self, branches: &[Changes<'a>]) -> Vec<Key<'a>> {
         let mut outcomes: FxHashMap<Key, Vec<Option<Binding>>> = FxHashMap::default();
         for (&key, &binding) in branches.iter().flatten() {
             outcomes.entry(key).or_default().push(binding);
@@ -144,7 +157,7 @@ impl<'a> Scope<'a> {
             if bindings.len() < branches.len() {
                 bindings.insert(0, old);
             }
-            let merged = self.union(arena, key.0, &bindings);
+            let merged = self.union(key.0, &bindings);
             if old.is_none_or(|old| old.choices != merged.choices) {
                 altered.push(key);
             }
@@ -154,15 +167,15 @@ impl<'a> Scope<'a> {
     }
 
     /// Makes all that happened since `mark` something that may not have happened.
-    pub fn weaken(&mut self, arena: &'a Bump, mark: Mark) -> Vec<Key<'a>> {
+    pub fn weaken(&mut self, mark: Mark) -> Vec<Key<'a>> {
         if self.journal_length(mark) == 0 {
             return Vec::new();
         }
         let changes = self.take(mark);
-        self.merge(arena, &[changes, Changes::default()])
+        self.merge(&[changes, Changes::default()])
     }
 
-    fn union(&self, arena: &'a Bump, space: Space, bindings: &[Option<Binding<'a>>]) -> Binding<'a> {
+    fn union(&self, space: Space, bindings: &[Option<Binding<'a>>]) -> Binding<'a> {
         let unset: Choices = if space == Space::Variable { UNKNOWN_CHOICE } else { EMPTY_LIST };
         let values = bindings.iter().flat_map(|binding| binding.map_or(unset, |binding| binding.choices));
         let bodies: Vec<_> = bindings
@@ -173,12 +186,17 @@ impl<'a> Scope<'a> {
             .copied()
             .collect();
         Binding {
-            choices: distinct(arena, values.copied()),
+            choices: distinct(self.arena, values.copied()),
             exported: bindings.iter().flatten().any(|binding| binding.exported),
-            bodies: arena.alloc_slice_copy(&bodies),
-            process: self.process,
+            bodies: self.arena.alloc_slice_copy(&bodies),
+            process: self.process.depth,
         }
     }
+}
+
+/// The text of a scalar with one possible value. Anything else is unknown.
+pub fn only_text<'a>(choices: Choices<'a>) -> &'a str {
+    if let [[text]] = choices { text } else { UNKNOWN_WORD }
 }
 
 /// The distinct values; those past the limit become one unknown.

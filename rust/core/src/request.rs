@@ -1,0 +1,48 @@
+//! What a caller asks the core to analyse.
+
+use crate::pack::Host;
+use crate::payload::Call;
+
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    pub command: &'a str,
+    /// The command is judged as each of these.
+    pub shells: &'a [String],
+    /// Files that an editing tool would change.
+    pub edits: &'a [String],
+    pub cwd: &'a str,
+    /// Where the agent works.
+    pub project: &'a str,
+    pub host: Host,
+    /// Match the rules that no profile turns on, too.
+    pub every_rule: bool,
+    /// Report every invocation, not only those with findings.
+    pub invocations: bool,
+    /// Given in place of `shells` when the command is the text of a file.
+    pub review: Option<Review<'a>>,
+}
+
+impl<'a> From<&'a Call> for Request<'a> {
+    fn from(call: &'a Call) -> Self {
+        Request {
+            command: call.command().unwrap_or_default(),
+            shells: &call.shells,
+            edits: &call.edits,
+            cwd: &call.cwd,
+            project: &call.project,
+            host: if call.remote { Host::Remote } else { Host::Local },
+            ..Request::default()
+        }
+    }
+}
+
+/// What a file's text is. All of it is judged, and the scripts and tasks that it starts are not followed.
+#[derive(Clone, Copy)]
+pub enum Review<'a> {
+    /// A whole script in this language and at this path, which may be given any arguments.
+    Script(&'a str, &'a str),
+    /// Commands that another kind of file holds, such as a step of a CI job.
+    Step(&'a str),
+    Makefile(&'a str),
+    Package(&'a str),
+}

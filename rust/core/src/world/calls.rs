@@ -1,0 +1,127 @@
+//! A call of one program: its entry in the packs, its words, and how it ends.
+
+use crate::arguments::Arguments;
+use crate::database::entries::{ArchivedEntry, ArchivedMatcher};
+use crate::pattern::matches;
+use crate::report::Described;
+use crate::world::World;
+
+pub struct Invoked<'a> {
+    /// The program's name in the packs.
+    pub name: &'a str,
+    pub entry: Option<&'a ArchivedEntry>,
+    pub argv: &'a [&'a str],
+    pub arguments: Arguments<'a>,
+    pub index: usize,
+    /// Whether it has had an effect on a path.
+    pub changes: bool,
+    /// Whether it is taken to succeed, as making a folder is.
+    pub succeeds: bool,
+    /// The directory before the program's own options changed it.
+    pub started_in: &'a str,
+    pub described: Option<Described>,
+}
+
+impl<'a> Invoked<'a> {
+    pub fn matchers(&self) -> &'a [ArchivedMatcher] {
+        self.entry.map_or(&[], |entry| &entry.matchers)
+    }
+
+    /// Help and dry runs. On macOS, a `--help` after a file is one more file.
+    pub fn is_harmless(&self) -> bool {
+        let arguments = &self.arguments;
+        let takes_files =
+            || arguments.grammars.iter().any(|(grammar, taken)| *taken == 0 && !grammar.effects.is_empty());
+        let asks_help = arguments.surely_has("--help")
+            && (!takes_files() || self.argv[..=arguments.leading].contains(&"--help"));
+        asks_help
+            || arguments.grammars.iter().any(|&(grammar, taken)| {
+                let excuses = |word| arguments.surely_has(word) || arguments.is_only_operand(word, taken);
+                grammar.harmless.iter().any(|word| excuses(word.as_str()))
+            })
+    }
+}
+
+/// How a command ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Outcome {
+    #[default]
+    Succeeds,
+    Fails,
+    /// An ordinary program, which is run in order to succeed.
+    Likely,
+    Undecided,
+}
+
+impl Outcome {
+    pub fn negated(self) -> Outcome {
+        match self {
+            Outcome::Succeeds => Outcome::Fails,
+            Outcome::Fails => Outcome::Succeeds,
+            _ => Outcome::Undecided,
+        }
+    }
+}
+
+impl<'a> World<'a> {
+    pub fn new_call(
+        &mut self,
+        name: &'a str,
+        entry: Option<&'a ArchivedEntry>,
+        argv: &'a [&'a str],
+        arguments: Arguments<'a>,
+    ) -> Invoked<'a> {
+        self.calls += 1;
+        let (name, index) = (entry.map_or(name, |entry| &entry.name), self.calls);
+        Invoked {
+            name,
+            entry,
+            argv,
+            arguments,
+            index,
+            changes: false,
+            succeeds: false,
+            started_in: self.directory(),
+            described: None,
+        }
+    }
+
+    /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.
+    pub fn pseudo_call(&mut self, name: &'static str, operand: &'a str) -> Invoked<'a> {
+        let mut arguments = Arguments::none(self.arena);
+        arguments.operands.push(operand);
+        self.new_call(name, self.database.program(name), self.arena.alloc([name, operand]), arguments)
+    }
+
+    /// The entry for a program word, and what a `*` in the entry's name stands for.
+    pub fn look_up(&self, word: &'a str) -> Option<(&'a ArchivedEntry, &'a str)> {
+        let mut name = program_name(word);
+        if name.len() > 64 {
+            return None;
+        }
+        if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            name = self.keep(&name.to_ascii_lowercase());
+        }
+        let exact = |name: &str| self.database.program(name).map(|entry| (entry, ""));
+        // An npm package's scope is no folder: `@railway/cli@4` is not `cli`.
+        let scoped = || exact(&word[..=word.strip_prefix('@')?.split('@').next()?.len()]);
+        scoped().or_else(|| exact(name)).or_else(|| {
+            let unversioned = name
+                .split('@')
+                .next()?
+                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+            let family = || {
+                let (family, member) = name.split_at(name.find(['.', '-'])? + 1);
+                Some((self.database.program(&[family, "*"].concat())?, member))
+            };
+            (unversioned.len() < name.len()).then(|| exact(unversioned)).flatten().or_else(family)
+        })
+    }
+}
+
+/// `git` for `/usr/bin/git` and `C:\Git\git.exe`.
+pub fn program_name(word: &str) -> &str {
+    let name = &word[word.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1)..];
+    let (stem, extension) = name.split_at_checked(name.len().saturating_sub(4)).unwrap_or((name, ""));
+    if extension.starts_with('.') && matches(".exe|.cmd|.bat|.com", extension) { stem } else { name }
+}

@@ -1,0 +1,231 @@
+//! What a running command can see and change: variables, the directory, streams and the disk.
+//!
+//! Shells, models of programs and the matcher all work on one [`World`]. It runs nothing and knows no rule.
+
+pub mod calls;
+pub mod context;
+mod directory;
+pub mod nesting;
+pub mod premises;
+pub mod scope;
+pub mod streams;
+pub mod windows;
+
+use bumpalo::Bump;
+
+use crate::budget::Budget;
+use crate::database::Database;
+use crate::disk::kinds::Classifier;
+use crate::disk::{Disk, Overlay};
+use crate::files::Files;
+use crate::limits::Limit;
+use crate::locations::Machine;
+use crate::origins::Origins;
+use crate::pack::Host;
+use crate::paths::places::Places;
+use crate::request::Request;
+use crate::text::{is_known, unglobbed};
+use crate::world::calls::Invoked;
+use crate::world::context::{Context, Site};
+use crate::world::premises::Endings;
+use crate::world::scope::{Choices, Mark, Scope, Space, UNKNOWN_CHOICE, distinct, only_text};
+use crate::world::streams::Chunk;
+
+const REMOTE_HOME: &str = "/home/remote-user";
+/// How often a loop's body is followed before what it still changes becomes unknown.
+const PASSES: usize = 2;
+
+pub struct World<'a> {
+    pub arena: &'a Bump,
+    pub origins: &'a Origins,
+    pub database: &'a Database,
+    pub request: Request<'a>,
+    pub scope: Scope<'a>,
+    pub context: Context<'a>,
+    pub endings: Endings,
+    pub budget: Budget,
+    /// How many things so far may have changed a file or a ref.
+    pub changes: usize,
+    pub notes: Notes<'a>,
+    machine: &'a Machine,
+    files: &'a mut Files,
+    overlay: Overlay<'a>,
+    /// Standard output so far, if anything reads it.
+    output: Option<Vec<Chunk<'a>>>,
+    calls: usize,
+}
+
+/// What the report must mention about the input, whatever the rules say.
+#[derive(Default)]
+pub struct Notes<'a> {
+    /// Whether a syntax error was passed over.
+    pub recovered: bool,
+    pub scripts: Vec<&'a str>,
+    /// The limits that were passed and are not reported yet, each as a call of `dcg:limit`.
+    pub limits: Vec<(Invoked<'a>, Site<'a>)>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(
+        arena: &'a Bump,
+        origins: &'a Origins,
+        database: &'a Database,
+        machine: &'a Machine,
+        files: &'a mut Files,
+        request: Request<'a>,
+    ) -> Self {
+        let Request { command, host, .. } = request;
+        let mut world = World {
+            arena,
+            origins,
+            database,
+            request,
+            machine,
+            files,
+            scope: Scope::new(arena),
+            context: Context { text: command, typed: command, host, ..Context::default() },
+            endings: Endings::default(),
+            budget: Budget::default(),
+            changes: 0,
+            notes: Notes::default(),
+            overlay: Overlay::new(request.project),
+            output: None,
+            calls: 0,
+        };
+        world.budget.add_input(command.len());
+        world.set_directories(world.choice(request.cwd));
+        world
+    }
+
+    pub fn keep(&self, text: &str) -> &'a str {
+        self.arena.alloc_str(text)
+    }
+
+    pub fn concat(&self, texts: &[&str]) -> &'a str {
+        self.keep(&texts.concat())
+    }
+
+    pub fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+
+    /// Words as one text that is to be parsed again.
+    pub fn join_code(&self, words: &[&'a str], separator: &str) -> &'a str {
+        let code = self.keep(&unglobbed(&words.join(separator)));
+        let command = self.context.text;
+        // A variable's value may have been written far away, and a span must not stretch from there to here.
+        let written = |word| self.origins.trace(word, command).map_or(command, |_| word);
+        let pieces = |word| [(unglobbed(word).len(), written(word)), (separator.len(), "")];
+        self.origins.note(code, words.iter().copied().flat_map(pieces));
+        code
+    }
+
+    /// A scalar with one possible value.
+    pub fn choice(&self, text: &'a str) -> Choices<'a> {
+        self.arena.alloc([&self.arena.alloc([text])[..]])
+    }
+
+    /// A scalar that may be any of these.
+    pub fn any_of(&self, texts: &[&'a str]) -> Choices<'a> {
+        distinct(self.arena, self.slice(texts).chunks(1))
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.context.host == Host::Local
+    }
+
+    pub fn home(&self) -> &'a str {
+        if self.is_local() { &self.machine.home } else { REMOTE_HOME }
+    }
+
+    pub fn temp_variable(&self, name: &str) -> Option<&'a str> {
+        self.machine
+            .temp
+            .iter()
+            .find(|(variable, _)| *variable == name && self.is_local())
+            .map(|(_, folder)| folder.as_str())
+    }
+
+    /// The environment of a program started here. A variable with several possible values is unknown.
+    pub fn exported(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.scope.exported().map(|(name, choices)| (name, only_text(choices)))
+    }
+
+    pub fn disk(&mut self) -> Disk<'_, 'a> {
+        let (is_local, is_certain) = (self.is_local(), !self.context.uncertain);
+        Disk::new(self.arena, self.files, &mut self.overlay, &mut self.budget, is_local, is_certain)
+    }
+
+    pub fn places(&self) -> Places<'a> {
+        Places::new(self.database, self.home())
+    }
+
+    pub fn classifier(&mut self) -> Classifier<'_, 'a> {
+        Classifier::new(self.places(), self.home(), self.machine, self.disk())
+    }
+
+    /// Counts work. Returns whether to go on.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        if !self.budget.charge(steps) {
+            self.refuse(Limit::Work);
+        }
+        !self.budget.is_stopped()
+    }
+
+    /// Gives up on the command, with a finding that names the limit.
+    pub fn refuse(&mut self, limit: Limit) {
+        if self.budget.stop() {
+            self.note_limit(limit);
+        }
+    }
+
+    #[cold]
+    fn note_limit(&mut self, limit: Limit) {
+        let call = self.pseudo_call("dcg:limit", limit.name());
+        let site = self.site(&call);
+        self.notes.limits.push((call, site));
+    }
+
+    /// A syntax error does not count in text with an unknown part, which may be its cause.
+    pub fn note_parsed(&mut self, source: &str, recovered: bool, too_deep: bool) {
+        self.notes.recovered |= recovered && is_known(source);
+        if too_deep {
+            self.refuse(Limit::Nesting);
+        }
+    }
+
+    pub fn list_file(&mut self, path: &'a str) {
+        if !self.notes.scripts.contains(&path) {
+            self.notes.scripts.push(path);
+        }
+    }
+
+    /// Whether a review leaves this file to be reviewed by itself: it is on disk, and the text did not write it.
+    pub fn has_own_review(&mut self, word: &str) -> bool {
+        self.request.review.is_some() && matches!(self.open(word), [Chunk::File(_)])
+    }
+
+    /// Whether `source` is the whole text under review.
+    pub fn is_reviewed(&self, source: &str) -> bool {
+        self.request.review.is_some() && std::ptr::eq(source, self.request.command)
+    }
+
+    /// Ends pass number `pass` through a loop, which began at `mark`, in any shell.
+    pub fn needs_another_pass(&mut self, mark: Mark, pass: usize) -> bool {
+        let altered = self.scope.weaken(mark);
+        let is_last = pass + 1 >= PASSES || self.budget.is_low();
+        for &(space, name) in altered
+            .iter()
+            .filter(|&&(space, name)| is_last && (space == Space::Variable || name == "directory"))
+        {
+            let known = self.scope.get(space, name).unwrap_or_default().choices;
+            self.scope.set(
+                space,
+                name,
+                distinct(self.arena, known.iter().chain(UNKNOWN_CHOICE).copied()),
+                false,
+            );
+        }
+        pass < PASSES && !altered.is_empty() && !self.budget.is_low()
+    }
+}

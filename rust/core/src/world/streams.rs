@@ -1,0 +1,117 @@
+//! What flows through pipes, substitutions and redirections.
+
+use crate::files::Unreadable;
+use crate::limits::Limit;
+use crate::text::{UNKNOWN_WORD, is_literal};
+use crate::world::World;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Chunk<'a> {
+    Text(&'a str),
+    /// A file on disk, read only if something needs its content.
+    File(&'a str),
+}
+
+pub type Stream<'a> = &'a [Chunk<'a>];
+
+/// A line that is not known.
+pub const UNKNOWN_LINE: &str = "\u{FDD0}\n";
+pub const UNKNOWN_STREAM: Stream = &[Chunk::Text(UNKNOWN_LINE)];
+
+impl<'a> World<'a> {
+    /// The content of the file that a word names.
+    pub fn open(&mut self, word: &str) -> Stream<'a> {
+        if matches!(word, "-" | "/dev/stdin" | "/dev/fd/0") {
+            return self.context.stdin;
+        }
+        let path = self.locate(word, true);
+        match self.disk().written(path) {
+            Some(content) => content,
+            None if path == "/dev/null" => &[],
+            None if self.is_local() && is_literal(path) => self.arena.alloc([Chunk::File(path)]),
+            None => UNKNOWN_STREAM,
+        }
+    }
+
+    pub fn write_to(&mut self, word: &'a str, content: Stream<'a>, appends: bool) {
+        let path = self.locate(word, true);
+        if !path.starts_with("/dev/") || path.starts_with("/dev/fd/") {
+            self.disk().note_written(path, content, appends);
+        }
+    }
+
+    pub fn is_output_read(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// How many chunks have been printed.
+    pub fn printed(&self) -> usize {
+        self.output.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Marks all but the first `printed` chunks as output that may not come.
+    pub fn insert_unknown(&mut self, printed: usize) {
+        if let Some(output) = self.output.as_mut().filter(|output| output.len() > printed) {
+            output.insert(printed, UNKNOWN_STREAM[0]);
+        }
+    }
+
+    pub fn emit(&mut self, stream: &[Chunk<'a>]) {
+        if let Some(output) = &mut self.output {
+            output.extend(stream);
+            self.spend(stream.len());
+        }
+    }
+
+    pub fn emit_line(&mut self, text: &str) {
+        if self.is_output_read() {
+            self.emit(&[Chunk::Text(self.keep(text)), Chunk::Text("\n")]);
+        }
+    }
+
+    /// Prints a line that is not known. It stands for output that cannot be seen, or that may not come.
+    pub fn emit_unknown(&mut self) {
+        if self.output.as_ref().is_some_and(|output| !output.ends_with(UNKNOWN_STREAM)) {
+            self.emit(UNKNOWN_STREAM);
+        }
+    }
+
+    /// The stream as text. A file that cannot be read is unknown.
+    pub fn text_of(&mut self, stream: Stream<'a>) -> &'a str {
+        self.read_stream(stream).unwrap_or(UNKNOWN_WORD)
+    }
+
+    /// The text of a stream that is to be run. What is too large to read is refused, not skipped.
+    pub fn code_in(&mut self, stream: Stream<'a>) -> &'a str {
+        self.read_stream(stream).unwrap_or_else(|fault| {
+            if fault == Unreadable::TooLarge {
+                self.note_limit(Limit::Size);
+            }
+            UNKNOWN_WORD
+        })
+    }
+
+    fn read_stream(&mut self, stream: Stream<'a>) -> Result<&'a str, Unreadable> {
+        let mut texts = Vec::with_capacity(stream.len());
+        for piece in stream {
+            texts.push(match *piece {
+                Chunk::Text(text) => text,
+                Chunk::File(path) => match self.disk().read_file(path) {
+                    Err(Unreadable::NoText) => UNKNOWN_LINE,
+                    read => read?,
+                },
+            });
+        }
+        if let [only] = texts[..] {
+            return Ok(only);
+        }
+        let length: usize = texts.iter().map(|text| text.len()).sum();
+        if length > self.budget.longest_text() || !self.spend(length / 64) {
+            return Err(Unreadable::TooLarge);
+        }
+        let whole = self.keep(&texts.concat());
+        let written = |text| self.origins.trace(text, self.context.text).map_or("", |_| text);
+        self.origins.note(whole, texts.iter().map(|&text| (text.len(), written(text))));
+        Ok(whole)
+    }
+}
