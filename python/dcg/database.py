@@ -1,12 +1,10 @@
 """Builds the database that the gate reads, from the packs and the config."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from dcg import _core, agents, installation
 from dcg.config.loading import LoadedConfig
@@ -14,7 +12,7 @@ from dcg.config.rule_ids import unknown_rules
 from dcg.errors import DcgError
 from dcg.files import make_private_dir, nearest_folder, replace_file
 from dcg.model.rule import as_list
-from dcg.model.settings import Config
+from dcg.model.settings import Config, Settings
 from dcg.packs.custom import custom_packs
 from dcg.packs.library import Pack, builtin_packs
 from dcg.packs.selection import Selection, unknown_ids
@@ -23,7 +21,8 @@ from dcg.records import read_record, write_record
 _DATABASES_KEPT = 32
 
 
-class PacksInForce(NamedTuple):
+@dataclass(frozen=True)
+class PacksInForce:
     packs: list[Pack]
     selections: dict[str, dict[str, Selection]]
     """By `[projects]` folder, where "" is every other place; then by agent with a profile, or `default`."""
@@ -74,8 +73,8 @@ def compile_database(
     locations: _core.Locations, *, config_file: str | None = None, with_packs: Sequence[str] = ()
 ) -> bytes:
     config = LoadedConfig(locations, config_file)
-    values = config.values
-    packs, selections, pack_sources, warnings = packs_in_force(locations, config, with_packs)
+    found = packs_in_force(locations, config, with_packs)
+    packs, selections = found.packs, found.selections
     active = {
         (folder, agent): selection.active_rules(packs)
         for folder, by_agent in selections.items()
@@ -87,11 +86,14 @@ def compile_database(
         for folder, by_agent in selections.items()
     }
     own_code = {path: _core.stamp(path) for path in (_core.__file__, sys.executable)}
+    settings = Settings(
+        **config.values, warnings=found.warnings, rules_off=rules_off, patterns=_patterns(packs)
+    )
     description = {
         "identity": locations.identity,
-        "sources": own_code | config.sources.stamps | pack_sources,
+        "sources": own_code | config.sources.stamps | found.sources,
         "python": installation.quick_start(),
-        "settings": values | {"warnings": warnings, "rules_off": rules_off, "patterns": _patterns(packs)},
+        "settings": settings,
         "shapes": agents.payload_shapes(),
         "packs": packs,
         "active": sorted(everywhere),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dcg import installation
-from dcg.cli.options import yes_option
+from dcg.cli.options import example, yes_option
 from dcg.cli.output import (
     confirm,
     echo_json,
@@ -33,6 +33,7 @@ _SHOWN = ("command", "cwd", "rules", "agent", "scope")
 
 
 @click.command("allow-once")
+@example("dcg allow-once 3fa9c1")
 @click.argument("words", metavar="[CODE | list | revoke CODE | clear]", nargs=-1)
 @click.option("--session", is_flag=True, help="Allow its rule for the rest of that agent's session.")
 @click.option("--force", is_flag=True, help="Needed to pass a limit that you set, or dcg's guard of itself.")
@@ -46,10 +47,6 @@ def command(
     """Let a denied command through once, in the folder where it was denied.
 
     With no CODE, list the recent denials and the passes that are still unused.
-
-    \b
-    Example:
-      dcg allow-once 3fa9c1
     """
     passes = Passes(installation.locations(os.sep).state_dir)
     match words:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dcg import installation
-from dcg.cli.options import DURATION, MOMENT, format_option, stacked
+from dcg.cli.options import DURATION, MOMENT, example, format_option, stacked
 from dcg.cli.output import echo_json, echo_table, name_native_rules, say, show_warnings
 from dcg.config.allowlist_file import allowlist_files
 from dcg.config.loading import LoadedConfig
@@ -38,31 +38,23 @@ _entry_options = stacked(
 
 
 @click.command("allow")
+@example('dcg allow core.git:branch-force-delete --reason "squash merges" --temporary 30d')
 @click.argument("rule")
 @_entry_options
 def allow(rule: str, **options: Any) -> None:
-    """Allow what RULE blocks: in this repository, or everywhere with --user.
-
-    \b
-    Example:
-      dcg allow core.git:branch-force-delete --reason "squash merges" --temporary 30d
-    """
+    """Allow what RULE blocks: in this repository, or everywhere with --user."""
     if fault := unknown_rule(rule.lower(), known_rule_ids(LoadedConfig(installation.locations(os.getcwd())))):
         raise DcgError(f"{fault}. To allow one command, use `dcg allowlist add-command`")
     _add("rule", rule.lower(), **options)
 
 
 @click.command("add-command")
+@example('dcg allowlist add-command "rm -rf generated" --reason "made by the build"')
 @click.argument("command")
 @click.option("--prefix", is_flag=True, help="Also allow it with more arguments.")
 @_entry_options
 def add_command(command: str, prefix: bool, **options: Any) -> None:
-    """Allow one COMMAND, but nothing else on a line that holds it.
-
-    \b
-    Example:
-      dcg allowlist add-command "rm -rf generated" --reason "made by the build"
-    """
+    """Allow one COMMAND, but nothing else on a line that holds it."""
     if not command.strip():
         raise click.BadParameter("it is empty", param_hint="COMMAND")
     if mask(command) != command:
@@ -74,15 +66,11 @@ def add_command(command: str, prefix: bool, **options: Any) -> None:
 
 
 @click.command("unallow")
+@example("dcg unallow core.git:branch-force-delete")
 @click.argument("target", metavar="RULE")
 @_layer_options
 def unallow(target: str, layer: str | None) -> None:
-    """Remove the entries for a RULE or a command.
-
-    \b
-    Example:
-      dcg unallow core.git:branch-force-delete
-    """
+    """Remove the entries for a RULE or a command."""
     changed = [file for file in allowlist_files(layer) if file.remove(target)]
     if not changed:
         raise DcgError(f"no entry is for {readable(target)}; `dcg allowlist list` shows them")
@@ -91,15 +79,11 @@ def unallow(target: str, layer: str | None) -> None:
 
 
 @click.command("list")
+@example("dcg allowlist list --format json")
 @_layer_options
 @format_option()
 def list_entries(layer: str | None, output_format: str) -> None:
-    """Show the entries that apply here.
-
-    \b
-    Example:
-      dcg allowlist list --format json
-    """
+    """Show the entries that apply here."""
     config = LoadedConfig(installation.locations(os.getcwd()))
     show_warnings(config.warnings)
     entries = [entry for entry in config.values["allowlist"] if layer in (None, entry["layer"])]
@@ -112,15 +96,11 @@ def list_entries(layer: str | None, output_format: str) -> None:
 
 
 @click.command("validate")
+@example("dcg allowlist validate --strict")
 @_layer_options
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def validate(layer: str | None, strict: bool) -> None:
-    """Check the allowlist files. Exits 1 if one is invalid.
-
-    \b
-    Example:
-      dcg allowlist validate --strict
-    """
+    """Check the allowlist files. Exits 1 if one is invalid."""
     try:
         allowlists = [file.read() for file in allowlist_files(layer)]
     except DcgError as error:
@@ -143,14 +123,10 @@ def validate(layer: str | None, strict: bool) -> None:
 
 
 @click.group("allowlist", invoke_without_command=True)
+@example('dcg allowlist add-command "rm -rf generated" --reason "made by the build"')
 @click.pass_context
 def command(context: click.Context) -> None:
-    """Manage lasting exceptions. With no subcommand, list them.
-
-    \b
-    Example:
-      dcg allowlist add-command "rm -rf generated" --reason "made by the build"
-    """
+    """Manage lasting exceptions. With no subcommand, list them."""
     if context.invoked_subcommand is None:
         context.invoke(list_entries, layer=None, output_format="pretty")
 

@@ -8,7 +8,7 @@ import tempfile
 import click
 
 from dcg import bench, installation
-from dcg.cli.options import format_option
+from dcg.cli.options import example, format_option
 from dcg.cli.output import echo_versioned, show_warnings
 
 _COMMANDS = {
@@ -23,6 +23,7 @@ _COMMANDS = {
 
 
 @click.command("bench")
+@example("dcg bench --max-ms 5")
 @click.option(
     "-n", "--runs", type=click.IntRange(20), default=400, show_default=True, help="Allowed calls to time."
 )
@@ -32,10 +33,6 @@ def command(runs: int, max_ms: float | None, output_format: str) -> None:
     """Time whole hook processes here, with your config. A tenth as many denials are timed as allows.
 
     Nothing is run but dcg, and nothing is added to your history.
-
-    \b
-    Example:
-      dcg bench --max-ms 5
     """
     gate, cwd = installation.gate_path(), os.getcwd()
     timings, warnings = {}, []

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from dcg import _core, installation
-from dcg.cli.options import FILE, Setup, format_option, yes_option
+from dcg.cli.options import FILE, Setup, example, format_option, yes_option
 from dcg.cli.output import LONG_LINE, confirm, echo_json, echo_lines, echo_versioned, say
 from dcg.config import reference
 from dcg.config.loading import LoadedConfig
@@ -22,18 +22,14 @@ from dcg.policy import modes
 
 
 @click.command("config")
+@example("dcg config --check")
 @click.option("-c", "--config", "file", type=FILE, help="In place of yours.")
 @click.option("--check", is_flag=True, help="Print only the warnings, and exit 1 if there are any.")
 @click.option("--schema", is_flag=True, help="Print the JSON Schema of a config file.")
 @click.option("--reference", "as_table", is_flag=True, help="Describe every setting, in Markdown.")
 @format_option()
 def command(file: str | None, check: bool, schema: bool, as_table: bool, output_format: str) -> None:
-    """Show each setting that is in force here, and where it came from.
-
-    \b
-    Example:
-      dcg config --check
-    """
+    """Show each setting that is in force here, and where it came from."""
     if schema:
         return echo_json(reference.schema())
     if as_table:
@@ -71,15 +67,11 @@ def _settings(config: LoadedConfig) -> Iterator[tuple[str, Any, list[str]]]:
 
 
 @click.command("trust")
+@example("dcg trust")
 @click.option("--revoke", is_flag=True, help="Stop trusting this repository's files.")
 @yes_option
 def trust(revoke: bool, yes: bool) -> None:
-    """Let this repository's dcg files loosen the guard, for as long as they stay as they are now.
-
-    \b
-    Example:
-      dcg trust
-    """
+    """Let this repository's dcg files loosen the guard, for as long as they stay as they are now."""
     locations = installation.locations(os.getcwd())
     repository = _core.find_repository(os.getcwd())
     if repository is None:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from dcg.cli.options import format_option
+from dcg.cli.options import example, format_option
 from dcg.cli.output import echo_json
 from dcg.cli.setting_up import Dialogue, agent_option, named_agents, yes_option
 from dcg.history.masking import mask
@@ -18,17 +18,13 @@ _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 
 
 @click.command()
+@example("dcg doctor --fix")
 @format_option()
 @agent_option
 @click.option("--fix", is_flag=True, help="Install again each hook that is missing or faulty.")
 @yes_option
 def command(output_format: str, named: tuple[str, ...], fix: bool, yes: bool) -> None:
-    """Score the set-up by layer. Exits 1 when an agent that can be guarded is not.
-
-    \b
-    Example:
-      dcg doctor --fix
-    """
+    """Score the set-up by layer. Exits 1 when an agent that can be guarded is not."""
     workspace = Workspace()
     present = named_agents(named) or agents_in_use(workspace.root)
     checks, fixed = doctor.examine(workspace, present), []

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from dcg import _core
-from dcg.cli.options import Setup, format_option, pass_setup, shell_option
+from dcg.cli.options import Setup, example, format_option, pass_setup, shell_option
 from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.verdict_json import describe_invocation, describe_ruling, describe_verdict
 from dcg.display import readable
@@ -19,17 +19,13 @@ _SECONDS_TO_MEASURE = 10
 
 
 @click.command("explain")
+@example("""dcg explain 'd=src; rm -rf "$d"'""")
 @click.argument("command")
 @shell_option
 @format_option("compact")
 @pass_setup
 def command(setup: Setup, command: str, shell: Any, output_format: str) -> None:
-    """Show what COMMAND would run, what matched and why. Nothing is run.
-
-    \b
-    Example:
-      dcg explain 'd=src; rm -rf "$d"'
-    """
+    """Show what COMMAND would run, what matched and why. Nothing is run."""
     guard = setup.guard()
     show_explanation(guard, command, guard.check(command, shell=shell, explain=True), output_format)
 

@@ -12,7 +12,7 @@ import click
 
 from dcg import agents
 from dcg.cli.history_export import write_events
-from dcg.cli.options import COUNT, SINCE, UNTIL, format_option, json_option, stacked, yes_option
+from dcg.cli.options import COUNT, SINCE, UNTIL, example, format_option, json_option, stacked, yes_option
 from dcg.cli.output import confirm, echo_table, echo_versioned, local_time, say
 from dcg.cli.stats import configured_spool, stats
 from dcg.config.times import DAY
@@ -32,6 +32,7 @@ _filters = stacked(
 
 
 @click.group("history", invoke_without_command=True)
+@example("dcg history --outcome deny --since 7d")
 @_filters
 @click.option("-n", "--limit", type=COUNT, help="At most this many. A table shows 50; 0 is all.")
 @format_option("jsonl", "csv")
@@ -40,12 +41,7 @@ _filters = stacked(
 def command(
     context: click.Context, /, output_format: str, as_json: bool, limit: int | None, **filters: Any
 ) -> None:
-    """Show what dcg has found, newest first.
-
-    \b
-    Example:
-      dcg history --outcome deny --since 7d
-    """
+    """Show what dcg has found, newest first."""
     if context.invoked_subcommand:
         if limit is not None or any(filters.values()):
             raise click.UsageError("put the options after the subcommand")
@@ -64,18 +60,14 @@ def command(
 
 
 @command.command("export")
+@example("dcg history export --format csv --output findings.csv")
 @_filters
 @click.option("-n", "--limit", type=COUNT, help="At most this many.")
 @click.option("-f", "--format", "form", type=click.Choice(["json", "jsonl", "csv"], False), default="json")
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="A file, in place of standard output.")
 @click.option("--compress", is_flag=True, help="Write gzip.")
 def export(form: str, output: str | None, compress: bool, **filters: Any) -> None:
-    """Write findings as JSON, JSON Lines or CSV.
-
-    \b
-    Example:
-      dcg history export --format csv --output findings.csv
-    """
+    """Write findings as JSON, JSON Lines or CSV."""
     with open_history(configured_spool()) as history, contextlib.ExitStack() as stack:
         stream: Any = sys.stdout
         if output:
@@ -90,16 +82,12 @@ def export(form: str, output: str | None, compress: bool, **filters: Any) -> Non
 
 
 @command.command("prune")
+@example("dcg history prune --older-than-days 30")
 @click.option("--older-than-days", "days", type=COUNT, required=True)
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @yes_option
 def prune(days: int, dry_run: bool, yes: bool) -> None:
-    """Delete old findings now.
-
-    \b
-    Example:
-      dcg history prune --older-than-days 30
-    """
+    """Delete old findings now."""
     before = time.time() - days * DAY
     with open_history(configured_spool()) as history:
         count = history.count(before=before)
@@ -110,16 +98,12 @@ def prune(days: int, dry_run: bool, yes: bool) -> None:
 
 
 @command.command("check")
+@example("dcg history check --fix")
 @click.option("--fix", is_flag=True, help="Set a damaged store aside, so that a new one starts.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--strict", is_flag=True, hidden=True, expose_value=False)
 def check(fix: bool, as_json: bool) -> None:
-    """Check the store. Exits 1 if it is damaged.
-
-    \b
-    Example:
-      dcg history check --fix
-    """
+    """Check the store. Exits 1 if it is damaged."""
     spool, count = configured_spool(), 0
     try:
         with open_history(spool) as history:
@@ -137,15 +121,11 @@ def check(fix: bool, as_json: bool) -> None:
 
 
 @command.command("backup")
+@example("dcg history backup history-copy.db")
 @click.argument("path", type=click.Path(dir_okay=False))
 @click.option("-z", "--compress", is_flag=True, help="Write gzip.")
 def backup(path: str, compress: bool) -> None:
-    """Copy the store to a new file at PATH.
-
-    \b
-    Example:
-      dcg history backup history-copy.db
-    """
+    """Copy the store to a new file at PATH."""
     if os.path.lexists(path):
         raise DcgError(f"{path} exists already")
     with open_history(configured_spool()) as history, contextlib.closing(sqlite3.connect(":memory:")) as copy:

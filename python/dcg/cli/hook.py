@@ -7,12 +7,13 @@ import sys
 import click
 
 from dcg import agents
-from dcg.cli.options import COUNT, Setup
+from dcg.cli.options import COUNT, Setup, example
 from dcg.errors import DcgError
 from dcg.replay import locating, payloads, reading, workers
 
 
 @click.command("hook")
+@example("dcg hook --batch < payloads.jsonl")
 @click.option("--batch", is_flag=True, help="Answer each line as soon as it is read.")
 @click.option("--parallel", is_flag=True, help="Use every core. Answers stay in order, but may be held back.")
 @click.option("--workers", "count", type=COUNT, default=0, help="With --parallel; 0 is one a core, up to 16.")
@@ -22,10 +23,6 @@ def command(batch: bool, parallel: bool, count: int, continue_on_error: bool, ag
     """Judge hook payloads, one on each line of standard input, and print a line of JSON for each.
 
     Nothing is recorded. Exits 0 whatever the verdicts are.
-
-    \b
-    Example:
-      dcg hook --batch < payloads.jsonl
     """
     if not batch and not parallel:
         # An agent that has this as its hook would run the command after any other status.

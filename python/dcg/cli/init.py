@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from dcg import agents
+from dcg.cli.options import example
 from dcg.cli.setting_up import Dialogue, change_options, named_agents, plan_removal
 from dcg.errors import DcgError
 from dcg.setup.layers import Layers, protection_advice
@@ -12,15 +13,11 @@ from dcg.setup.workspace import Workspace
 
 
 @click.command()
+@example("dcg init --dry-run")
 @change_options
 @click.option("--undo", is_flag=True, help="Take out what `dcg init` put in.")
 def command(named: tuple[str, ...], dry_run: bool, yes: bool, undo: bool) -> None:
-    """Set up four layers in this project: a rules-file line, native rules, the hook and a pre-push hook.
-
-    \b
-    Example:
-      dcg init --dry-run
-    """
+    """Set up four layers in this project: a rules-file line, native rules, the hook and a pre-push hook."""
     dialogue, workspace = Dialogue(yes, dry_run), Workspace()
     if workspace.root == Path.home():
         raise DcgError(

@@ -1,6 +1,7 @@
 """Options that several subcommands share, and the config that they choose."""
 
 import functools
+import inspect
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -68,6 +69,17 @@ def format_option(*others: str, names: str = "-f --format") -> Callable[[Functio
         callback=lambda _context, _option, value: "pretty" if value == "text" else value,
         help="The form of the output.",
     )
+
+
+def example(line: str) -> Callable[[Function], Function]:
+    """Ends a subcommand's help with an example."""
+
+    def add(command: Function) -> Function:
+        # `\b` keeps click from wrapping the paragraph.
+        command.__doc__ = f"{inspect.getdoc(command)}\n\n\b\nExample:\n  {line}"
+        return command
+
+    return add
 
 
 def stacked(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dcg import _core
-from dcg.cli.options import Setup, format_option, json_option, pass_setup
+from dcg.cli.options import Setup, example, format_option, json_option, pass_setup
 from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.packs import Listed, listed_packs
 from dcg.display import readable
@@ -21,28 +21,20 @@ _LEVELS = {"all": "wholly on", "critical": "only its critical rules are on", "of
 
 
 @click.group("pack")
+@example("dcg pack info platform.github")
 def command() -> None:
-    """Show, start or check one pack.
-
-    \b
-    Example:
-      dcg pack info platform.github
-    """
+    """Show, start or check one pack."""
 
 
 @command.command()
+@example("dcg pack info platform.github")
 @click.argument("pack_id", metavar="ID")
 @click.option("--no-patterns", is_flag=True, help="Leave out the rules.")
 @json_option
 @format_option()
 @pass_setup
 def info(setup: Setup, pack_id: str, no_patterns: bool, as_json: bool, output_format: str) -> None:
-    """Show a pack's rules, and which of them are on.
-
-    \b
-    Example:
-      dcg pack info platform.github
-    """
+    """Show a pack's rules, and which of them are on."""
     listed = _find(listed_packs(setup), pack_id.lower())
     rules = [
         {"id": rule_id, "enabled": listed.is_on(rule), **rule}
@@ -62,17 +54,13 @@ def info(setup: Setup, pack_id: str, no_patterns: bool, as_json: bool, output_fo
 
 
 @command.command()
+@example("dcg pack new acme.deploy")
 @click.argument("pack_id", metavar="ID")
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False), help="The file to write.  [default: ID.yaml]"
 )
 def new(pack_id: str, output: str | None) -> None:
-    """Write a working pack to start from. An existing file is never replaced.
-
-    \b
-    Example:
-      dcg pack new acme.deploy
-    """
+    """Write a working pack to start from. An existing file is never replaced."""
     from dcg.packs.file import id_fault
 
     if fault := id_fault(pack_id):
@@ -90,6 +78,7 @@ def new(pack_id: str, output: str | None) -> None:
 
 
 @command.command()
+@example("dcg pack validate acme.deploy.yaml")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @format_option()
@@ -97,10 +86,6 @@ def validate(files: tuple[str, ...], strict: bool, output_format: str) -> None:
     """Check pack files, and try each rule on its examples. Nothing is run.
 
     Exits 0 if all are valid, and 1 if not.
-
-    \b
-    Example:
-      dcg pack validate acme.deploy.yaml
     """
     from dcg.validation import review
 
@@ -121,13 +106,9 @@ def validate(files: tuple[str, ...], strict: bool, output_format: str) -> None:
 
 
 @command.command()
+@example("dcg pack schema > pack.schema.json")
 def schema() -> None:
-    """Print the JSON Schema of a pack, for editors.
-
-    \b
-    Example:
-      dcg pack schema > pack.schema.json
-    """
+    """Print the JSON Schema of a pack, for editors."""
     click.echo(pack_schema())
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from dcg import database, installation
-from dcg.cli.options import Setup, format_option, pass_setup
+from dcg.cli.options import Setup, example, format_option, pass_setup
 from dcg.cli.output import echo_json, show_warnings
 from dcg.config.loading import LoadedConfig
 from dcg.display import readable
@@ -55,16 +55,12 @@ def listed_packs(setup: Setup) -> list[Listed]:
 
 
 @click.command("packs")
+@example("dcg packs --enabled")
 @click.option("--enabled", is_flag=True, help="Only the packs that are wholly on.")
 @format_option()
 @pass_setup
 def command(setup: Setup, enabled: bool, output_format: str) -> None:
-    """List the rule packs, and how much of each is on: all, its critical rules, or none.
-
-    \b
-    Example:
-      dcg packs --enabled
-    """
+    """List the rule packs, and how much of each is on: all, its critical rules, or none."""
     every = [listed.summary() for listed in listed_packs(setup)]
     wholly_on = [summary for summary in every if summary["enabled"]]
     shown = wholly_on if enabled else every

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from dcg import agents
-from dcg.cli.options import COUNT, FILE, FOLDER, format_option, shell_option
+from dcg.cli.options import COUNT, FILE, FOLDER, example, format_option, shell_option
 from dcg.cli.output import echo_json, show_warnings
 from dcg.cli.replay_output import show
 from dcg.history.redaction import REDACTIONS
@@ -32,6 +32,7 @@ config_option = click.option(
 
 
 @click.command("replay")
+@example("dcg replay --config proposed.toml")
 @paths_argument
 @config_option
 @format_option()
@@ -56,10 +57,6 @@ def command(
 
     PATHS are transcripts or folders of them, shell history, JSON Lines with a `command` field, or `-`.
     Without any, your transcripts of Claude Code, Codex, Gemini CLI and Qwen Code are read.
-
-    \b
-    Example:
-      dcg replay --config proposed.toml
     """
     folder, agent = os.path.abspath(cwd or os.curdir), agents.adapter(agent).id
     summary = replay(paths, Options(folder, agent, **options))
@@ -67,6 +64,7 @@ def command(
 
 
 @click.command("simulate")
+@example("dcg simulate --file commands.txt")
 @click.option("-f", "--file", type=click.Path(exists=True, dir_okay=False, allow_dash=True), default="-")
 @format_option(names="-F --format")
 @config_option
@@ -84,12 +82,7 @@ def command(
 def simulate(
     file: str, output_format: str, proposed: str | None, hide: str, truncate: int, top: int, **limits: Any
 ) -> None:
-    """Replay a list of commands or hook payloads, one on each line, from standard input or a file.
-
-    \b
-    Example:
-      dcg simulate --file commands.txt
-    """
+    """Replay a list of commands or hook payloads, one on each line, from standard input or a file."""
     summary = replay([file], Options(os.getcwd(), proposed=proposed, limits=Limits(**limits)))
     redact(summary, hide, truncate)
     if output_format == "json" and top:

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from dcg.cli.options import COUNT, SINCE, UNTIL
+from dcg.cli.options import COUNT, SINCE, UNTIL, example
 from dcg.cli.output import say
 from dcg.cli.replay import config_option, paths_argument, replay
 from dcg.cli.stats import configured_spool
@@ -19,6 +19,7 @@ _OUTPUT = "dcg-report.html"
 
 
 @click.command("report")
+@example("dcg report --replay --output replay.html")
 @paths_argument
 @click.option("--replay", "is_replay", is_flag=True, help="Replay PATHS, or else your agents' transcripts.")
 @config_option
@@ -40,10 +41,6 @@ def command(
     """Write history, or a replay, as one web page that needs no network.
 
     PATHS are what `dcg replay` reads, or its saved JSON.
-
-    \b
-    Example:
-      dcg report --replay --output replay.html
     """
     is_replay = is_replay or bool(paths or proposed)
     if is_replay and (since is not None or until is not None):

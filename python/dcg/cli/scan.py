@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dcg.cli.options import Setup, pass_setup
+from dcg.cli.options import Setup, example, pass_setup
 from dcg.cli.output import echo_json, show_warnings
 from dcg.history.redaction import REDACTIONS
 from dcg.scan import output
@@ -35,6 +35,7 @@ def _choice(choices: tuple[str, ...]) -> "click.Choice[str]":
 
 
 @click.command("scan", cls=_Scan)
+@example("dcg scan --git-diff main...HEAD --format sarif")
 @click.argument("paths", nargs=-1)
 @click.option("--paths", "more_paths", metavar="PATH...", multiple=True, help="The same as PATHS.")
 @click.option("--staged", is_flag=True, help="Scan what is about to be committed.")
@@ -62,10 +63,6 @@ def command(
     With no PATHS it scans this folder. Exits 1 at the --fail-on level, and 2 on an error. Defaults come from
     .dcg/hooks.toml. `dcg scan install-pre-commit` makes git scan each commit, until `dcg scan
     uninstall-pre-commit`.
-
-    \b
-    Example:
-      dcg scan --git-diff main...HEAD --format sarif
     """
     guard = setup.guard()
     paths += more_paths

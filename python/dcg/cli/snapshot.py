@@ -4,7 +4,7 @@ import os
 
 import click
 
-from dcg.cli.options import Setup
+from dcg.cli.options import Setup, example
 from dcg.cli.output import show_warnings
 from dcg.errors import DcgError
 from dcg.git.repo import Clock, Repo
@@ -16,16 +16,13 @@ from dcg.recovery.snapshot.store import Label, Store
 
 
 @click.command("snapshot")
+@example('dcg snapshot -m "before the codemod"')
 @click.argument("paths", nargs=-1, type=click.Path())
 @click.option("-m", "--message", default="", help="A note to show in `dcg undo --list`.")
 def command(paths: tuple[str, ...], message: str) -> None:
     """Save PATHS, or else this repository's work, so that `dcg undo` can bring it back.
 
     Outside a repository, the default is the present folder.
-
-    \b
-    Example:
-      dcg snapshot -m "before the codemod"
     """
     guard = Setup().guard()
     settings = guard.settings["recovery"]

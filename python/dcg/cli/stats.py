@@ -5,7 +5,7 @@ from collections import Counter
 
 import click
 
-from dcg.cli.options import Setup, format_option, json_option
+from dcg.cli.options import Setup, example, format_option, json_option
 from dcg.cli.output import echo_table, echo_versioned, show_warnings
 from dcg.config.times import DAY
 from dcg.history.spool import Spool
@@ -23,18 +23,14 @@ def configured_spool() -> Spool:
 
 
 @click.command("stats")
+@example("dcg stats --days 7")
 @click.option("-d", "--days", type=click.IntRange(1), default=30, show_default=True, help="How far back.")
 @click.option("-n", "--limit", type=click.IntRange(1), default=20, show_default=True, help="How many rules.")
 @click.option("-r", "--rules", is_flag=True, hidden=True, expose_value=False)
 @format_option(names="-o -f --format")
 @json_option
 def stats(days: int, limit: int, output_format: str, as_json: bool) -> None:
-    """Show the rules that fire most, and which of them look like false alarms.
-
-    \b
-    Example:
-      dcg stats --days 7
-    """
+    """Show the rules that fire most, and which of them look like false alarms."""
     with open_history(configured_spool()) as history:
         rules = summarise(history.events(since=time.time() - days * DAY))
     outcomes = sum((rule.outcomes for rule in rules), Counter[str]())

@@ -6,21 +6,17 @@ import time
 import click
 
 from dcg import installation
-from dcg.cli.options import DURATION
+from dcg.cli.options import DURATION, example
 from dcg.cli.output import name_native_rules
 from dcg.config.times import show_moment
 from dcg.files import make_private_dir, replace_file
 
 
 @click.command("off")
+@example("dcg off --for 1h")
 @click.option("--for", "duration", metavar="TIME", help="Come back on after this long, such as 30m or 1h.")
 def off(duration: str | None) -> None:
-    """Let every command through, for all agents, until `dcg on`.
-
-    \b
-    Example:
-      dcg off --for 1h
-    """
+    """Let every command through, for all agents, until `dcg on`."""
     content, until = "", "you run `dcg on`"
     if duration is not None:
         end = time.time() + DURATION(duration)
@@ -33,13 +29,9 @@ def off(duration: str | None) -> None:
 
 
 @click.command("on")
+@example("dcg on")
 def on() -> None:
-    """Guard commands again after `dcg off`.
-
-    \b
-    Example:
-      dcg on
-    """
+    """Guard commands again after `dcg off`."""
     locations = installation.locations(os.sep)
     if os.path.lexists(locations.off_switch):
         os.unlink(locations.off_switch)

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from dcg.cli.options import Setup, format_option, pass_setup, shell_option
+from dcg.cli.options import Setup, example, format_option, pass_setup, shell_option
 from dcg.cli.output import echo_json
 from dcg.cli.verdict_json import describe_verdict
 from dcg.policy import wording
 
 
 @click.command("test")
+@example('dcg test "git reset --hard"')
 @click.argument("command")
 @click.option("--explain", is_flag=True, help="Print what `dcg explain` does.")
 @shell_option
@@ -21,10 +22,6 @@ def command(setup: Setup, command: str, explain: bool, shell: Any, output_format
     """Say whether COMMAND would be blocked, without running it.
 
     Exits 0 if it is allowed, 1 if it is blocked, and 2 on an error.
-
-    \b
-    Example:
-      dcg test "git reset --hard"
     """
     guard = setup.guard()
     verdict = guard.check(command, shell=shell, explain=explain)

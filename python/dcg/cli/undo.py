@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from dcg.cli.global_options import ask
-from dcg.cli.options import Setup, format_option, yes_option
+from dcg.cli.options import Setup, example, format_option, yes_option
 from dcg.cli.output import echo_versioned, local_time, show_warnings
 from dcg.display import readable
 from dcg.errors import DcgError
@@ -18,6 +18,7 @@ _LINE_SHOWN = 1000
 
 
 @click.command("undo")
+@example("dcg undo --dry-run")
 @click.argument("snapshot_id", metavar="[ID]", required=False)
 @click.option("-l", "--list", "wants_list", is_flag=True, help="List the snapshots, newest first.")
 @click.option("-n", "--dry-run", is_flag=True, help="Show all that would change, and change nothing.")
@@ -27,10 +28,6 @@ def command(snapshot_id: str | None, wants_list: bool, dry_run: bool, yes: bool,
     """Bring back what a command destroyed, from snapshot ID or else this folder's newest.
 
     The present state is saved first, so an undo can be undone. Other work is left alone.
-
-    \b
-    Example:
-      dcg undo --dry-run
     """
     if (wants_list and snapshot_id) or (output_format == "json" and not wants_list):
         raise click.UsageError("--list takes no ID, and --format json needs --list")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dcg.config.file import ConfigFile, dotted
@@ -21,7 +22,8 @@ class Assignment(NamedTuple):
     """The file or variable."""
 
 
-class Layer(NamedTuple):
+@dataclass(frozen=True)
+class Layer:
     name: str
     assignments: list[Assignment]
     warnings: list[str]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from dcg.config.git_operations import GIT_OPERATION
 from dcg.config.kinds import (
@@ -29,7 +30,8 @@ Table = dict[str, Any]
 """Settings and further tables, by name."""
 
 
-class Setting(NamedTuple):
+@dataclass(frozen=True)
+class Setting:
     key: str
     """Dotted, with `*` for a name that the user chooses."""
     kind: Kind
