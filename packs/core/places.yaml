@@ -194,3 +194,22 @@ places:
     - /usr/lib
     - /usr/share
     - /usr/local/Cellar
+
+  # The rest are for `dcg scan`.
+  # Even an image that is being built has no use for losing one of these whole.
+  scan-whole-system: [/bin, /boot, /data, /etc, /home/*, /lib, /mnt, /root, /sbin, /srv, /usr, /var/lib]
+  # What a package manager leaves behind, and the folders that an installer may empty.
+  scan-leftovers:
+    [/var/lib/apt, /var/lib/yum, /var/lib/dnf, /var/cache, /usr/share/doc, /usr/share/man, /usr/share/info, /usr/share/locale]
+  scan-scratch: [/tmp, /var/tmp]
+  # A disposable machine can do without these.
+  scan-software: [
+    /usr/*/*, /opt/*, /etc/*, /Applications/*, /Library/*/*, /var/log/*, /var/run/*, /run/*, "?:/tools/*", "?:/Program*/*",
+    "!~", "~/.?*", "/root/.?*", "/home/*/.?*",
+    "!~/.ssh", "!/root/.ssh", "!/home/*/.ssh", "!~/.gnupg", "!/root/.gnupg", "!/home/*/.gnupg",
+    ~/.ssh/*, /root/.ssh/*, /home/*/.ssh/*, ~/.gnupg/*, /root/.gnupg/*, /home/*/.gnupg/*,
+  ]
+  # Protected files that no installer has cause to replace.
+  scan-irreplaceable: [/etc/passwd, /etc/shadow, /etc/group, /etc/sudoers, /etc/fstab, "**/.ssh", "**/.gnupg", "**/.git"]
+  # What a package does not build. Here `/` is the folder that its script runs in.
+  scan-sources: [/src, /source, /sources, /test, /tests, /docs, /scripts, /packages]

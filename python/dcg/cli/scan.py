@@ -1,6 +1,7 @@
 """`dcg scan`."""
 
 import sys
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -70,8 +71,8 @@ def command(
         raise click.UsageError("give only one of PATHS, --staged and --git-diff")
     settings, warnings = project_settings(guard.cwd)
     show_warnings(warnings)
-    settings = settings._replace(
-        **{name: value for name, value in options.items() if value not in (None, ())}
+    settings = replace(
+        settings, **{name: value for name, value in options.items() if value not in (None, ())}
     )
     scanner = Scanner(guard, settings)
     if staged or revisions is not None:

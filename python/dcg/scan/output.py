@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
@@ -11,7 +10,7 @@ from dcg.display import readable
 from dcg.history.masking import mask, mask_marked
 from dcg.history.redaction import hide
 from dcg.markdown import code_span
-from dcg.scan.results import LEVELS, Finding, Results
+from dcg.scan.results import LEVELS, FileFinding, Results
 from dcg.scan.settings import Settings
 
 SCHEMA_VERSION = 1
@@ -19,13 +18,13 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _LONGEST = 2000
 
 
-def shown_command(finding: Finding, settings: Settings) -> str:
+def shown_command(finding: FileFinding, settings: Settings) -> str:
     """Passwords and tokens are masked whatever the settings say."""
     text, _ = hide(mask(finding.command), settings.redact)
     return text[: settings.truncate] + "…" if 0 < settings.truncate < len(text) else text
 
 
-def _marked_line(finding: Finding, settings: Settings) -> tuple[str, str, str]:
+def _marked_line(finding: FileFinding, settings: Settings) -> tuple[str, str, str]:
     """The source line, as the text before the command, the command and the text after it."""
     if settings.redact != "none":
         return "", shown_command(finding, settings).partition("\n")[0], ""
@@ -38,7 +37,7 @@ def _marked_line(finding: Finding, settings: Settings) -> tuple[str, str, str]:
     return line[:start], line[start:end], line[end:]
 
 
-def as_json(results: Results, settings: Settings) -> dict[str, Any]:
+def as_json(results: Results, settings: Settings) -> dict[str, object]:
     findings = results.findings
     return {
         "schema_version": SCHEMA_VERSION,
@@ -52,14 +51,14 @@ def as_json(results: Results, settings: Settings) -> dict[str, Any]:
             "max_findings_reached": len(findings) < results.levels.total(),
         },
         "findings": [
-            finding._asdict()
+            vars(finding)
             | {
                 "command": shown_command(finding, settings),
                 "source_line": "".join(_marked_line(finding, settings)),
             }
             for finding in findings
         ],
-        "skipped": [skipped._asdict() for skipped in results.skipped],
+        "skipped": list(map(vars, results.skipped)),
     }
 
 
@@ -83,8 +82,8 @@ def as_text(results: Results, settings: Settings) -> Iterator[str]:
         if finding.advice:
             yield f"  Safer: {_plain(finding.advice)}"
         yield ""
-    for file, reason in results.skipped:
-        yield f"{_plain(file)}: {click.style('not scanned', fg='yellow', bold=True)}: {_plain(reason)}"
+    not_scanned = click.style("not scanned", fg="yellow", bold=True)
+    yield from (f"{_plain(each.file)}: {not_scanned}: {_plain(each.reason)}" for each in results.skipped)
     yield _summary(results)
     if findings:
         yield "If a command is meant, put `# dcg: ignore[RULE]` after it or on the line above."
@@ -104,8 +103,7 @@ def as_markdown(results: Results, settings: Settings) -> Iterator[str]:
         yield f"| {' | '.join([finding.level, *codes, _prose(finding.reason)])} |"
     if results.skipped:
         yield from ("", "Not scanned:", "")
-    for file, reason in results.skipped:
-        yield f"- {_code(file)}: {_prose(reason)}"
+    yield from (f"- {_code(each.file)}: {_prose(each.reason)}" for each in results.skipped)
 
 
 def _summary(results: Results) -> str:

@@ -1,12 +1,17 @@
 """What a scan found, as data. Every output only renders it."""
 
 from collections import Counter
-from typing import NamedTuple
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Literal, TypeAlias
 
-LEVELS = ("error", "warning", "note")
+Level: TypeAlias = Literal["error", "warning", "note"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+_place = attrgetter("file", "line", "column")
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class FileFinding:
     """Lines and columns count characters from 1, and `end_column` is one past the last."""
 
     file: str
@@ -14,7 +19,7 @@ class Finding(NamedTuple):
     column: int
     end_line: int
     end_column: int
-    level: str
+    level: Level
     rule_id: str
     severity: str
     reason: str
@@ -25,7 +30,8 @@ class Finding(NamedTuple):
     conditional: bool
 
 
-class Skipped(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Skipped:
     file: str
     reason: str
 
@@ -37,12 +43,12 @@ class Results:
         self.files = 0
         self.suppressed = 0
         self.skipped_count = 0
-        self.levels: Counter[str] = Counter()
+        self.levels: Counter[Level] = Counter()
         self._most = most or None
-        self._findings: list[Finding] = []
+        self._findings: list[FileFinding] = []
         self._skipped: list[Skipped] = []
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: FileFinding) -> None:
         self.levels[finding.level] += 1
         self._findings.append(finding)
         if self._most and len(self._findings) > 2 * self._most:
@@ -55,9 +61,9 @@ class Results:
             self._skipped = self.skipped
 
     @property
-    def findings(self) -> list[Finding]:
-        gravest = sorted(self._findings, key=lambda finding: (LEVELS.index(finding.level), finding[:3]))
-        return sorted(gravest[: self._most], key=lambda finding: finding[:3])
+    def findings(self) -> list[FileFinding]:
+        gravest = sorted(self._findings, key=lambda finding: (LEVELS.index(finding.level), _place(finding)))
+        return sorted(gravest[: self._most], key=_place)
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -3,24 +3,23 @@
 import os
 from collections import Counter
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from dcg import _core
 from dcg.scan.output import shown_command
-from dcg.scan.results import Finding, Results
+from dcg.scan.results import FileFinding, Results
 from dcg.scan.settings import Settings
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
-def as_sarif(results: Results, settings: Settings) -> dict[str, Any]:
+def as_sarif(results: Results, settings: Settings) -> dict[str, object]:
     findings = results.findings
     rules = {finding.rule_id: _rule(finding) for finding in findings}
     indices = {rule_id: index for index, rule_id in enumerate(rules)}
     repeats: Counter[tuple[str, ...]] = Counter()
 
-    def result(finding: Finding) -> dict[str, Any]:
+    def result(finding: FileFinding) -> dict[str, object]:
         command = shown_command(finding, settings)
         # The fingerprint stays the same when lines above the command are added or removed.
         repeats[key := (finding.file, finding.rule_id, command)] += 1
@@ -41,13 +40,10 @@ def as_sarif(results: Results, settings: Settings) -> dict[str, Any]:
         }
 
     notices = [
-        {"level": "warning", "message": {"text": f"Not scanned: {reason}"}, "locations": [_location(file)]}
-        for file, reason in results.skipped
+        _warning(f"Not scanned: {each.reason}", locations=[_location(each.file)]) for each in results.skipped
     ]
     if hidden := results.levels.total() - len(findings):
-        notices.append(
-            {"level": "warning", "message": {"text": f"{hidden} findings are past --max-findings."}}
-        )
+        notices.append(_warning(f"{hidden} findings are past --max-findings."))
     run = {
         "tool": {"driver": {"name": "dcg", "version": _core.VERSION, "rules": list(rules.values())}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
@@ -57,7 +53,7 @@ def as_sarif(results: Results, settings: Settings) -> dict[str, Any]:
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _rule(finding: Finding) -> dict[str, Any]:
+def _rule(finding: FileFinding) -> dict[str, object]:
     return {
         "id": finding.rule_id,
         "shortDescription": {"text": finding.reason},
@@ -66,6 +62,10 @@ def _rule(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _location(file: str, **more: object) -> dict[str, Any]:
+def _warning(text: str, **more: object) -> dict[str, object]:
+    return {"level": "warning", "message": {"text": text}, **more}
+
+
+def _location(file: str, **more: object) -> dict[str, object]:
     uri = Path(file).as_uri() if os.path.isabs(file) else quote(file)
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, **more}}

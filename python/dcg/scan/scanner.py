@@ -15,7 +15,7 @@ from dcg.policy.subject import Subject
 from dcg.scan import formats
 from dcg.scan.exemptions import FileExemptions
 from dcg.scan.places import Source
-from dcg.scan.results import LEVELS, Finding, Results
+from dcg.scan.results import LEVELS, FileFinding, Results
 from dcg.scan.settings import Settings
 from dcg.scan.snippet import Snippet, Value
 from dcg.scan.suppressions import Suppressions
@@ -159,7 +159,7 @@ class Scanner:
             invocation = ruling.finding.invocation
             command = invocation.text if snippet.is_word_list else suspect.text[slice(*span)]
             self.results.add(
-                Finding(
+                FileFinding(
                     *(file, line + 1, column + 1, last + 1, end + 2),
                     *(_level(ruling), ruling.rule_id, ruling.severity, ruling.reason, ruling.advice),
                     *(command, source.lines[line], suspect.kind, not invocation.certain),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from dcg import _core
 from dcg.history.redaction import REDACTIONS
@@ -11,7 +11,8 @@ FAIL_ON = ("none", "warning", "error")
 FORMATS = ("pretty", "text", "json", "markdown", "sarif")
 
 
-class Settings(NamedTuple):
+@dataclass(frozen=True)
+class Settings:
     fail_on: str = "error"
     format: str = "pretty"
     max_file_size: int = 1 << 20

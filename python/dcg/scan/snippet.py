@@ -3,22 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
-from dcg._core import UNKNOWN
+from dcg.words import UNKNOWN
 
 Machine = Literal["own", "runner", "image", "container", "remote"]
 """Where commands run: the user's machine, a CI runner, an image build, a running container or a server."""
 
 _VARIABLE = re.compile(r"\$\{?(\w+)")
-_HOSTS = {
-    "own": "local",
-    "runner": "local",
-    "image": "container",
-    "container": "container",
-    "remote": "remote",
-}
+_HOSTS = {"own": "local", "runner": "local", "image": "container"}
 _SHELLS = {"pwsh": "powershell", "powershell": "powershell", "cmd": "cmd", "python": "python"}
 
 
@@ -66,14 +61,16 @@ def _align(text: str, source: str, start: int, end: int) -> list[int]:
     return offsets
 
 
-class Templates(NamedTuple):
+@dataclass(frozen=True)
+class Templates:
     """What another program fills in before a shell sees the text."""
 
     pattern: re.Pattern[str]
     fill: Callable[[re.Match[str]], str] = lambda _: UNKNOWN
 
 
-class _Piece(NamedTuple):
+@dataclass
+class _Piece:
     at: int
     value: Value
     start: int
@@ -85,7 +82,7 @@ class Snippet:
     def __init__(self, shell: str, machine: Machine, directory: str, anchor: int | None = None) -> None:
         self.shell = shell
         self.machine = machine
-        self.host = _HOSTS[machine]
+        self.host = _HOSTS.get(machine, machine)
         self.directory = directory
         self.is_script = False
         """Whether it is a whole script, whose directory is only a guess."""

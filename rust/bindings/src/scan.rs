@@ -1,4 +1,4 @@
-//! Finding the files that `dcg scan` reads, and clearing on every core those that the core can read alone.
+//! Finds the files that `dcg scan` reads, and reviews in parallel those that need no Python.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -102,11 +102,11 @@ impl Selection {
     }
 
     fn may_read(&self, path: PathBuf) -> bool {
-        self.is_wanted(&path) && (path.extension().is_none() || self.by_name(&path).is_some())
+        self.takes(&path, false)
     }
 
     fn kind(&self, path: PathBuf, start: &[u8]) -> Option<&str> {
-        self.by_name(&path).or_else(|| self.by_shebang(start)).filter(|_| !self.is_generated(start))
+        self.kind_of(&path, start)
     }
 }
 
@@ -116,8 +116,10 @@ impl Selection {
         inside.is_some_and(|inside| patterns.matched_path_or_any_parents(inside, is_folder).is_ignore())
     }
 
-    fn is_wanted(&self, path: &Path) -> bool {
-        (self.include.is_empty() || self.matches(&self.include, path, false))
+    /// Whether the file is worth opening. One that the user `named` may have any extension.
+    fn takes(&self, path: &Path, named: bool) -> bool {
+        (named || path.extension().is_none() || self.by_name(path).is_some())
+            && (self.include.is_empty() || self.matches(&self.include, path, false))
             && (self.exclude.is_empty() || !self.matches(&self.exclude, path, false))
     }
 
@@ -127,31 +129,23 @@ impl Selection {
         Some(kind.as_str()).filter(|kind| !kind.is_empty())
     }
 
-    fn is_generated(&self, start: &[u8]) -> bool {
+    fn kind_of(&self, path: &Path, start: &[u8]) -> Option<&str> {
         let start = String::from_utf8_lossy(&start[..start.len().min(HEAD)]);
-        self.generated.iter().any(|mark| start.contains(mark))
+        let is_generated = self.generated.iter().any(|mark| start.contains(mark));
+        self.by_name(path).or_else(|| self.by_shebang(&start)).filter(|_| !is_generated)
     }
 
-    fn by_shebang(&self, start: &[u8]) -> Option<&str> {
-        let start = String::from_utf8_lossy(&start[..start.len().min(HEAD)]);
+    fn by_shebang(&self, start: &str) -> Option<&str> {
         let line = start.trim_start_matches('\u{FEFF}').strip_prefix("#!")?.lines().next()?;
         let known = |word| self.interpreters.iter().find(|(name, _)| name == paths::name(word));
         line.split_whitespace().find_map(known).map(|(_, kind)| kind.as_str())
     }
 
-    /// The kind and text of a file, if it is of any kind. One that the user `named` may have any extension.
-    fn read(&self, path: &Path, named: bool, max_size: u64) -> io::Result<Option<(&str, String)>> {
-        let by_name = self.by_name(path);
-        if by_name.is_none() && !named && path.extension().is_some() || !self.is_wanted(path) {
-            return Ok(None);
-        }
+    /// The kind and text of a file, if it is of any kind.
+    fn read(&self, path: &Path, max_size: u64) -> io::Result<Option<(&str, String)>> {
         let (mut file, mut content) = (File::open(path)?, Vec::with_capacity(HEAD));
         (&mut file).take(HEAD as u64).read_to_end(&mut content)?;
-        let Some(kind) =
-            by_name.or_else(|| self.by_shebang(&content)).filter(|_| !self.is_generated(&content))
-        else {
-            return Ok(None);
-        };
+        let Some(kind) = self.kind_of(path, &content) else { return Ok(None) };
         let size = file.metadata()?.len();
         if size > max_size {
             return Err(io::Error::other(format!("larger than {max_size} bytes; raise --max-file-size")));
@@ -178,37 +172,34 @@ impl Job {
         // Outside a repository nothing says where the project starts, so the folders above have no say.
         builder.hidden(false).ignore(false).require_git(in_repository).parents(in_repository);
         let visit = |entry: Result<ignore::DirEntry, ignore::Error>| {
-            let is_heard = match entry {
+            let goes_on = match entry {
                 Err(error) => found.send((self.folder.clone().into(), None, error.to_string(), None)).is_ok(),
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
                     let is_excluded = selection.matches(&selection.exclude, entry.path(), true);
-                    let is_left =
+                    let is_skipped =
                         entry.file_name() == ".git" || is_excluded && selection.exclude.num_whitelists() == 0;
-                    return if is_left { WalkState::Skip } else { WalkState::Continue };
+                    return if is_skipped { WalkState::Skip } else { WalkState::Continue };
                 }
                 Ok(entry) => {
-                    let path = entry.path();
                     let may_be_read = entry.file_type().is_some_and(|kind| kind.is_file())
-                        && (entry.depth() == 0
-                            || path.extension().is_none()
-                            || selection.by_name(path).is_some());
+                        && selection.takes(entry.path(), entry.depth() == 0);
                     !may_be_read || paths.send(entry.into_path()).is_ok()
                 }
             };
-            if is_heard { WalkState::Continue } else { WalkState::Quit }
+            if goes_on { WalkState::Continue } else { WalkState::Quit }
         };
         builder.build_parallel().run(|| Box::new(&visit));
     }
 
-    /// Like the gate, this may err only toward handing a file over.
-    fn sift(&self, paths: &Mutex<Receiver<PathBuf>>, found: &SyncSender<Found>) {
+    /// Counts the files that have no finding, and passes all others on to Python.
+    fn review(&self, paths: &Mutex<Receiver<PathBuf>>, found: &SyncSender<Found>) {
         let mut analyser = self.database.get().analyser();
         let next = || paths.lock().ok()?.recv().ok();
         for (count, path) in std::iter::from_fn(next).enumerate() {
             if count % FILES_REMEMBERED == 0 {
                 analyser.files = Files::default();
             }
-            let (kind, text) = match self.selection.get().read(&path, path == self.folder, self.max_size) {
+            let (kind, text) = match self.selection.get().read(&path, self.max_size) {
                 Ok(None) => continue,
                 Ok(Some((kind, text))) => (Some(kind), text),
                 Err(error) => (None, error.to_string()),
@@ -258,7 +249,7 @@ impl Walk {
         for _ in 0..count {
             let (job, paths, sender) = (job.clone(), paths.clone(), sender.clone());
             threads.push(
-                thread::Builder::new().stack_size(STACK_SIZE).spawn(move || job.sift(&paths, &sender))?,
+                thread::Builder::new().stack_size(STACK_SIZE).spawn(move || job.review(&paths, &sender))?,
             );
         }
         let lister = job.clone();

@@ -43,7 +43,7 @@ pub struct Locations {
     pub project_dir: Option<String>,
     /// The `DCG_*` variables, sorted.
     pub environment: Vec<(String, String)>,
-    /// Everything but files that a database depends on. Each identity has a database of its own.
+    /// A hash of all that a database depends on, apart from files. Each identity has a database of its own.
     pub identity: String,
 }
 

@@ -26,7 +26,7 @@ pub fn block(cause: &str) -> ! {
 }
 
 pub fn finish(stdout: &[u8], stderr: &[u8], status: i32) -> ! {
-    // With nobody reading there is nobody to tell.
+    // A failed write means that the agent has gone, so it cannot be reported.
     if !stdout.is_empty() {
         _ = std::io::stdout().write_all(stdout).and_then(|()| std::io::stdout().flush());
     }

@@ -1,5 +1,5 @@
 //! The `dcg` executable. It answers a hook call itself when no rule matches, and hands all else to Python.
-//! It knows no agent and no policy, and may err only toward handing over.
+//! It knows no agent and no policy. When in doubt, it hands over.
 
 // Rust's own start-up reads /proc/self/maps, which costs more than judging most commands.
 #![no_main]

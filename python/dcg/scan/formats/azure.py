@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from dcg._core import UNKNOWN
+from dcg.words import UNKNOWN
 from dcg.scan.formats.nodes import Node, checkout_of, documents
 from dcg.scan.snippet import Snippet, Templates
 

@@ -5,9 +5,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from dcg._core import UNKNOWN
+from dcg.words import UNKNOWN
 from dcg.scan.snippet import Machine, Snippet, Value, shell_named
 
 _LINE = re.compile(r"^.*\n?", re.MULTILINE)
@@ -18,7 +17,8 @@ _HEREDOC = re.compile(rf"""{_STRING}|'[^']*'?|(?<![<\w])\d*<<(-?)(["']?)([A-Za-z
 _ASSIGNMENT = re.compile(rf"""\b(\w+)=({_STRING}|'[^']*'|\S*)""")
 
 
-class _Instruction(NamedTuple):
+@dataclass
+class _Instruction:
     name: str
     start: int
     argument: Value
@@ -56,9 +56,9 @@ def snippets(source: str, _path: str) -> Iterator[Snippet]:
 
 
 def _snippet(instruction: _Instruction, stage: _Stage) -> Snippet:
-    name, start, argument, heredocs = instruction
+    name, argument, heredocs = instruction.name, instruction.argument, instruction.heredocs
     machine: Machine = "image" if name == "RUN" else "container"
-    snippet = Snippet(stage.shell, machine, stage.directory, start)
+    snippet = Snippet(stage.shell, machine, stage.directory, instruction.start)
     if words := _words(instruction):
         snippet.shell = "bash"
         snippet.add_words(stage.entrypoint + words if name == "CMD" else words)

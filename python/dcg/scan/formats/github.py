@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from dcg._core import UNKNOWN
+from dcg.words import UNKNOWN, Word
 from dcg.scan.formats.nodes import Node, checkout_of, documents
 from dcg.scan.snippet import Snippet, Templates, shell_named
 
@@ -30,7 +30,7 @@ def _steps(job: Node, shared: Node, job_variables: dict[str, str], checkout: str
             templates = _expressions(variables)
             named = (step["shell"] or default_shell).filled(templates) or ("pwsh" if is_windows else "bash")
             directory = (step["working-directory"] or default_directory).filled(templates)
-            if shell := "bash" if UNKNOWN in named else shell_named(named):
+            if shell := shell_named(named) if Word(named).is_known else "bash":
                 snippet = Snippet(shell, "runner", os.path.join(checkout, directory), step.start)
                 yield snippet.add_lines(script, templates).with_variables(variables, stops_on_error=True)
 

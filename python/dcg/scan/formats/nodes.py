@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 
 import yaml
 
-from dcg._core import UNKNOWN
+from dcg.words import UNKNOWN
 from dcg.errors import DcgError
 from dcg.scan.snippet import Templates, Value
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import tree_sitter_hcl
 from tree_sitter import Language, Node, Parser
 
-from dcg._core import UNKNOWN
+from dcg.words import UNKNOWN
 from dcg.errors import DcgError
 from dcg.scan.snippet import Snippet, Value, shell_named
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::entries::{Entry, Guesses, Header, Matcher, Places, Spots, key};
+use super::entries::{Entry, Guesses, Header, Matcher, Places, Triggers, key};
 use super::{MAGIC, table};
 use crate::pack::{Builtin, Conditions, Grammar, Pack, Program, Scripts};
 use crate::paths::places;
@@ -32,7 +32,7 @@ struct Description {
 struct Library {
     programs: IndexMap<String, Entry>,
     aliases: FxHashMap<String, String>,
-    spot_texts: FxHashMap<String, Vec<String>>,
+    trigger_texts: FxHashMap<String, Vec<String>>,
     guesses: Guesses,
     places: IndexMap<String, Vec<String>>,
     effect_rules: Vec<Matcher>,
@@ -79,7 +79,7 @@ pub fn build(description: &str) -> Result<Vec<u8>, String> {
     Ok([MAGIC, &xxh3_64(&body).to_le_bytes()[..], &body].concat())
 }
 
-/// What Python needs of a rule: all but its examples, and but conditions that the core settles alone.
+/// What Python needs of a rule: every key but its examples, and `match` only if it has a `text` pattern.
 fn wording(rule: &Value) -> Vec<u8> {
     let needed = |(key, value): &(&String, &Value)| match key.as_str() {
         "blocks" | "allows" => false,
@@ -163,7 +163,7 @@ impl Library {
         let canonical = self.canonical(name);
         self.guesses.extend(program.guess.take().map(|first_argument| (canonical.clone(), first_argument)));
         if !program.spot.is_empty() {
-            self.spot_texts.entry(canonical).or_default().append(&mut program.spot.0);
+            self.trigger_texts.entry(canonical).or_default().append(&mut program.spot.0);
         }
         let entry = self.entry(name);
         entry.same_as = program.same_as.take().or(entry.same_as.take());
@@ -206,7 +206,7 @@ impl Library {
     fn into_blobs(self) -> Vec<Blob> {
         let mut keys: FxHashMap<&str, Vec<String>> = FxHashMap::default();
         self.aliases.iter().for_each(|(alias, name)| keys.entry(name).or_default().push(alias.clone()));
-        let mut spots: IndexMap<&str, Spots> = IndexMap::new();
+        let mut triggers: IndexMap<&str, Triggers> = IndexMap::new();
         let mut programs = Vec::new();
         for (name, entry) in &self.programs {
             let (mut names, bytes) = blob(name, entry);
@@ -215,14 +215,14 @@ impl Library {
             let matters =
                 entry.grammars.iter().any(acts) || entry.matchers.iter().any(|matcher| matcher.active);
             if let Some((language, _)) = name.split_once(':') {
-                let spots = spots.entry(language).or_default();
-                spots
+                let triggers = triggers.entry(language).or_default();
+                triggers
                     .endings
                     .extend(names.iter().filter_map(|name| name.rsplit([':', '.']).next()).map(String::from));
-                match self.spot_texts.get(name) {
+                match self.trigger_texts.get(name) {
                     _ if !matters && entry.same_as.is_none() => {}
-                    Some(texts) => spots.texts.extend(texts.iter().map(|text| text.to_ascii_lowercase())),
-                    None => spots.names.extend(names.iter().map(|name| words_of_call(name))),
+                    Some(texts) => triggers.texts.extend(texts.iter().map(|text| text.to_ascii_lowercase())),
+                    None => triggers.names.extend(names.iter().map(|name| words_of_call(name))),
                 }
             }
             programs.push((names, bytes));
@@ -234,7 +234,7 @@ impl Library {
             .collect();
         let mut blobs = vec![blob(key::PLACES, &places), blob(key::EFFECT_RULES, &self.effect_rules)];
         blobs.extend(programs);
-        blobs.extend(spots.iter().map(|(language, spots)| blob(&key::spots(language), spots)));
+        blobs.extend(triggers.iter().map(|(language, triggers)| blob(&key::triggers(language), triggers)));
         blobs.push(blob(key::GUESSES, &self.guesses));
         blobs.push(blob(key::HTTP_RULES, &self.http_rules));
         blobs.push(blob(key::TEXT_RULES, &self.text_rules));

@@ -16,8 +16,8 @@ pub mod key {
     pub const TEXT_RULES: &str = "/text";
 
     /// TypeScript's calls are named as JavaScript's.
-    pub fn spots(language: &str) -> String {
-        format!("/spots/{}", if language == "typescript" { "javascript" } else { language })
+    pub fn triggers(language: &str) -> String {
+        format!("/triggers/{}", if language == "typescript" { "javascript" } else { language })
     }
 }
 
@@ -56,9 +56,9 @@ pub struct Matcher {
     pub conditions: Conditions,
 }
 
-/// When code is worth parsing.
+/// What makes code in one language worth parsing.
 #[derive(Default, Archive, Serialize)]
-pub struct Spots {
+pub struct Triggers {
     /// It holds every word of one of these names.
     pub names: Vec<Vec<String>>,
     /// Or one of these texts, in any letter case.

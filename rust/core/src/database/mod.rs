@@ -1,4 +1,4 @@
-//! The compiled packs and settled config, in one file that a call maps and does not parse.
+//! The compiled packs and merged config, in one file that a call maps and does not parse.
 //!
 //! The file is a magic word, a checksum of the rest, the length of the first [table], and two tables. The
 //! first holds what matching needs, by program name. The second holds JSON that only Python reads.

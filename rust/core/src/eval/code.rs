@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use crate::arguments::Arguments;
-use crate::database::entries::{ArchivedSpots, Spots, key};
+use crate::database::entries::{ArchivedTriggers, Triggers, key};
 use crate::text::is_name_byte;
 use crate::world::World;
 use crate::world::nesting::Nesting;
@@ -40,8 +40,8 @@ pub trait CodeReader {
 impl<'a> Evaluator<'a> {
     pub fn read_code(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &[&str]) {
         world.emit_unknown();
-        let spots = world.database.get::<Spots>(&key::spots(language));
-        if !world.request.every_rule && !spots.is_some_and(|spots| is_spotted(spots, code)) {
+        let triggers = world.database.get::<Triggers>(&key::triggers(language));
+        if !world.request.every_rule && !triggers.is_some_and(|triggers| is_triggered(triggers, code)) {
             return;
         }
         let Some(reader) = self.reader else {
@@ -57,7 +57,7 @@ impl<'a> Evaluator<'a> {
             .chain([("PWD".into(), world.directory())]);
         let variables = variables.chain(args.iter().enumerate().map(|(at, &word)| (at.to_string(), word)));
         let endings =
-            spots.iter().flat_map(|spots| spots.endings.iter()).map(|ending| ending.as_str()).collect();
+            triggers.iter().flat_map(|triggers| triggers.endings.iter()).map(|ending| ending.as_str()).collect();
         let source = Source { language, code, file, variables: variables.collect(), endings };
         for call in reader.read(source) {
             world.enter_command(code.get(call.span.clone()).unwrap_or(code));
@@ -107,17 +107,17 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn is_spotted(spots: &ArchivedSpots, code: &str) -> bool {
+fn is_triggered(triggers: &ArchivedTriggers, code: &str) -> bool {
     let code = code.to_ascii_lowercase();
-    if spots.texts.iter().any(|text| code.contains(text.as_str())) {
+    if triggers.texts.iter().any(|text| code.contains(text.as_str())) {
         return true;
     }
-    let wanted = spots.names.iter().flat_map(|words| words.iter());
+    let wanted = triggers.names.iter().flat_map(|words| words.iter());
     let mut seen: FxHashMap<&[u8], bool> = wanted.map(|word| (word.as_bytes(), false)).collect();
     for word in code.as_bytes().split(|&byte| !is_name_byte(byte)).filter(|word| !word.is_empty()) {
         if let Some(seen) = seen.get_mut(word) {
             *seen = true;
         }
     }
-    spots.names.iter().any(|words| words.iter().all(|word| seen[word.as_bytes()]))
+    triggers.names.iter().any(|words| words.iter().all(|word| seen[word.as_bytes()]))
 }

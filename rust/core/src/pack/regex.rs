@@ -39,7 +39,7 @@ fn root_cause(error: dense::BuildError) -> String {
 }
 
 impl ArchivedRegex {
-    /// A DFA that does not load matches, so that the fault is seen.
+    /// A damaged DFA counts as a match, so that the command is blocked rather than let through.
     pub fn is_found_in(&self, text: &str) -> bool {
         let Ok((dfa, _)) = sparse::DFA::from_bytes(&self.dfa) else { return true };
         !matches!(dfa.try_search_fwd(&Input::new(text).earliest(true)), Ok(None))

@@ -48,7 +48,7 @@ struct Mise<'m> {
     chain: Vec<String>,
 }
 
-/// Says whether the call is one of tasks.
+/// Says whether the call runs tasks.
 pub fn run(machine: &mut dyn Machine, call: &TaskCall) -> bool {
     let operands = match (call.command, call.operands) {
         ([.., "run" | "r"], []) => &["default"],
@@ -79,7 +79,7 @@ fn table(value: Option<Value>) -> Table {
 }
 
 impl Config {
-    /// What was read earlier counts.
+    /// A setting or task that was read earlier wins.
     fn read_folder(&mut self, machine: &mut dyn Machine, root: &str) {
         let mut includes = None;
         for file in CONFIG_FILES.map(|name| join(root, name)) {

@@ -24,7 +24,7 @@ struct Package {
     is_doubtful: bool,
 }
 
-/// Says whether the call is one of scripts.
+/// Says whether scripts, or a program in their place, are all that the call runs.
 pub fn run(machine: &mut dyn Machine, call: &TaskCall) -> bool {
     let Some(scripts) = call.scripts else { return false };
     let has_hooks = !scripts.no_hooks && !call.arguments.surely_has("--ignore-scripts");

@@ -13,7 +13,7 @@ impl Just<'_> {
         self.depth += 1;
         let value = if self.depth < DEEPEST { self.value(expression, scope) } else { UNKNOWN_WORD.into() };
         self.depth -= 1;
-        // Only what a variable repeats can explode.
+        // Only variables and calls can repeat text, and so make it grow without bound.
         if matches!(expression, Expression::Variable(_) | Expression::Call(..)) && value.len() > 256 {
             let Some(fuel) = self.fuel.checked_sub(value.len()) else { return UNKNOWN_WORD.into() };
             self.fuel = fuel;

@@ -15,7 +15,7 @@ use crate::paths::{self, absolute, ancestors};
 
 const FILE_NAMES: [&str; 4] = ["justfile", "Justfile", ".justfile", "JUSTFILE"];
 const SYSTEMS: [&str; 6] = ["linux", "macos", "unix", "windows", "openbsd", "freebsd"];
-/// How many bytes variables may repeat, and how many recipes may run.
+/// How many bytes of long values may be copied, and how many recipes may run.
 const FUEL: usize = 8 << 20;
 const MOST_RUNS: usize = 20_000;
 
