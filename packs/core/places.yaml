@@ -202,12 +202,12 @@ places:
   scan-leftovers:
     [/var/lib/apt, /var/lib/yum, /var/lib/dnf, /var/cache, /usr/share/doc, /usr/share/man, /usr/share/info, /usr/share/locale]
   scan-scratch: [/tmp, /var/tmp]
-  # A disposable machine can do without these.
+  # A disposable machine can do without these. The home folder comes last, as it may lie inside any of the others.
   scan-software: [
     /usr/*/*, /opt/*, /etc/*, /Applications/*, /Library/*/*, /var/log/*, /var/run/*, /run/*, "?:/tools/*", "?:/Program*/*",
-    "!~", "~/.?*", "/root/.?*", "/home/*/.?*",
-    "!~/.ssh", "!/root/.ssh", "!/home/*/.ssh", "!~/.gnupg", "!/root/.gnupg", "!/home/*/.gnupg",
-    ~/.ssh/*, /root/.ssh/*, /home/*/.ssh/*, ~/.gnupg/*, /root/.gnupg/*, /home/*/.gnupg/*,
+    "/root/.?*", "!/root/.ssh", /root/.ssh/*, "!/root/.gnupg", /root/.gnupg/*,
+    "/home/*/.?*", "!/home/*/.ssh", /home/*/.ssh/*, "!/home/*/.gnupg", /home/*/.gnupg/*,
+    "!~", "~/.?*", "!~/.ssh", ~/.ssh/*, "!~/.gnupg", ~/.gnupg/*,
   ]
   # Protected files that no installer has cause to replace.
   scan-irreplaceable: [/etc/passwd, /etc/shadow, /etc/group, /etc/sudoers, /etc/fstab, "**/.ssh", "**/.gnupg", "**/.git"]

@@ -155,6 +155,8 @@ class Invocation:
     """Whether it is local and written with its own name first: behind no wrapper or assignment."""
     is_guess: bool
     """Whether its program is a guess at a word that is not known."""
+    is_called_with_arguments: bool
+    """Whether the typed command gets into `file` by calling one of its functions with arguments."""
     is_piped: bool
     """Whether its output goes into a pipe."""
     after_change: bool
@@ -212,6 +214,8 @@ class Analysis:
     findings: list[Finding]
     invocations: list[Invocation]
     """Every invocation, if they were asked for."""
+    made: list[tuple[Invocation, Word]]
+    """Each folder that is made, with the call that makes it, if invocations were asked for."""
     recovered: bool
     """Whether a syntax error was passed over."""
     files: list[str]
@@ -270,7 +274,13 @@ class Database:
     ) -> None:
         """Uses every core, and gives `take` the index and analysis of each command with findings."""
     def review(
-        self, texts: Sequence[tuple[str, str, str, str]], file: str | None, project: str, reader: _CodeReader
+        self,
+        texts: Sequence[tuple[str, str, str, str]],
+        file: str | None,
+        project: str,
+        reader: _CodeReader,
+        *,
+        invocations: bool = False,
     ) -> list[Analysis]:
         """Analyse text from a file: all of it, and none of the scripts or tasks that it starts.
 
@@ -278,6 +288,8 @@ class Database:
         """
     def kind_of(self, path: str, project: str) -> _PathKind:
         """What a deletion of this path, with all beneath it, would have for its target."""
+    def relations(self, place: str, path: str) -> set[Literal["holds", "is", "inside"]]:
+        """How an absolute path stands to the patterns of one of the packs' `places`."""
     def analyse_call(self, call: Call, reader: _CodeReader) -> Analysis: ...
     def remember(self, locations: Locations, call: Call, analysis: Analysis, stamps: dict[str, int]) -> None:
         """Let the gate allow this call, while these files and all that `analyse_call` saw stay the same."""

@@ -30,6 +30,11 @@ class Word(str):
     def has_part_that_may_be_empty(self) -> bool:
         return _UNKNOWN in self
 
+    @property
+    def known_parts(self) -> list[str]:
+        """The text before, between and after the unknown parts."""
+        return self.filled(_UNKNOWN).split(_UNKNOWN)
+
     def filled(self, text: str) -> str:
         """The word with `text` in place of each unknown part."""
         return self.replace(_NONEMPTY, _UNKNOWN).replace(_UNKNOWN, text)

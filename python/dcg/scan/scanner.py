@@ -2,11 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from dcg import _core
 from dcg.errors import DcgError
+from dcg.files import holds
 from dcg.guard import Guard
 from dcg.languages import read_calls
 from dcg.model.ruling import Ruling
@@ -14,11 +16,12 @@ from dcg.policy import modes
 from dcg.policy.subject import Subject
 from dcg.scan import formats
 from dcg.scan.exemptions import FileExemptions
-from dcg.scan.places import Source
-from dcg.scan.results import LEVELS, FileFinding, Results
+from dcg.scan.results import LEVELS, FileFinding, Level, Results
 from dcg.scan.settings import Settings
 from dcg.scan.snippet import Snippet, Value
+from dcg.scan.source import Source
 from dcg.scan.suppressions import Suppressions
+from dcg.words import Word
 
 File = tuple[str, str | None, str, _core.Analysis | None]
 """A path with its kind, text and perhaps analysis; or with no kind, and why it cannot be read."""
@@ -28,7 +31,10 @@ _WAITING_FILES = 500
 _WAITING_CHARACTERS = 4 << 20
 
 
-class _Suspect(NamedTuple):
+@dataclass
+class _Suspect:
+    """A file with findings that policy has yet to judge."""
+
     path: str
     kind: str
     text: str
@@ -66,16 +72,15 @@ class Scanner:
             if not os.path.exists(start):
                 raise DcgError(f"{path}: no such file or folder")
         for start in starts:
-            if not any(folder in starts for folder in _folders_above(start)):
+            if not any(str(folder) in starts for folder in Path(start).parents):
                 self._walk(start)
 
     def _walk(self, start: str) -> None:
         folder = start if os.path.isdir(start) else os.path.dirname(start)
         repository = _core.find_repository(folder)
-        is_here = self._cwd in _folders_above(start) and start != folder
+        is_here = start != folder and holds(self._cwd, start)
         project = repository.root if repository else self._cwd if is_here else folder
-        is_elsewhere = not _is_inside(start, self.root)
-        selection = self._selection(project) if is_elsewhere else self.selection
+        selection = self.selection if holds(self.root, start) else self._selection(project)
         walk = _core.Walk(self._guard.database, selection, start, project, bool(repository), self.max_size)
         self.scan_files(walk, project)
         self.results.files += walk.cleared
@@ -97,25 +102,20 @@ class Scanner:
     def _analyse(
         self, path: str, kind: str, text: str, project: str, known: _core.Analysis | None
     ) -> list[tuple[Snippet, _core.Analysis]]:
-        is_whole = kind in formats.SCRIPTS + formats.TASK_FILES
+        file = path if kind in formats.SCRIPTS + formats.TASK_FILES else None
         snippets: list[Snippet] = []
         fault = None
-        if is_whole:
-            snippets.append(
-                Snippet(kind, "own", os.path.dirname(path)).add(Value.verbatim(text, 0, len(text)))
-            )
-            snippets[0].is_script = kind in formats.SCRIPTS
+        if file:
+            whole = Snippet(kind, "own", os.path.dirname(path)).add(Value.verbatim(text, 0, len(text)))
+            whole.file, whole.is_script = file, kind in formats.SCRIPTS
+            snippets.append(whole)
         else:
             try:
                 snippets.extend(snippet for snippet in formats.snippets(kind, text, path) if snippet.text)
             except DcgError as error:
                 fault = str(error)
-        texts = [(each.text, each.shell, each.directory, each.host) for each in snippets]
-        analyses = (
-            [known]
-            if known
-            else self._guard.database.review(texts, path if is_whole else None, project, read_calls)
-        )
+        texts = [snippet.for_review for snippet in snippets]
+        analyses = [known] if known else self._guard.database.review(texts, file, project, read_calls)
         if kind == "package" and analyses[0].recovered:
             fault = "not valid JSON"
         if fault:
@@ -124,7 +124,7 @@ class Scanner:
         return [pair for pair in zip(snippets, analyses, strict=True) if pair[1].findings]
 
     def _judge(self, suspects: list[_Suspect], project: str) -> None:
-        exemptions = FileExemptions(project, self._guard.locations.home)
+        exemptions = FileExemptions(self._guard.database, project)
         exemptions.prepare(f for each in suspects for _, analysis in each.analyses for f in analysis.findings)
         for suspect in suspects:
             rulings: list[tuple[Snippet, Ruling]] = []
@@ -142,7 +142,7 @@ class Scanner:
         source, file = Source(suspect.text), self._shown(suspect.path)
         suppressions = Suppressions(source.lines)
         reported, suppressed = set(), set()
-        if limit := next((r for _, r in rulings if r.rule_id.startswith("core.limits:")), None):
+        if limit := next((r for _, r in rulings if r.rule.enforces == "capacity"), None):
             self.results.skip(file, f"only partly scanned: {limit.reason}")
         for snippet, ruling in sorted(
             rulings, key=lambda pair: (LEVELS.index(_level(pair[1])), pair[1].span)
@@ -160,54 +160,53 @@ class Scanner:
             command = invocation.text if snippet.is_word_list else suspect.text[slice(*span)]
             self.results.add(
                 FileFinding(
-                    *(file, line + 1, column + 1, last + 1, end + 2),
-                    *(_level(ruling), ruling.rule_id, ruling.severity, ruling.reason, ruling.advice),
-                    *(command, source.lines[line], suspect.kind, not invocation.certain),
+                    file=file,
+                    line=line + 1,
+                    column=column + 1,
+                    end_line=last + 1,
+                    end_column=end + 2,
+                    level=_level(ruling),
+                    rule_id=ruling.rule_id,
+                    severity=ruling.severity,
+                    reason=ruling.reason,
+                    advice=ruling.advice,
+                    command=command,
+                    source_line=source.lines[line],
+                    file_kind=suspect.kind,
+                    conditional=not invocation.certain,
                 )
             )
         self.results.suppressed += len(suppressed - reported)
 
     def _shown(self, path: str) -> str:
         """Relative to the working directory, if it lies in the same project."""
-        shown = os.path.relpath(path, self._cwd) if _is_inside(path, self.root) else path
+        shown = os.path.relpath(path, self._cwd) if holds(self.root, path) else path
         return os.fsencode(shown).decode(errors="replace").replace(os.sep, "/")
 
 
-def _level(ruling: Ruling) -> str:
+def _level(ruling: Ruling) -> Level:
     if ruling.mode not in modes.BLOCKING:
         return "warning" if ruling.mode == "warn" else "note"
     invocation, target = ruling.finding.invocation, ruling.finding.target
-    # `"$PREFIX/lib"` is a system folder only if the variable is empty, and is seldom meant to be.
-    is_far_fetched = target and re.match(rf"{_core.UNKNOWN}+/*\w", target.word)
-    is_doubtful = (
-        not invocation.certain and ruling.severity != "critical" and not ruling.rule_id.startswith("config.")
-    )
-    return "warning" if is_far_fetched or is_doubtful else "error"
+    is_doubtful = not invocation.certain and ruling.severity != "critical" and not ruling.rule.is_users_own
+    return "warning" if is_doubtful or (target and _has_unknown_prefix(target.word)) else "error"
+
+
+def _has_unknown_prefix(word: Word) -> bool:
+    """`"$PREFIX/lib"` is a system folder only if the variable is empty, and is seldom meant to be."""
+    rest = next(filter(None, word.known_parts), "")
+    return word.starts_unknown and bool(re.match(r"/*\w", rest))
 
 
 def _span(suspect: _Suspect, source: Source, snippet: Snippet, ruling: Ruling) -> tuple[int, int] | None:
     """The characters of the file that are at fault; None if another file is."""
     invocation = ruling.finding.invocation
-    if ruling.rule_id.startswith("core.limits:"):
+    if ruling.rule.enforces == "capacity":
         return None
     if suspect.kind in formats.TASK_FILES:
-        is_own = invocation.file is not None and os.path.normpath(invocation.file) == os.path.normpath(
-            suspect.path
-        )
+        is_own = invocation.file and Path(invocation.file) == Path(suspect.path)
         return source.span_of_task(invocation) if is_own else None
-    start, end = invocation.span
-    if invocation.file:
-        # A library answers for what it does, and its caller for the paths that it passes.
-        target, call = ruling.finding.target, snippet.text[start:end]
-        if target is None or re.match(r"(source|\.|&|call) |\S*[/\\]", call) or " " not in call:
-            return None
-    return snippet.span_in_source(start, end)
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while (parent := os.path.dirname(path)) != path:
-        yield (path := parent)
-
-
-def _is_inside(path: str, folder: str) -> bool:
-    return os.path.join(os.path.normpath(path), "").startswith(os.path.join(os.path.normpath(folder), ""))
+    # A library answers for what it does, and its caller for the paths that it passes.
+    if invocation.file and not (ruling.finding.target and invocation.is_called_with_arguments):
+        return None
+    return snippet.span_in_source(*invocation.span)

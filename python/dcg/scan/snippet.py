@@ -84,6 +84,8 @@ class Snippet:
         self.machine = machine
         self.host = _HOSTS.get(machine, machine)
         self.directory = directory
+        self.file: str | None = None
+        """Set if the text is all of that file."""
         self.is_script = False
         """Whether it is a whole script, whose directory is only a guess."""
         self.anchor = anchor
@@ -92,6 +94,11 @@ class Snippet:
         self.text = ""
         self._prelude = 0
         self._pieces: list[_Piece] = []
+
+    @property
+    def for_review(self) -> tuple[str, str, str, str]:
+        """As `Database.review` takes it."""
+        return self.text, self.shell, self.directory, self.host
 
     def add(self, value: Value, templates: Templates | None = None, *, quoted: bool = False) -> Self:
         def append(text: str, start: int, end: int, is_filled_in: bool = False) -> None:

@@ -1,6 +1,6 @@
 //! The database, and analysis against it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
@@ -11,7 +11,8 @@ use dcg_core::database::{self, entries::key};
 use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::{Files, Probe};
 use dcg_core::locations::Machine;
-use dcg_core::pack::{self};
+use dcg_core::pack;
+use dcg_core::paths::places::{Places, Relation};
 use dcg_core::{payload, report};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -182,6 +183,7 @@ impl Database {
         })
     }
 
+    #[pyo3(signature = (texts, file, project, reader, *, invocations = false))]
     fn review(
         &self,
         py: Python,
@@ -189,6 +191,7 @@ impl Database {
         file: Option<PathBuf>,
         project: PathBuf,
         reader: Py<PyAny>,
+        invocations: bool,
     ) -> PyResult<Vec<Analysis>> {
         let (file, project) = (file.as_deref().map(absolute).transpose()?, &absolute(&project)?);
         py.detach(|| {
@@ -197,7 +200,15 @@ impl Database {
                 let (review, cwd) = (review_of(&kind, file.as_deref()), &absolute(&cwd)?);
                 let host = serde_json::from_value(host.into()).ok().filter(|_| review.is_some());
                 let host = host.ok_or_else(|| PyValueError::new_err("no such kind of text, or host"))?;
-                let request = Request { command: &command, cwd, project, host, review, ..Request::default() };
+                let request = Request {
+                    command: &command,
+                    cwd,
+                    project,
+                    host,
+                    review,
+                    invocations,
+                    ..Request::default()
+                };
                 Reader::with(&reader, |reader| analysis(analyser.analyse(request, Some(reader)), &command))
             };
             texts.into_iter().map(review).collect()
@@ -206,6 +217,19 @@ impl Database {
 
     fn kind_of(&self, path: PathBuf, project: PathBuf) -> PyResult<String> {
         Ok(pack::keyword(self.analyser().kind_of(&absolute(&path)?, &absolute(&project)?)))
+    }
+
+    fn relations(&self, place: &str, path: PathBuf) -> HashSet<&'static str> {
+        let name = |(relation, _)| match relation {
+            Relation::Holds => "holds",
+            Relation::Is => "is",
+            Relation::Inside(_) => "inside",
+        };
+        Places::new(&self.0, &self.1.home)
+            .relations(place, &path.to_string_lossy())
+            .into_iter()
+            .map(name)
+            .collect()
     }
 
     fn analyse_call(&self, py: Python, call: &Call, reader: Py<PyAny>) -> PyResult<Analysis> {

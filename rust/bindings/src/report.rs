@@ -51,6 +51,7 @@ pub fn in_characters(text: &str, span: &std::ops::Range<usize>) -> (usize, usize
 getters!(Analysis {
     findings -> Vec<Finding> = |this| this.report.findings.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
     invocations -> Vec<Invocation> = |this| this.report.invocations.iter().map(|found| Invocation(found.clone(), this.command.clone())).collect();
+    made -> Vec<(Invocation, Word<'_>)> = |this| this.report.made.iter().map(|(maker, path)| (Invocation(maker.clone(), this.command.clone()), Word(path))).collect();
     recovered -> bool = |this| this.report.recovered;
     files -> &[String] = |this| &this.report.files;
     written -> HashMap<Word<'_>, Word<'_>> = |this| this.report.written.iter().map(|(path, text)| (Word(path), Word(text))).collect();
@@ -93,6 +94,7 @@ getters!(Invocation {
     index -> usize = |this| this.0.index;
     is_direct -> bool = |this| this.0.is_direct;
     is_guess -> bool = |this| this.0.is_guess;
+    is_called_with_arguments -> bool = |this| this.0.is_called_with_arguments;
     is_piped -> bool = |this| this.0.is_piped;
     after_change -> bool = |this| this.0.changes_before > 0;
     changes_before -> usize = |this| this.0.changes_before;

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from dcg.words import UNKNOWN
 from dcg.scan.formats.nodes import Node, checkout_of, documents
 from dcg.scan.snippet import Snippet, Templates
+from dcg.words import UNKNOWN
 
 # A macro with no dot in its name may be a shell's substitution, unless the pipeline defines it.
 _TEMPLATE = re.compile(r"\$\{\{(?:(?!\$\{\{).)*?\}\}|\$\(([\w.]+)\)")

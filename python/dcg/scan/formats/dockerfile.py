@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from dcg.words import UNKNOWN
 from dcg.scan.snippet import Machine, Snippet, Value, shell_named
+from dcg.words import UNKNOWN
 
 _LINE = re.compile(r"^.*\n?", re.MULTILINE)
 _ESCAPE = re.compile(r"(?:#\s*(?:syntax|check)\s*=.*\n)*#\s*escape\s*=\s*`", re.IGNORECASE)

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from dcg.words import UNKNOWN, Word
 from dcg.scan.formats.nodes import Node, checkout_of, documents
 from dcg.scan.snippet import Snippet, Templates, shell_named
+from dcg.words import UNKNOWN, Word
 
 _EXPRESSION = re.compile(r"\$\{\{((?:(?!\$\{\{).)*?)\}\}", re.DOTALL)
 _CONTEXTS = {"github.workspace": "GITHUB_WORKSPACE", "runner.temp": "RUNNER_TEMP"}

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterator
 
 import yaml
 
-from dcg.words import UNKNOWN
 from dcg.errors import DcgError
 from dcg.scan.snippet import Templates, Value
+from dcg.words import UNKNOWN
 
 # An anchor, a tag, and a block scalar's first line.
 _BEFORE_VALUE = re.compile(r"(?:[&!]\S*\s+)*(?:[|>].*\n)?")

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import tree_sitter_hcl
 from tree_sitter import Language, Node, Parser
 
-from dcg.words import UNKNOWN
 from dcg.errors import DcgError
 from dcg.scan.snippet import Snippet, Value, shell_named
+from dcg.words import UNKNOWN
 
 _PARSER = Parser(Language(tree_sitter_hcl.language()))
 _STRINGS = ("string_lit", "quoted_template", "heredoc_template")

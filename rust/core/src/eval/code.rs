@@ -56,8 +56,11 @@ impl<'a> Evaluator<'a> {
             .chain(exported)
             .chain([("PWD".into(), world.directory())]);
         let variables = variables.chain(args.iter().enumerate().map(|(at, &word)| (at.to_string(), word)));
-        let endings =
-            triggers.iter().flat_map(|triggers| triggers.endings.iter()).map(|ending| ending.as_str()).collect();
+        let endings = triggers
+            .iter()
+            .flat_map(|triggers| triggers.endings.iter())
+            .map(|ending| ending.as_str())
+            .collect();
         let source = Source { language, code, file, variables: variables.collect(), endings };
         for call in reader.read(source) {
             world.enter_command(code.get(call.span.clone()).unwrap_or(code));

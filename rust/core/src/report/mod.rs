@@ -23,6 +23,8 @@ pub struct Analysis {
     pub files: Vec<String>,
     /// Each written file that has a finding, with what it would hold, if invocations were asked for.
     pub written: Vec<(String, String)>,
+    /// Each folder that is made, with the call that makes it, if invocations were asked for.
+    pub made: Vec<(Arc<Invocation>, String)>,
 }
 
 impl Analysis {
@@ -79,6 +81,7 @@ pub struct Invocation {
     pub is_direct: bool,
     /// Whether its program is only a guess at a word that is not known.
     pub is_guess: bool,
+    pub is_called_with_arguments: bool,
     pub is_piped: bool,
     /// How many things that run earlier, or beside it, may change files or refs.
     pub changes_before: usize,

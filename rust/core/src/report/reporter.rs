@@ -66,6 +66,10 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    pub fn list_made(&mut self, (maker, _): Described, path: &str) {
+        self.analysis.made.push((maker, shown(path)));
+    }
+
     pub fn describe(&mut self, call: &Invoked<'a>, site: Site<'a>) -> Described {
         let (&Site { context, directory, started_in, .. }, arguments) = (&site, &call.arguments);
         let words = |words: &[&str]| words.iter().map(|word| shown(word)).collect::<Vec<_>>();
@@ -117,6 +121,7 @@ impl<'a> Reporter<'a> {
             premises: site.premises.clone(),
             is_direct: context.host == Host::Local && context.text.starts_with(call.argv[0]),
             is_guess: context.is_guess,
+            is_called_with_arguments: context.is_called_with_arguments,
             is_piped: context.is_piped,
             changes_before: site.changes_before,
         };

@@ -52,6 +52,8 @@ pub struct Context<'a> {
     pub premises: Premises,
     pub is_piped: bool,
     pub is_guess: bool,
+    /// Whether the typed command got into `script` by calling one of its functions with arguments.
+    pub is_called_with_arguments: bool,
     pub hop: Option<&'a Hop<'a>>,
     pub script: Option<&'a Script<'a>>,
     pub step: Option<&'a Step<'a>>,
@@ -63,6 +65,10 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    pub fn note_function_call(&mut self, has_arguments: bool) {
+        self.is_called_with_arguments |= self.script.is_none() && has_arguments;
+    }
+
     /// The labels of the chain, the latest first.
     pub fn steps(&self) -> impl Iterator<Item = &'a str> {
         std::iter::successors(self.step, |step| step.before).map(|step| step.label)
@@ -88,6 +94,7 @@ impl<'a> World<'a> {
     pub fn enter_command(&mut self, text: &'a str) {
         let context = &mut self.context;
         (context.text, context.command) = (text, self.endings.new_command());
+        context.is_called_with_arguments &= context.script.is_some();
         context.typed = self.origins.trace(text, self.request.command).unwrap_or(context.typed);
         if let Some(script) = context.script {
             context.in_script = self.origins.trace(text, script.source).unwrap_or(context.in_script);

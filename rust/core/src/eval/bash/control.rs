@@ -375,6 +375,7 @@ impl<'a> Bash<'_, 'a> {
             let call = |shell: &mut Self| {
                 shell.nested(|shell| {
                     shell.world.add_step();
+                    shell.world.context.note_function_call(!args.is_empty());
                     shell.world.context.script = script;
                     shell.with_arguments(
                         Frame { function: Some(body), ..Frame::default() },

@@ -292,6 +292,7 @@ impl<'a> PowerShell<'_, 'a> {
         input: Option<Value<'a>>,
     ) -> Choices<'a> {
         self.bind_parameters(block.code.body, words, input);
+        self.world.context.note_function_call(!words.is_empty());
         if let Some(input) = input {
             self.set_variable("input", self.certainly(input));
         }
