@@ -81,7 +81,9 @@ impl Database {
                 (index, analyser.analyse_with_spans(Request { command: &commands[index], ..request }))
             });
             // A failed send means that `take` has raised, and nothing more is wanted.
-            _ = analyses.filter(|(_, analysis)| !analysis.is_clear()).try_for_each(|one| found.send(one));
+            _ = analyses
+                .filter(|(_, analysis)| !analysis.is_clear())
+                .try_for_each(|one| found.send(one).ok());
         };
         let (found, to_take) = mpsc::channel();
         thread::scope(|scope| {
