@@ -29,10 +29,7 @@ mod _core {
     #[pymodule_export]
     const VERSION: &str = dcg_core::VERSION;
     #[pymodule_export]
-    const UNKNOWN: &str = dcg_core::text::UNKNOWN_WORD;
+    const UNKNOWN: &str = dcg_core::word::Word::UNKNOWN.as_str();
     #[pymodule_export]
-    const MARKERS: [char; 5] = {
-        use dcg_core::text::*;
-        [UNKNOWN, SOMETHING, STAR, ANY_CHAR, LISTED]
-    };
+    const MARKERS: [char; 5] = dcg_core::word::MARKERS;
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dcg_core::cached_allow::Observation;
 use dcg_core::pack::keyword;
 use dcg_core::report;
-use dcg_core::text::is_glob;
+
 use pyo3::prelude::*;
 
 use crate::words::{PathPattern, Word, words};
@@ -132,7 +132,7 @@ getters!(Target {
     word -> Word<'_> = |this| Word(&this.0.word);
     pattern -> PathPattern = |this| PathPattern(this.0.path.clone());
     glob -> Option<PathPattern> = |this| this.0.glob.clone().map(PathPattern);
-    is_glob -> bool = |this| is_glob(&this.0.path);
+    is_glob -> bool = |this| dcg_core::word::Word::new(&this.0.path).is_glob();
     receives -> bool = |this| this.0.receives;
     worktrees -> Vec<Word<'_>> = |this| words(&this.0.worktrees);
 });

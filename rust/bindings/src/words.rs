@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use dcg_core::files::Files;
 use dcg_core::paths::pattern::{self, Reach};
-use dcg_core::{paths, text};
+use dcg_core::{paths, word};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyType;
@@ -28,7 +28,7 @@ impl<'py> IntoPyObject<'py> for Word<'_> {
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        CLASS.import(py, "dcg.words", "Word")?.call1((paths::to_os(&text::shown(self.0)).as_os_str(),))
+        CLASS.import(py, "dcg.words", "Word")?.call1((paths::to_os(&word::shown(self.0)).as_os_str(),))
     }
 }
 
@@ -38,16 +38,16 @@ pub struct PathPattern(pub String);
 
 getters!(PathPattern {
     base -> Option<Word<'_>> = |this| pattern::PathPattern(&this.0).base().map(Word);
-    is_literal -> bool = |this| text::is_literal(&this.0);
+    is_literal -> bool = |this| word::Word::new(&this.0).is_literal();
 } and {
     #[new]
     #[pyo3(signature = (folder, glob = ""))]
     fn new(folder: PathBuf, glob: &str) -> PyResult<Self> {
-        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &text::globbed(glob))))
+        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &word::globbed(glob))))
     }
 
     fn git_glob(&self, root: PathBuf) -> PyResult<Option<std::ffi::OsString>> {
-        let glob = paths::below(&self.0, &absolute(&root)?).map(|inside| pattern::PathPattern(inside).as_git_glob());
+        let glob = paths::below(&self.0, &absolute(&root)?).map(|inside| word::Word::new(inside).as_git_glob());
         Ok(glob.map(|glob| paths::to_os(&glob).as_os_str().into()))
     }
 

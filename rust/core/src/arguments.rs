@@ -6,7 +6,7 @@ use bumpalo::collections::Vec;
 use crate::database::entries::ArchivedEntry;
 use crate::pack::{ArchivedDeclared, ArchivedGrammar, ArchivedTakes as Takes, Style};
 use crate::pattern::{self, alternatives};
-use crate::text::is_known;
+use crate::word::Word;
 
 /// No subcommand starts later than this among the operands.
 const LONGEST_COMMAND: usize = 12;
@@ -15,14 +15,14 @@ const LONGEST_COMMAND: usize = 12;
 pub struct Given<'a> {
     /// Its synonyms, joined by `|`.
     pub names: &'a str,
-    pub value: Option<&'a str>,
+    pub value: Option<&'a Word>,
     /// The word after an option that is not declared, which may be its value.
-    pub next: Option<&'a str>,
+    pub next: Option<&'a Word>,
     is_switch: bool,
 }
 
 impl<'a> Given<'a> {
-    pub fn possible_value(&self) -> Option<&'a str> {
+    pub fn possible_value(&self) -> Option<&'a Word> {
         self.value.or(self.next)
     }
 
@@ -35,7 +35,7 @@ impl<'a> Given<'a> {
 pub struct Arguments<'a> {
     style: Style,
     pub options: Vec<'a, Given<'a>>,
-    pub operands: Vec<'a, &'a str>,
+    pub operands: Vec<'a, &'a Word>,
     /// A bit for each of the first operands that may really be an option's value.
     doubtful: u64,
     /// The [`pattern::bit`] of every operand.
@@ -52,7 +52,7 @@ pub struct Arguments<'a> {
 struct Reader<'a, 'w> {
     arena: &'a Bump,
     entry: &'a ArchivedEntry,
-    words: std::iter::Peekable<std::iter::Copied<std::slice::Iter<'w, &'a str>>>,
+    words: std::iter::Peekable<std::iter::Copied<std::slice::Iter<'w, &'a Word>>>,
     read: Arguments<'a>,
     options_ended: bool,
     next_is_doubtful: bool,
@@ -73,7 +73,7 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    pub fn read(arena: &'a Bump, entry: &'a ArchivedEntry, words: &[&'a str]) -> Self {
+    pub fn read(arena: &'a Bump, entry: &'a ArchivedEntry, words: &[&'a Word]) -> Self {
         let mut read = Arguments { style: entry.style, ..Arguments::none(arena) };
         read.grammars.extend(
             entry.grammars.iter().filter(|grammar| grammar.command.is_empty()).map(|grammar| (grammar, 0)),
@@ -103,8 +103,8 @@ impl<'a> Arguments<'a> {
     pub fn of_call(
         arena: &'a Bump,
         entry: &'a ArchivedEntry,
-        operands: &[&'a str],
-        options: &[(&'a str, &'a str)],
+        operands: &[&'a Word],
+        options: &[(&'a str, &'a Word)],
     ) -> Self {
         let (words, read) = ([].iter().copied().peekable(), Arguments::read(arena, entry, &[]));
         let mut reader = Reader { arena, entry, words, read, options_ended: true, next_is_doubtful: false };
@@ -126,7 +126,7 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    pub fn value(&self, names: &str) -> Option<&'a str> {
+    pub fn value(&self, names: &str) -> Option<&'a Word> {
         self.given(names).next_back()?.possible_value()
     }
 
@@ -147,7 +147,8 @@ impl<'a> Arguments<'a> {
 
     /// Like `has`, for a flag that excuses a call: a value that is not known may switch it off.
     pub fn surely_has(&self, flag: &str) -> bool {
-        self.has(flag) && self.given(flag).all(|given| !given.is_switch || given.value.is_none_or(is_known))
+        self.has(flag)
+            && self.given(flag).all(|given| !given.is_switch || given.value.is_none_or(Word::is_known))
     }
 
     /// Whether `word` alone follows the command words, and is surely no option or value.
@@ -190,7 +191,7 @@ fn same_name(style: Style, a: &str, b: &str) -> bool {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn operand(&mut self, word: &'a str) {
+    fn operand(&mut self, word: &'a Word) {
         let read = &mut self.read;
         let index = read.operands.len();
         let starts_command = |&(grammar, taken): &(&ArchivedGrammar, usize)| {
@@ -285,7 +286,7 @@ impl<'a> Reader<'a, '_> {
 
     fn long(&mut self, word: &'a str, separator: char) {
         let (name, value) =
-            word.split_once(separator).map_or((word, None), |(name, value)| (name, Some(value)));
+            word.split_once(separator).map_or((word, None), |(name, value)| (name, Some(Word::new(value))));
         let declared = self.declared_or_abbreviated(name);
         if declared.is_none() && self.entry.style == Style::Gnu {
             let opposite = match name.strip_prefix("--no-") {
@@ -295,7 +296,7 @@ impl<'a> Reader<'a, '_> {
             if let Some(undone) = self.declared(&opposite) {
                 self.read.options.push(Given {
                     names: &undone.names,
-                    value: Some("false"),
+                    value: Some(Word::new("false")),
                     next: None,
                     is_switch: true,
                 });
@@ -313,7 +314,8 @@ impl<'a> Reader<'a, '_> {
             };
             let declared = self.declared(name);
             if rest.starts_with('=') || declared.is_some_and(|option| option.takes != Takes::Nothing) {
-                let value = Some(rest.strip_prefix('=').unwrap_or(rest)).filter(|_| !rest.is_empty());
+                let value =
+                    Some(Word::new(rest.strip_prefix('=').unwrap_or(rest))).filter(|_| !rest.is_empty());
                 return self.push(name, declared, value, true);
             }
             self.push(name, declared, None, rest.is_empty());
@@ -324,7 +326,7 @@ impl<'a> Reader<'a, '_> {
         &mut self,
         name: &'a str,
         declared: Option<&'a ArchivedDeclared>,
-        mut value: Option<&'a str>,
+        mut value: Option<&'a Word>,
         ends_word: bool,
     ) {
         let takes = declared.map_or(Takes::Nothing, |option| option.takes);

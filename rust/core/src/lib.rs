@@ -26,7 +26,7 @@ pub mod report;
 pub mod repository;
 mod request;
 pub mod text;
-mod word;
+pub mod word;
 mod world;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

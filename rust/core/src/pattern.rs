@@ -1,6 +1,4 @@
-//! Wildcard matching, for the patterns in packs and for the shell's own globs.
-
-use crate::text::{ANY_CHAR, STAR};
+//! Wildcard matching, and the patterns in packs.
 
 /// A pack's pattern: alternatives split by `|`, with `*` and `?`, in any letter case.
 pub fn matches(pattern: &str, word: &str) -> bool {
@@ -46,12 +44,12 @@ pub fn matches_one(pattern: &str, word: &str) -> bool {
     wildcard(pattern, word, ('*', '?'), |a, b| a.eq_ignore_ascii_case(&b))
 }
 
-/// A resolved word's own wildcards.
-pub fn glob_matches(glob: &str, name: &str) -> bool {
-    wildcard(glob, name, (STAR, ANY_CHAR), |a, b| a == b)
-}
-
-fn wildcard(pattern: &str, word: &str, (star, any): (char, char), same: impl Fn(char, char) -> bool) -> bool {
+pub fn wildcard(
+    pattern: &str,
+    word: &str,
+    (star, any): (char, char),
+    same: impl Fn(char, char) -> bool,
+) -> bool {
     let (mut pattern, mut word) = (pattern.chars(), word.chars());
     let mut retry = None;
     loop {

@@ -1,77 +1,11 @@
-//! Words that may be only partly known.
-//!
-//! A resolved word is a string in which Unicode noncharacters stand for what is not literal. So an unknown
-//! part survives being joined, split, and parsed again by another shell or language.
+//! Plain text: slices, names, escapes, encodings and quotes.
 
 use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-/// Any text, perhaps none.
-pub const UNKNOWN: char = '\u{FDD0}';
-/// Any text, but not none.
-pub const SOMETHING: char = '\u{FDD1}';
-/// An unquoted `*`. Two in a row, as a whole path component, stand for any depth.
-pub const STAR: char = '\u{FDD2}';
-/// An unquoted `?`, or a bracket expression.
-pub const ANY_CHAR: char = '\u{FDD3}';
-/// Each name in a folder's listing. Only the readers of other languages use it, and they never hand it back.
-pub const LISTED: char = '\u{FDEF}';
-
-pub const UNKNOWN_WORD: &str = "\u{FDD0}";
-pub const SOME_WORD: &str = "\u{FDD1}";
-pub const EVERY_NAME: &str = "\u{FDD2}";
-pub const ANY_DEPTH: &str = "\u{FDD2}\u{FDD2}";
-
-/// Whether the text may hold a marker. All of them start with this byte, and little else does.
-fn is_marked(text: &str) -> bool {
-    text.as_bytes().contains(&0xEF)
-}
-
-pub fn is_known(text: &str) -> bool {
-    !is_marked(text) || !text.contains([UNKNOWN, SOMETHING])
-}
-
-pub fn is_glob(text: &str) -> bool {
-    is_marked(text) && text.contains([STAR, ANY_CHAR])
-}
-
-pub fn is_literal(text: &str) -> bool {
-    !is_marked(text) || !text.contains([UNKNOWN, SOMETHING, STAR, ANY_CHAR])
-}
-
-/// The word with its wildcards as plain characters, as a shell passes a glob that matches nothing.
-pub fn unglobbed(text: &str) -> Cow<'_, str> {
-    if is_glob(text) { text.replace(STAR, "*").replace(ANY_CHAR, "?").into() } else { text.into() }
-}
-
-/// The word with `*`, `?` and `[...]` as wildcards.
-pub fn globbed(text: &str) -> Cow<'_, str> {
-    if !text.contains(['*', '?', '[']) {
-        return text.into();
-    }
-    let last_bracket = text.rfind(']');
-    let mut glob = String::with_capacity(text.len() + 4);
-    let mut chars = text.char_indices();
-    while let Some((at, c)) = chars.next() {
-        glob.push(match c {
-            '*' => STAR,
-            '?' => ANY_CHAR,
-            '[' if last_bracket.is_some_and(|close| close > at + 1) => {
-                chars.by_ref().skip(1).find(|&(_, c)| c == ']');
-                ANY_CHAR
-            }
-            c => c,
-        });
-    }
-    glob.into()
-}
-
-/// The word as callers see it: plain wildcards, and one marker for all that is unknown.
-pub fn shown(text: &str) -> String {
-    if is_marked(text) { unglobbed(text).replace(SOMETHING, UNKNOWN_WORD) } else { text.to_owned() }
-}
+use crate::word::Word;
 
 /// Where `part` starts in `whole`, if it is a slice of it.
 pub fn offset_in(whole: &str, part: &str) -> Option<usize> {
@@ -130,7 +64,7 @@ pub const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 /// Text as PowerShell's `-EncodedCommand` takes it.
 pub fn from_base64_utf16(encoded: &str) -> String {
-    BASE64.decode(encoded).map_or(UNKNOWN_WORD.into(), |bytes| from_utf16(&bytes))
+    BASE64.decode(encoded).map_or(Word::UNKNOWN.to_string(), |bytes| from_utf16(&bytes))
 }
 
 pub fn from_utf16(little_endian: &[u8]) -> String {
@@ -153,13 +87,6 @@ mod tests {
             [(r"a\nb", "a\nb"), (r"\x72\155", "rm"), (r"\u0041\q", r"A\q"), ("é\\", "é\\")]
         {
             assert_eq!(unescaped(text), expected);
-        }
-    }
-
-    #[test]
-    fn only_closed_brackets_are_wildcards() {
-        for (text, expected) in [("[a-z]*", "?*"), ("[", "["), ("a[]", "a[]"), ("[]]x", "?x")] {
-            assert_eq!(shown(&globbed(text)), expected);
         }
     }
 }

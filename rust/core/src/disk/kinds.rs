@@ -8,7 +8,7 @@ use crate::paths::pattern::PathPattern;
 use crate::paths::places::{Places, Relation};
 use crate::paths::{self, ancestors, below, is_within, join};
 use crate::repository::Repository;
-use crate::text::{SOMETHING, UNKNOWN, is_known, is_literal};
+use crate::word::Word;
 
 pub struct Classifier<'r, 'a> {
     places: Places<'a>,
@@ -24,7 +24,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
 
     /// `whole_tree` is whether all beneath the path is affected too. Linked worktrees that keep the path from
     /// being temporary are added to `worktrees`.
-    pub fn kind_of(&mut self, path: &'a str, whole_tree: bool, worktrees: &mut Vec<String>) -> PathKind {
+    pub fn kind_of(&mut self, path: &'a Word, whole_tree: bool, worktrees: &mut Vec<String>) -> PathKind {
         let places = self.places;
         if places.covers("device", path) {
             return PathKind::Device;
@@ -45,7 +45,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
             worktrees.extend(self.worktrees_at(path).into_iter().filter(|_| !receives));
             return if receives || !worktrees.is_empty() { PathKind::Other } else { PathKind::Temp };
         }
-        if paths::starts_unknown(path) && self.disk.is_local {
+        if path.starts_unknown() && self.disk.is_local {
             return if is_protected(true) { guarded } else { PathKind::Unresolved };
         }
         if is_protected(true) || whole_tree && self.is_vital(path) {
@@ -55,17 +55,17 @@ impl<'r, 'a> Classifier<'r, 'a> {
             Some(kind) => kind,
             None if self.is_system(path) => guarded,
             None if whole_tree && self.is_repository(path) => PathKind::Critical,
-            None if is_known(path) => PathKind::Other,
+            None if path.is_known() => PathKind::Other,
             None => PathKind::Unresolved,
         }
     }
 
     /// The folder that the path takes all of: itself, or `a` for `a/*` and `a/**/*`.
-    fn emptied(path: &str) -> &str {
+    fn emptied(path: &Word) -> &str {
         ancestors(path).find(|folder| !PathPattern(folder).takes_every_name()).unwrap_or(path)
     }
 
-    pub fn is_vital(&mut self, path: &str) -> bool {
+    pub fn is_vital(&mut self, path: &Word) -> bool {
         let (folder, places) = (Self::emptied(path), self.places);
         let holds = |place| {
             places
@@ -81,7 +81,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
     }
 
     /// Whether the path takes a repository's history with it. A shell's `*` leaves `.git` alone.
-    fn is_repository(&mut self, path: &str) -> bool {
+    fn is_repository(&mut self, path: &Word) -> bool {
         let folder = if PathPattern(path).has_any_depth() { Self::emptied(path) } else { path };
         self.disk.node(folder) == Node::Directory && self.disk.node(&join(folder, ".git")) == Node::Directory
     }
@@ -93,12 +93,12 @@ impl<'r, 'a> Classifier<'r, 'a> {
         project.and_then(|project| below(path, project)).or_else(|| below(path, self.home))
     }
 
-    fn is_system(&mut self, path: &str) -> bool {
+    fn is_system(&mut self, path: &Word) -> bool {
         self.places.covers("system", path) && self.own_part(path).is_none()
     }
 
-    pub fn is_new_system_file(&mut self, path: &str) -> bool {
-        is_literal(path)
+    pub fn is_new_system_file(&mut self, path: &Word) -> bool {
+        path.is_literal()
             && self.disk.node(path) == Node::Absent
             && paths::parent(path).is_some_and(|folder| self.disk.node(folder) == Node::Directory)
             && self.is_system(path)
@@ -123,14 +123,13 @@ impl<'r, 'a> Classifier<'r, 'a> {
         folders.into_iter().max_by_key(|folder| folder.len())
     }
 
-    fn is_temporary(&mut self, path: &str) -> bool {
+    fn is_temporary(&mut self, path: &Word) -> bool {
         let Some(temp) = self.temp_folder(path) else { return false };
         let base = PathPattern(path).base().unwrap_or(temp);
         // A name that is wholly unknown, or a search at any depth, can reach whatever is below its base.
         let next = below(path, base).and_then(|rest| paths::components(rest).next());
-        let reaches_all = next.is_none_or(|name| {
-            name.chars().all(|c| matches!(c, UNKNOWN | SOMETHING)) || PathPattern(name).has_any_depth()
-        });
+        let reaches_all =
+            next.is_none_or(|name| Word::new(name).is_all_unknown() || PathPattern(name).has_any_depth());
         let overlaps = |own: &str| {
             below(own, temp).is_some_and(|rest| !rest.is_empty())
                 && (is_within(base, own) || reaches_all && is_within(own, base))
@@ -139,12 +138,12 @@ impl<'r, 'a> Classifier<'r, 'a> {
     }
 
     /// The linked worktrees that the path lies in or holds.
-    fn worktrees_at(&mut self, path: &str) -> Vec<String> {
+    fn worktrees_at(&mut self, path: &Word) -> Vec<String> {
         let Some(base) = PathPattern(path).base().filter(|_| self.disk.is_local) else { return Vec::new() };
         let around = Repository::find(self.disk.files, base).filter(Repository::is_linked_worktree);
         let mut roots: Vec<_> = around.map(|repository| repository.root).into_iter().collect();
         if let (Some(repository), true) =
-            (self.disk.project().1, is_literal(path) || PathPattern(path).has_any_depth())
+            (self.disk.project().1, path.is_literal() || PathPattern(path).has_any_depth())
             && self.disk.node(base) == Node::Directory
         {
             let linked = repository.linked_worktrees(self.disk.files).into_iter();
@@ -154,7 +153,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
     }
 
     /// `Cache` or `Build` if git must confirm it, and `Temp` if there is nothing for git to say.
-    fn regenerable(&mut self, path: &'a str) -> Option<PathKind> {
+    fn regenerable(&mut self, path: &'a Word) -> Option<PathKind> {
         let places = self.places;
         let own = self.own_part(path).unwrap_or(path);
         let is_environment = |this: &mut Self| {

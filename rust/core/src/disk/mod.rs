@@ -12,10 +12,18 @@ use crate::files::{Files, Node, Unreadable};
 use crate::pack::{Effect, Fresh, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, ancestors};
-use crate::pattern::glob_matches;
 use crate::repository::Repository;
-use crate::text::{is_known, is_literal, unglobbed};
-use crate::world::streams::{Chunk, Stream};
+use crate::word::{Word, unglobbed};
+
+/// Part of what a file holds or a command prints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Chunk<'a> {
+    Text(&'a str),
+    /// A file on disk, read only if something needs its content.
+    File(&'a str),
+}
+
+pub type Stream<'a> = &'a [Chunk<'a>];
 
 /// Where moved content was when the command began, and what kind of path that was.
 pub type Origin<'a> = (&'a str, PathKind);
@@ -86,7 +94,7 @@ impl<'r, 'a> Disk<'r, 'a> {
     }
 
     pub fn repository(&mut self, directory: &str) -> Option<Repository> {
-        (self.is_local && is_known(directory)).then(|| Repository::find(self.files, directory))?
+        (self.is_local && Word::new(directory).is_known()).then(|| Repository::find(self.files, directory))?
     }
 
     pub fn written(&self, path: &str) -> Option<Stream<'a>> {
@@ -95,7 +103,7 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     /// What is on the real disk at a located path.
     pub fn node(&mut self, path: &str) -> Node {
-        if self.is_local && is_literal(path) { self.files.node(path) } else { Node::Absent }
+        if self.is_local && Word::new(path).is_literal() { self.files.node(path) } else { Node::Absent }
     }
 
     pub fn is_directory(&mut self, path: &str) -> bool {
@@ -157,7 +165,7 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     /// Notes a new folder, and those above it that come with it. One that was there already is not new.
     pub fn note_made(&mut self, path: &'a str, effect: Effect) {
-        if !self.is_local || !is_literal(path) {
+        if !self.is_local || !Word::new(path).is_literal() {
             return;
         }
         for folder in ancestors(path) {
@@ -184,7 +192,7 @@ impl<'r, 'a> Disk<'r, 'a> {
     pub fn received_matches(&mut self, glob: &str) -> Vec<String> {
         self.budget.charge(self.overlay.above_received.len() / 16);
         let depth = paths::components(glob).count();
-        let fits = |path: &&&str| paths::components(path).count() == depth && glob_matches(glob, path);
+        let fits = |path: &&&str| paths::components(path).count() == depth && Word::new(glob).fits(path);
         self.overlay.above_received.iter().filter(fits).map(|path| path.to_string()).collect()
     }
 

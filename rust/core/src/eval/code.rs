@@ -9,8 +9,8 @@ use super::Evaluator;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedTriggers, Triggers, key};
 use crate::text::is_name_byte;
-use crate::world::World;
-use crate::world::nesting::Nesting;
+use crate::word::Word;
+use crate::world::{Nesting, World};
 
 /// A call in code, such as `python:shutil.rmtree`.
 pub struct CodeCall {
@@ -38,7 +38,7 @@ pub trait CodeReader {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn read_code(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &[&str]) {
+    pub fn read_code(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &[&Word]) {
         world.emit_unknown();
         let triggers = world.database.get::<Triggers>(&key::triggers(language));
         if !world.request.every_rule && !triggers.is_some_and(|triggers| is_triggered(triggers, code)) {
@@ -50,17 +50,12 @@ impl<'a> Evaluator<'a> {
         };
         let file =
             world.context.script.filter(|script| std::ptr::eq(script.source, code)).map(|script| script.path);
-        let exported = world.exported().map(|(name, value)| (name.to_owned(), value));
-        let variables = [("HOME".into(), world.home())]
-            .into_iter()
-            .chain(exported)
-            .chain([("PWD".into(), world.directory())]);
-        let variables = variables.chain(args.iter().enumerate().map(|(at, &word)| (at.to_string(), word)));
-        let endings = triggers
-            .iter()
-            .flat_map(|triggers| triggers.endings.iter())
-            .map(|ending| ending.as_str())
-            .collect();
+        let named =
+            [("HOME", world.home())].into_iter().chain(world.exported()).chain([("PWD", world.directory())]);
+        let numbered = args.iter().enumerate().map(|(at, word)| (at.to_string(), word.as_str()));
+        let variables = named.map(|(name, value)| (name.into(), value.as_str())).chain(numbered);
+        let endings =
+            triggers.iter().flat_map(|it| it.endings.iter()).map(|ending| ending.as_str()).collect();
         let source = Source { language, code, file, variables: variables.collect(), endings };
         for call in reader.read(source) {
             world.enter_command(code.get(call.span.clone()).unwrap_or(code));
@@ -93,7 +88,7 @@ impl<'a> Evaluator<'a> {
         let mut argv: Vec<_> =
             [&call.name].into_iter().chain(&call.operands).map(|text| word(text)).collect();
         let options: Vec<_> =
-            call.options.iter().map(|(name, value)| (world.keep(name), word(value))).collect();
+            call.options.iter().map(|(name, value)| (world.keep(name).as_str(), word(value))).collect();
         argv.extend(options.iter().map(|(name, value)| world.keep(&format!("{name}={value}"))));
         let argv = world.slice(&argv);
         if world.spend(argv.len()) {

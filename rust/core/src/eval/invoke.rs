@@ -3,17 +3,14 @@
 use super::Evaluator;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedEntry, Guesses, key};
-use crate::paths;
 use crate::pattern::matches;
 use crate::programs::{self, Runner};
-use crate::text::is_literal;
-use crate::world::World;
-use crate::world::calls::{Invoked, Outcome, program_name};
-use crate::world::nesting::Nesting;
+use crate::word::Word;
+use crate::world::{Invoked, Nesting, Outcome, World, program_name};
 
 impl<'a> Evaluator<'a> {
     /// Follows one of a shell's own commands, which no program can be mistaken for.
-    pub fn invoke_entry(&mut self, world: &mut World<'a>, entry: &'a ArchivedEntry, argv: &'a [&'a str]) {
+    pub fn invoke_entry(&mut self, world: &mut World<'a>, entry: &'a ArchivedEntry, argv: &'a [&'a Word]) {
         if world.spend(argv.len()) {
             world.in_each_directory(|world| {
                 let arguments = Arguments::read(world.arena, entry, &argv[1..]);
@@ -23,7 +20,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn invoke_here(&mut self, world: &mut World<'a>, argv: &'a [&'a str]) -> Outcome {
+    pub fn invoke_here(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> Outcome {
         let found = world.look_up(argv[0]);
         let was_read = self.run_if_script(world, argv);
         let Some((entry, rest_of_name)) = found else {
@@ -39,7 +36,7 @@ impl<'a> Evaluator<'a> {
         };
         if let Some(words) = entry.same_as.as_deref() {
             let words = words.split(' ').map(|word| if word == "*" { rest_of_name } else { word });
-            let argv: Vec<_> = words.chain(argv[1..].iter().copied()).collect();
+            let argv: Vec<_> = words.map(Word::new).chain(argv[1..].iter().copied()).collect();
             return self.invoke(world, world.slice(&argv));
         }
         let call = world.new_call("", Some(entry), argv, Arguments::read(world.arena, entry, &argv[1..]));
@@ -94,16 +91,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// An unknown program is judged by the commands that its arguments spell.
-    fn guess(&mut self, world: &mut World<'a>, argv: &'a [&'a str]) {
+    fn guess(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) {
         world.context.command = world.endings.new_command();
-        if let (false, Some(first)) = (is_literal(paths::name(argv[0])), argv.get(1)) {
+        if let (false, Some(first)) = (argv[0].name().is_literal(), argv.get(1)) {
             for guess in
                 world.database.get::<Guesses>(key::GUESSES).into_iter().flat_map(|guesses| guesses.iter())
             {
                 if matches(&guess.1, first) {
                     world.within(|world| {
                         world.context.is_guess = true;
-                        self.invoke(world, world.slice(&[&[guess.0.as_str()], &argv[1..]].concat()))
+                        self.invoke(world, world.slice(&[&[Word::new(&guess.0)], &argv[1..]].concat()))
                     });
                 }
             }

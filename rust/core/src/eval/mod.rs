@@ -24,7 +24,7 @@ use crate::pack::{Builtin, PathKind};
 use crate::programs::{Runner, tasks};
 use crate::report::Analysis;
 use crate::report::reporter::Reporter;
-use crate::text::{UNKNOWN_WORD, shown};
+use crate::word::{Word, shown};
 use crate::world::World;
 
 pub use self::code::{CodeCall, CodeReader, Source};
@@ -73,7 +73,7 @@ impl<'d> Analyser<'d> {
     /// The kind of an absolute path on this machine, with all beneath it.
     pub fn kind_of(&mut self, path: &str, project: &str) -> PathKind {
         self.world(Request { project, ..Request::default() }).classifier().kind_of(
-            path,
+            Word::new(path),
             true,
             &mut Vec::new(),
         )
@@ -101,12 +101,12 @@ impl<'a> Evaluator<'a> {
         if text.len() > SIZE {
             return world.refuse(Limit::Size);
         }
-        self.matcher(world).edit_files(edits.iter().map(String::as_str));
+        self.matcher(world).edit_files(edits.iter().map(|file| Word::new(file)));
         shells.iter().for_each(|shell| self.run_in(world, shell, text, &[]));
         match review {
             None => {}
             Some(Review::Script(language, path)) => {
-                self.run_in(world, language, text, world.slice(&[path, UNKNOWN_WORD]))
+                self.run_in(world, language, text, world.slice(&[Word::new(path), Word::UNKNOWN]))
             }
             Some(Review::Step(language)) => self.run_in(world, language, text, &[]),
             Some(Review::Makefile(path)) => tasks::review(self, world, Builtin::Make, path),

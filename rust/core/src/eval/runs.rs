@@ -6,12 +6,9 @@ use crate::matching::Matcher;
 use crate::pack::{ArchivedRuns, ArchivedSelector, Encoding, Host, Language};
 use crate::paths;
 use crate::programs::Runner;
-use crate::text::{UNKNOWN_WORD, assignment, from_base64_utf16, is_glob, shown, unglobbed};
-use crate::world::World;
-use crate::world::calls::{Invoked, Outcome};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Space;
-use crate::world::streams::Chunk;
+use crate::text::{assignment, from_base64_utf16};
+use crate::word::{Word, shown, unglobbed};
+use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World};
 
 /// Programs here are taken by name and not read, though many are scripts.
 const SYSTEM_PROGRAMS: [&str; 4] = ["/bin/", "/usr/", "/sbin/", "/opt/homebrew/"];
@@ -50,7 +47,8 @@ impl<'a> Evaluator<'a> {
         let [args, directories, environment, input] = [&runs.args, &runs.directory, &runs.env, &runs.input]
             .map(|selectors| self.matcher(world).select(selectors, call, taken));
         if !input.is_empty() {
-            world.context.stdin = world.arena.alloc_slice_fill_iter(input.into_iter().map(Chunk::Text));
+            world.context.stdin =
+                world.arena.alloc_slice_fill_iter(input.into_iter().map(|text| Chunk::Text(text)));
         }
         world.context.via = call.name;
         if runs.host != Host::Local {
@@ -94,51 +92,21 @@ impl<'a> Evaluator<'a> {
             if let Some((entry, _)) =
                 world.look_up(file).filter(|(entry, _)| !is_started && !entry.matchers.is_empty())
             {
-                self.invoke(world, world.slice(&[&[entry.name.as_str()], args].concat()));
+                self.invoke(world, world.slice(&[&[Word::new(&entry.name)], args].concat()));
             }
         }
         true
     }
 
-    /// A command given as words. One word with spaces is a command line, as many wrappers take it.
-    pub fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a str]) {
-        if let [line] = words
-            && line.contains(char::is_whitespace)
-        {
-            world.add_step();
-            self.run_code(world, Language::Bash, line, &[]);
-            if !line.contains('/') {
-                return;
-            }
-        }
-        let argv = &words[export_assignments(world, words)..];
-        self.invoke(world, argv);
-    }
-
     /// Runs code in the shell or the other language of that name.
-    pub fn run_in(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &'a [&'a str]) {
+    pub fn run_in(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &'a [&'a Word]) {
         match Language::named(language) {
             Some(shell) => self.run_code(world, shell, code, args),
             None => in_new_process(world, code, |world, code| self.read_code(world, language, code, args)),
         }
     }
 
-    /// Runs a shell's code. `args` starts with `$0`.
-    pub fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a str]) {
-        in_new_process(world, code, |world, code| {
-            world.context.shell = shell;
-            let arguments = Arguments::none(world.arena);
-            let mut call = world.new_call("dcg:text", None, &["dcg:text"], arguments);
-            self.matcher(world).match_text(&mut call, || shown(code));
-            match shell {
-                Language::Bash => bash::run(self, world, code, args),
-                Language::Powershell => powershell::run(self, world, code, args),
-                Language::Cmd => cmd::run(self, world, code, args),
-            }
-        });
-    }
-
-    pub fn run_file(&mut self, world: &mut World<'a>, language: &str, word: &'a str, args: &[&'a str]) {
+    pub fn run_file(&mut self, world: &mut World<'a>, language: &str, word: &'a Word, args: &[&'a Word]) {
         if world.has_own_review(word) {
             return world.emit_unknown();
         }
@@ -147,7 +115,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs a program that is named by its path, if it is a script. Returns whether all of it could be seen.
-    pub fn run_if_script(&mut self, world: &mut World<'a>, argv: &'a [&'a str]) -> bool {
+    pub fn run_if_script(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> bool {
         let word = argv[0];
         let in_project = |world: &mut World| paths::is_within(word, world.disk().project().0);
         if !word.contains(['/', '\\'])
@@ -158,7 +126,7 @@ impl<'a> Evaluator<'a> {
         }
         let stream = world.open(word);
         let source = world.code_in(stream);
-        if source.starts_with(UNKNOWN_WORD) {
+        if source.starts_with(Word::UNKNOWN.as_str()) {
             return false;
         }
         let first_line = source.lines().next().unwrap_or_default();
@@ -170,7 +138,7 @@ impl<'a> Evaluator<'a> {
                 .iter()
                 .map(|word| paths::name(word))
                 .skip_while(|word| matches!(*word, "env" | "-S"));
-            let command: Vec<_> = names.chain(argv.iter().copied()).collect();
+            let command: Vec<_> = names.map(Word::new).chain(argv.iter().copied()).collect();
             world.within(|world| {
                 world.context.started = word;
                 self.invoke(world, world.slice(&command));
@@ -193,14 +161,14 @@ impl<'a> Runner<'a> for Evaluator<'a> {
         Matcher::new(world, &mut self.reporter, &mut self.unremarkable)
     }
 
-    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a str]) -> Outcome {
+    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> Outcome {
         if argv.is_empty() || !world.spend(argv.len()) {
             return Outcome::Succeeds;
         }
         world.in_each_directory(|world| world.nested(|world| self.invoke_here(world, argv)))
     }
 
-    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a str]) {
+    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a Word]) {
         if let [line] = words
             && line.contains(char::is_whitespace)
         {
@@ -214,11 +182,11 @@ impl<'a> Runner<'a> for Evaluator<'a> {
         self.invoke(world, argv);
     }
 
-    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a str]) {
+    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a Word]) {
         in_new_process(world, code, |world, code| {
             world.context.shell = shell;
             let arguments = Arguments::none(world.arena);
-            let mut call = world.new_call("dcg:text", None, &["dcg:text"], arguments);
+            let mut call = world.new_call("dcg:text", None, Word::list(&["dcg:text"]), arguments);
             self.matcher(world).match_text(&mut call, || shown(code));
             match shell {
                 Language::Bash => bash::run(self, world, code, args),
@@ -230,18 +198,18 @@ impl<'a> Runner<'a> for Evaluator<'a> {
 }
 
 /// The strings of every JSON list in `text`, one a line; or `text` itself, if it holds none.
-fn listed_lines<'a>(world: &World<'a>, text: &'a str) -> &'a str {
+fn listed_lines<'a>(world: &World<'a>, text: &'a str) -> &'a Word {
     let (mut lines, mut rest) = (Vec::new(), text);
     while let Some(start) = rest.find('[') {
         let mut lists = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Vec<String>>();
         lines.extend(lists.next().and_then(Result::ok).unwrap_or_default());
         rest = &rest[start + lists.byte_offset().max(1)..];
     }
-    if lines.is_empty() { text } else { world.keep(&lines.join("\n")) }
+    if lines.is_empty() { Word::new(text) } else { world.keep(&lines.join("\n")) }
 }
 
 /// Exports the leading `NAME=value` words, and returns how many there are.
-fn export_assignments<'a>(world: &mut World<'a>, words: &[&'a str]) -> usize {
+fn export_assignments<'a>(world: &mut World<'a>, words: &[&'a Word]) -> usize {
     let assignments = words.iter().map_while(|word| assignment(word));
     assignments.map(|(name, value)| world.scope.set(Space::Variable, name, world.choice(value), true)).count()
 }
@@ -250,7 +218,7 @@ fn in_new_process<'a>(world: &mut World<'a>, code: &'a str, run: impl FnOnce(&mu
     if code.is_empty() || !world.spend(code.len() / 16) {
         return;
     }
-    let code = if is_glob(code) { world.keep(&unglobbed(code)) } else { code };
+    let code = if Word::new(code).is_glob() { world.keep(&unglobbed(code)) } else { code };
     world.isolated(|world| {
         world.scope.process.depth += 1;
         run(world, code);

@@ -8,9 +8,8 @@ use crate::paths;
 use crate::paths::pattern::PathPattern;
 use crate::paths::places::Relation;
 use crate::pattern::matches;
-use crate::text::{is_glob, is_known, is_literal, unglobbed};
-use crate::world::calls::Invoked;
-use crate::world::scope::Space;
+use crate::word::{Word, unglobbed};
+use crate::world::{Invoked, Space};
 
 impl<'a> Matcher<'_, 'a> {
     /// A `when`: true if it is empty, or if one of its sets holds.
@@ -29,7 +28,7 @@ impl<'a> Matcher<'_, 'a> {
         let arguments = &call.arguments;
         let taken = match &conditions.command[..] {
             [] => taken,
-            _ if arguments.operands.first() == Some(&"help") => return None,
+            _ if Word::texts(&arguments.operands).starts_with(&["help"]) => return None,
             commands => commands.iter().find_map(|command| arguments.match_command(command))?,
         };
         let operands = &arguments.operands[taken..];
@@ -92,8 +91,8 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// False only where the disk shows that nothing is there.
-    fn may_exist(&mut self, path: &str) -> bool {
-        !is_literal(path)
+    fn may_exist(&mut self, path: &Word) -> bool {
+        !path.is_literal()
             || self.world.disk().node(path) != Node::Absent
             || paths::parent(path).is_none_or(|folder| self.world.disk().node(folder) != Node::Directory)
             || self.world.disk().has_received(path)
@@ -102,7 +101,7 @@ impl<'a> Matcher<'_, 'a> {
     /// Whether git may act on a repository whose path fits the pattern. If that cannot be told, it may.
     fn may_act_in(&mut self, pattern: &ArchivedFreeText, call: &Invoked<'a>) -> bool {
         let directory = self.world.locate(".", true);
-        !is_known(directory)
+        !directory.is_known()
             || pattern.may_be_found_in(directory)
             || call.arguments.has("--git-dir")
             || self.has_variable("GIT_DIR")
@@ -136,7 +135,7 @@ impl<'a> Matcher<'_, 'a> {
     /// Whether `NAME=pattern` is in the environment.
     fn has_variable(&self, setting: &str) -> bool {
         let (names, values) = setting.split_once('=').unwrap_or((setting, "*"));
-        let holds = |choices: &[&[&str]]| {
+        let holds = |choices: &[&[&Word]]| {
             choices.iter().flat_map(|value| value.first()).any(|value| matches(values, value))
         };
         if names.contains(['*', '|']) {
@@ -147,13 +146,13 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// Where the disk cannot be seen, a word with a file extension counts.
-    fn names_file(&mut self, word: &str) -> bool {
+    fn names_file(&mut self, word: &Word) -> bool {
         let path = self.world.locate(word, false);
         let has_extension =
             || word.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(|c| c.is_ascii_alphabetic()));
         let directory = self.world.directory();
-        let is_visible = is_known(path) && self.world.disk().node(directory) != Node::Absent;
-        is_glob(word)
+        let is_visible = path.is_known() && self.world.disk().node(directory) != Node::Absent;
+        word.is_glob()
             || word.contains('*')
             || word.starts_with(':')
             || word.ends_with('/')
@@ -170,7 +169,7 @@ impl<'a> Matcher<'_, 'a> {
             return false;
         };
         let from_root = paths::absolute(self.world.disk().project().0, file);
-        self.world.locate(file, true) == output || from_root == output
+        self.world.locate(file, true) == output || output == &*from_root
     }
 
     /// The words that selectors pick. Operands are counted after the `taken` command words.
@@ -179,7 +178,7 @@ impl<'a> Matcher<'_, 'a> {
         selectors: &[ArchivedSelector],
         call: &Invoked<'a>,
         taken: usize,
-    ) -> Vec<&'a str> {
+    ) -> Vec<&'a Word> {
         let arguments = &call.arguments;
         let operands = &arguments.operands[taken..];
         let index = |at: i32| {
@@ -202,9 +201,12 @@ impl<'a> Matcher<'_, 'a> {
                 ArchivedSelector::AfterDashes => {
                     words.extend(arguments.dashes_at.map_or(&[][..], |at| &arguments.operands[at..]))
                 }
-                ArchivedSelector::Prefixed(prefix) => {
-                    words.extend(operands.iter().filter_map(|operand| operand.strip_prefix(prefix.as_str())))
-                }
+                ArchivedSelector::Prefixed(prefix) => words.extend(
+                    operands
+                        .iter()
+                        .filter_map(|operand| operand.strip_prefix(prefix.as_str()))
+                        .map(Word::new),
+                ),
                 ArchivedSelector::Stdin if self.world.context.stdin.is_empty() => {}
                 ArchivedSelector::Stdin => words.push(self.world.code_in(self.world.context.stdin)),
                 ArchivedSelector::Word(word) => words.push(self.world.keep(word)),

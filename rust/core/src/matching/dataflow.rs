@@ -4,9 +4,8 @@ use crate::files::Node;
 use crate::matching::Matcher;
 use crate::paths::join;
 use crate::paths::pattern::Reach;
-use crate::text::{EVERY_NAME, SOME_WORD};
-use crate::world::calls::Invoked;
-use crate::world::streams::{Chunk, UNKNOWN_LINE};
+use crate::word::Word;
+use crate::world::{Chunk, Invoked};
 
 impl<'a> Matcher<'_, 'a> {
     /// Whether `test` holds for the standard input, or for a file that the program `reads`.
@@ -17,7 +16,7 @@ impl<'a> Matcher<'_, 'a> {
                 let path = self.world.locate(word, true);
                 if self.world.disk().node(path) == Node::Directory {
                     let files =
-                        self.world.disk().expand(&join(path, EVERY_NAME), Reach::SHELL).unwrap_or_default();
+                        self.world.disk().expand(&join(path, Word::STAR), Reach::SHELL).unwrap_or_default();
                     streams.extend(files.iter().map(|file| self.world.open(file)));
                 } else {
                     streams.push(self.world.open(word));
@@ -34,9 +33,9 @@ impl<'a> Matcher<'_, 'a> {
                 if !self.any_holds(&prints.when, call, taken) {
                     continue;
                 }
-                let text = self.world.keep(&prints.text.replace("{}", SOME_WORD));
+                let text = self.world.keep(&prints.text.replace("{}", Word::NONEMPTY));
                 let stream = &*self.world.arena.alloc([
-                    Chunk::Text(UNKNOWN_LINE),
+                    Chunk::Text(Word::UNKNOWN_LINE),
                     Chunk::Text(text),
                     Chunk::Text("\n"),
                 ]);

@@ -5,18 +5,16 @@ use crate::matching::Matcher;
 use crate::pack::{ArchivedHasEffect, Effect, GlobKind, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, is_within, join};
-use crate::text::{UNKNOWN, is_glob, is_known, is_literal};
-use crate::world::calls::Invoked;
-use crate::world::nesting::Nesting;
-use crate::world::streams::UNKNOWN_STREAM;
+use crate::word::Word;
+use crate::world::{Invoked, Nesting, UNKNOWN_STREAM};
 
 /// One effect on one path.
 pub struct Affected<'a> {
     pub effect: Effect,
-    pub word: &'a str,
-    pub path: &'a str,
+    pub word: &'a Word,
+    pub path: &'a Word,
     /// The path as the word names it, before any expansion.
-    pub named: &'a str,
+    pub named: &'a Word,
     pub glob: Option<GlobKind>,
     /// The kind, with any worktrees behind it. It is worked out only if a rule asks.
     kind: Option<(PathKind, Vec<String>)>,
@@ -42,9 +40,9 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// `"$DIR"/*` is `/*` when `DIR` is not set.
-    fn is_vital_when_empty(&mut self, word: &str) -> bool {
-        let emptied = word.replace(UNKNOWN, "");
-        emptied.len() < word.len() && !emptied.is_empty() && is_known(&emptied) && {
+    fn is_vital_when_empty(&mut self, word: &Word) -> bool {
+        let emptied = word.shortest();
+        emptied.len() < word.len() && !emptied.is_empty() && Word::new(&emptied).is_known() && {
             let path = self.world.locate(&emptied, false);
             self.world.classifier().is_vital(path)
         }
@@ -93,8 +91,8 @@ impl<'a> Matcher<'_, 'a> {
         &mut self,
         call: &mut Invoked<'a>,
         effect: Effect,
-        source: &'a str,
-        destination: &'a str,
+        source: &'a Word,
+        destination: &'a Word,
         several: bool,
     ) {
         let folder = self.world.locate(destination, true);
@@ -119,7 +117,7 @@ impl<'a> Matcher<'_, 'a> {
         let is_accounted_for = effect == Effect::Copy || self.carry_over(effect, from, to);
         if !is_accounted_for {
             self.world.disk().note_received(to);
-            let expands = into_folder && is_glob(from) && is_known(from) && self.world.is_local();
+            let expands = into_folder && from.is_glob() && from.is_known() && self.world.is_local();
             for found in
                 expands.then(|| self.world.disk().expand(from, Reach::SHELL)).flatten().unwrap_or_default()
             {
@@ -132,17 +130,17 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// Notes what `to` now holds. False if that is more than scratch files and what git may show to be output.
-    fn carry_over(&mut self, effect: Effect, from: &'a str, to: &'a str) -> bool {
+    fn carry_over(&mut self, effect: Effect, from: &'a Word, to: &'a Word) -> bool {
         let (kind, mut origins) = (
             self.world.classifier().kind_of(from, true, &mut Vec::new()),
             self.world.disk().moved_from(from),
         );
         let may_be_output = matches!(kind, PathKind::Cache | PathKind::Build)
-            || kind == PathKind::Other && is_literal(from) && self.world.context.script.is_some();
+            || kind == PathKind::Other && from.is_literal() && self.world.context.script.is_some();
         if may_be_output
             && effect == Effect::Move
             && self.world.is_local()
-            && is_known(to)
+            && to.is_known()
             && !self.world.disk().has_received(from)
         {
             origins.push((from, kind));
@@ -154,7 +152,7 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// Records an effect on whatever a word names, and matches the rules about paths against it.
-    pub fn affect(&mut self, call: &mut Invoked<'a>, mut effect: Effect, word: &'a str) {
+    pub fn affect(&mut self, call: &mut Invoked<'a>, mut effect: Effect, word: &'a Word) {
         if word.is_empty() || word == "/dev/null" || effect == Effect::Read && !self.cares_about(call, effect)
         {
             return;
@@ -162,14 +160,14 @@ impl<'a> Matcher<'_, 'a> {
         let follows = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Move | Effect::Link);
         let path = self.world.locate(word, follows);
         // A search that deletes whatever it finds, file by file, removes a tree all the same.
-        if effect == Effect::Delete && PathPattern(path).has_any_depth() && !is_literal(paths::name(path)) {
+        if effect == Effect::Delete && PathPattern(path).has_any_depth() && !path.name().is_literal() {
             effect = Effect::DeleteTree;
         }
         let named = path;
-        let glob = is_glob(path).then(|| self.glob_kind(path)).flatten();
+        let glob = path.is_glob().then(|| self.glob_kind(path)).flatten();
         if matches!(effect, Effect::Delete | Effect::DeleteTree) {
-            for (path, kind) in self.world.disk().moved_from(path) {
-                let kind = Some((kind, Vec::new()));
+            for (origin, kind) in self.world.disk().moved_from(path) {
+                let (path, kind) = (Word::new(origin), Some((kind, Vec::new())));
                 self.match_effect(call, &mut Affected { effect, word, path, named, glob, kind });
             }
         }
@@ -186,7 +184,7 @@ impl<'a> Matcher<'_, 'a> {
         }
         let mut affected = Affected { effect, word, path, named, glob, kind: None };
         let expands =
-            is_glob(path) && is_known(path) && !PathPattern(path).has_any_depth() && self.world.is_local();
+            path.is_glob() && path.is_known() && !PathPattern(path).has_any_depth() && self.world.is_local();
         let is_wholly_critical =
             expands && affected.takes_tree() && self.kind(&mut affected).0 == PathKind::Critical;
         match (expands && !is_wholly_critical).then(|| self.world.disk().expand(path, Reach::SHELL)) {
@@ -224,17 +222,17 @@ impl<'a> Matcher<'_, 'a> {
         call.changes |= effect != Effect::Read;
     }
 
-    fn glob_kind(&mut self, path: &str) -> Option<GlobKind> {
+    fn glob_kind(&mut self, path: &Word) -> Option<GlobKind> {
         if PathPattern(path).takes_every_name() {
             return Some(GlobKind::Everything);
         }
         let (project, home) = (self.world.disk().project().0, self.world.home());
         let in_project = self.world.is_local() && project != home && is_within(path, project);
-        (is_within(path, home) && !in_project && !is_literal(paths::name(path))).then_some(GlobKind::InHome)
+        (is_within(path, home) && !in_project && !path.name().is_literal()).then_some(GlobKind::InHome)
     }
 
     /// A redirection, which is an invocation of the pseudo-program `dcg:redirect`.
-    pub fn redirect_to(&mut self, word: &'a str, appends: bool) {
+    pub fn redirect_to(&mut self, word: &'a Word, appends: bool) {
         if word != "/dev/null" {
             self.pseudo_effect(
                 "dcg:redirect",
@@ -245,11 +243,11 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// The work of an agent's editing tool, which is an invocation of `dcg:edit`.
-    pub fn edit_files(&mut self, files: impl Iterator<Item = &'a str>) {
+    pub fn edit_files(&mut self, files: impl Iterator<Item = &'a Word>) {
         files.for_each(|file| self.pseudo_effect("dcg:edit", Effect::Edit, file));
     }
 
-    fn pseudo_effect(&mut self, program: &'static str, effect: Effect, word: &'a str) {
+    fn pseudo_effect(&mut self, program: &'static str, effect: Effect, word: &'a Word) {
         self.world.in_each_directory(|world| {
             let mut call = world.pseudo_call(program, word);
             Matcher::new(world, self.reporter, self.unremarkable).affect(&mut call, effect, word);

@@ -4,8 +4,8 @@ use crate::database::entries::key;
 use crate::matching::Matcher;
 use crate::pack::{ArchivedHttp, ArchivedRequest};
 use crate::pattern::matches;
-use crate::text::unglobbed;
-use crate::world::calls::Invoked;
+use crate::word::{Word, unglobbed};
+use crate::world::Invoked;
 
 #[derive(Debug, PartialEq)]
 struct Address<'u> {
@@ -50,7 +50,7 @@ impl<'a> Matcher<'_, 'a> {
             return;
         };
         let (method, urls, parts) = self.request_of(request, call, taken);
-        let method = method.unwrap_or(if parts.is_empty() { "GET" } else { "POST" });
+        let method = method.map_or(if parts.is_empty() { "GET" } else { "POST" }, Word::as_str);
         let mut body = None;
         for url in urls {
             let url = match request.base.as_deref() {
@@ -79,7 +79,7 @@ impl<'a> Matcher<'_, 'a> {
         request: &'a ArchivedRequest,
         call: &Invoked<'a>,
         taken: usize,
-    ) -> (Option<&'a str>, Vec<&'a str>, Vec<&'a str>) {
+    ) -> (Option<&'a Word>, Vec<&'a Word>, Vec<&'a Word>) {
         let [method, urls, mut body] = [&request.method, &request.url, &request.body]
             .map(|selectors| self.select(selectors, call, taken));
         if request.style.is_none() {
@@ -96,15 +96,15 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// A part that is `@file` stands for that file's content.
-    fn body(&mut self, parts: &[&'a str]) -> String {
-        let content = |part: &&'a str| match part.strip_prefix('@').or_else(|| Some(part.split_once("=@")?.1))
-        {
-            Some(file) => {
-                let stream = self.world.open(file);
-                self.world.text_of(stream)
-            }
-            None => part,
-        };
+    fn body(&mut self, parts: &[&'a Word]) -> String {
+        let content =
+            |part: &&'a Word| match part.strip_prefix('@').or_else(|| Some(part.split_once("=@")?.1)) {
+                Some(file) => {
+                    let stream = self.world.open(file);
+                    self.world.text_of(stream)
+                }
+                None => part,
+            };
         unglobbed(&parts.iter().map(content).collect::<Vec<_>>().join("&")).into_owned()
     }
 }

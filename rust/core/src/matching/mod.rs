@@ -13,13 +13,12 @@ use crate::matching::effects::Affected;
 use crate::pack::Effect;
 use crate::report::reporter::Reporter;
 use crate::report::{Described, Target};
-use crate::text::{is_glob, shown};
-use crate::world::World;
-use crate::world::calls::Invoked;
+use crate::word::{Word, shown};
+use crate::world::{Invoked, World};
 
 /// Effects on paths that no rule cares about, remembered because a script may write to one log a thousand times.
 #[derive(Default)]
-pub struct Unremarkable<'a>(FxHashSet<(&'a str, u64, u8, u8, &'a str, &'a str)>);
+pub struct Unremarkable<'a>(FxHashSet<(&'a str, u64, u8, u8, &'a Word, &'a Word)>);
 
 pub struct Matcher<'r, 'a> {
     world: &'r mut World<'a>,
@@ -149,7 +148,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
             let taken = this.holds(conditions, call, 0)?;
             let (kind, worktrees) = this.kind(affected).clone();
             let (glob, receives) =
-                (is_glob(named).then(|| named.into()), this.world.disk().has_received(path));
+                (named.is_glob().then(|| named.into()), this.world.disk().has_received(path));
             Some((
                 taken,
                 Some(Target {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::files::{Files, Node};
 use crate::pattern::split;
-use crate::text::{SOME_WORD, SOMETHING, UNKNOWN, is_known, is_literal};
+use crate::word::Word;
 
 const LINKS_FOLLOWED: usize = 40;
 /// No system opens a longer path, so the disk is not asked about one.
@@ -69,8 +69,11 @@ pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || has_drive(path)
 }
 
-pub fn starts_unknown(path: &str) -> bool {
-    path.starts_with([UNKNOWN, SOMETHING])
+impl Word {
+    /// The last component, if the word is a path.
+    pub fn name(&self) -> &Word {
+        Word::new(name(self))
+    }
 }
 
 fn root_length(path: &str) -> usize {
@@ -128,7 +131,7 @@ pub fn physical(files: &mut Files, base: &str, path: &str, follow_last: bool) ->
 }
 
 pub fn link_at(files: &mut Files, path: &str) -> Option<String> {
-    match (path.len() < LONGEST && is_literal(path)).then(|| files.node(path)) {
+    match (path.len() < LONGEST && Word::new(path).is_literal()).then(|| files.node(path)) {
         Some(Node::Link(target)) => Some(target),
         _ => None,
     }
@@ -140,7 +143,7 @@ pub fn walk(base: &str, path: &str, link: &mut dyn FnMut(&str, bool) -> Option<S
         _ if path.starts_with('/') && !path.starts_with("//") && has_drive(base) => {
             join(&base[..2], &path[1..])
         }
-        _ if is_absolute(path) || starts_unknown(path) => path.into(),
+        _ if is_absolute(path) || Word::new(path).starts_unknown() => path.into(),
         "" => base.into(),
         _ => join(base, path),
     };
@@ -157,7 +160,7 @@ pub fn walk(base: &str, path: &str, link: &mut dyn FnMut(&str, bool) -> Option<S
             let before = resolved.len();
             match step {
                 "" | "." => continue,
-                ".." if !is_known(name(&resolved)) => resolved = SOME_WORD.into(),
+                ".." if !Word::new(name(&resolved)).is_known() => resolved = Word::NONEMPTY.to_string(),
                 ".." => resolved.truncate(parent(&resolved).map_or(before, str::len)),
                 _ => {
                     if before > 0 && !resolved.ends_with('/') {
@@ -165,7 +168,7 @@ pub fn walk(base: &str, path: &str, link: &mut dyn FnMut(&str, bool) -> Option<S
                     }
                     resolved.push_str(step);
                     if let Some(target) = link(&resolved, steps.peek().is_none()).filter(|_| links_left > 0) {
-                        let is_rooted = is_absolute(&target) || starts_unknown(&target);
+                        let is_rooted = is_absolute(&target) || Word::new(&target).starts_unknown();
                         let start = if is_rooted { target } else { join(&resolved[..before], &target) };
                         break steps.fold(start, |path, step| join(&path, step));
                     }
@@ -190,10 +193,10 @@ mod tests {
             ("C:/a", "/b", "C:/b"),
             ("/a", "D:", "D:/"),
             ("/a", "//host/share/x/../..", "//host/share"),
-            ("/tmp", "\u{FDD0}/../x", "\u{FDD0}/../x"),
         ] {
-            assert_eq!(absolute(base, path), expected.replace("\u{FDD0}/..", SOME_WORD));
+            assert_eq!(absolute(base, path), expected);
         }
+        assert_eq!(absolute("/tmp", &join(Word::UNKNOWN, "../x")), join(Word::NONEMPTY, "x"));
     }
 
     #[test]

@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use super::{ancestors, below, components, join, name};
 use crate::files::{Files, Node};
-use crate::pattern::glob_matches;
-use crate::text::{ANY_CHAR, ANY_DEPTH, EVERY_NAME, SOMETHING, STAR, UNKNOWN, is_glob, is_literal};
+use crate::word::Word;
 
 /// An absolute path, of which parts may be wildcards or unknown.
 #[derive(Clone, Copy)]
@@ -30,12 +29,12 @@ impl Reach {
         Reach { is_widest: false, depth: usize::MAX, skipped: &[], most: 10_000, deadline: None };
     pub const WIDEST: Reach = Reach { is_widest: true, most: usize::MAX, ..Reach::SHELL };
 
-    fn takes(&self, wanted: &str, name: &str) -> bool {
+    fn takes(&self, wanted: &Word, name: &str) -> bool {
         if self.is_widest {
-            return glob_matches(&wanted.replace(ANY_CHAR, EVERY_NAME).to_lowercase(), &name.to_lowercase());
+            return Word::new(&wanted.widened().to_lowercase()).fits(&name.to_lowercase());
         }
         let is_visible = !name.starts_with('.') || wanted.starts_with('.');
-        is_visible && !self.skipped.contains(&name) && glob_matches(wanted, name)
+        is_visible && !self.skipped.contains(&name) && wanted.fits(name)
     }
 
     fn allows(&self, paths: usize) -> bool {
@@ -46,34 +45,16 @@ impl Reach {
 impl<'p> PathPattern<'p> {
     /// The longest leading part that is literal. There is none if the very start is unknown.
     pub fn base(self) -> Option<&'p str> {
-        let path = self.0;
-        let first_marker = path.char_indices().find(|&(at, c)| !is_literal(&path[at..at + c.len_utf8()]));
-        ancestors(path).find(|ancestor| first_marker.is_none_or(|(at, _)| ancestor.len() <= at))
+        let length = Word::new(self.0).literal_length();
+        ancestors(self.0).find(|ancestor| ancestor.len() <= length)
     }
 
     pub fn has_any_depth(self) -> bool {
-        is_glob(self.0) && components(self.0).any(|component| component == ANY_DEPTH)
+        Word::new(self.0).is_glob() && components(self.0).any(|component| Word::ANY_DEPTH == component)
     }
 
-    /// Whether the last name is `*`, `*.*`, `.*` or the like. `*.[oa]` names kinds of file.
     pub fn takes_every_name(self) -> bool {
-        let name = name(self.0);
-        let has_set_ending = name.ends_with(ANY_CHAR) && name.trim_end_matches(ANY_CHAR).ends_with('.');
-        name.contains(STAR) && !has_set_ending && name.chars().all(|c| matches!(c, STAR | ANY_CHAR | '.'))
-    }
-
-    /// The pattern in the notation of git's globs, where an unknown part is any text.
-    pub fn as_git_glob(self) -> String {
-        let mut glob = String::new();
-        for c in self.0.chars() {
-            match c {
-                STAR | UNKNOWN | SOMETHING => glob.push('*'),
-                ANY_CHAR => glob.push('?'),
-                '*' | '?' | '[' | '\\' => glob.extend(['\\', c]),
-                c => glob.push(c),
-            }
-        }
-        glob
+        Word::new(name(self.0)).fits_every_name()
     }
 
     /// The paths that match, or `None` if the reach ended first.
@@ -81,8 +62,8 @@ impl<'p> PathPattern<'p> {
         let base = self.base()?;
         let mut found = vec![base.to_owned()];
         let mut seen = 0;
-        for wanted in components(below(self.0, base)?) {
-            if !is_glob(wanted) {
+        for wanted in components(below(self.0, base)?).map(Word::new) {
+            if !wanted.is_glob() {
                 found = found
                     .iter()
                     .map(|folder| join(folder, wanted))
@@ -90,7 +71,7 @@ impl<'p> PathPattern<'p> {
                     .collect();
                 continue;
             }
-            let is_deep = wanted == ANY_DEPTH;
+            let is_deep = wanted == Word::ANY_DEPTH;
             let mut level = if is_deep { found.clone() } else { std::mem::take(&mut found) };
             for depth in 0..if is_deep { reach.depth } else { 1 } {
                 let start = found.len();

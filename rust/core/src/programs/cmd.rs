@@ -3,11 +3,8 @@
 use crate::pack::Language;
 use crate::pattern::matches;
 use crate::programs::Runner;
-use crate::text::{globbed, unglobbed};
-use crate::world::World;
-use crate::world::calls::Invoked;
-use crate::world::nesting::Nesting;
-use crate::world::windows::on_command_line;
+use crate::word::{Word, globbed, unglobbed};
+use crate::world::{Invoked, Nesting, World, on_command_line};
 
 /// The program `cmd`, which takes all that follows `/c` as it stands on the command line.
 pub fn start_cmd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked<'a>) {
@@ -40,7 +37,7 @@ pub fn for_files<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &
     let command = ["@path", "@PATH", "@file", "@FILE", "@relpath"]
         .iter()
         .fold(command.replace("0x22", "\""), |command, name| command.replace(name, "\"!FORFILES!\""));
-    for found in world.search(value("/p|-p|//p").unwrap_or("."), &names, at_any_depth) {
+    for found in world.search(value("/p|-p|//p").map_or(".", Word::as_str), &names, at_any_depth) {
         world.isolated(|world| {
             world.set_environment("FORFILES", world.choice(found));
             world.add_step();

@@ -2,24 +2,23 @@
 
 use crate::pack::{Effect, Language};
 use crate::programs::Runner;
-use crate::text::{SOME_WORD, UNKNOWN_WORD, globbed, quoted};
-use crate::world::World;
-use crate::world::calls::Invoked;
+use crate::text::quoted;
+use crate::word::{Word, globbed};
+use crate::world::{Invoked, World};
 
 /// With more items than this, a command that is run for each gets one unknown item.
 const MOST_ITEMS: usize = 1000;
 
-fn items<'a>(world: &mut World<'a>, text: &'a str, is_separator: impl Fn(char) -> bool) -> Vec<&'a str> {
+fn items<'a>(world: &mut World<'a>, text: &'a str, is_separator: impl Fn(char) -> bool) -> Vec<&'a Word> {
     let items =
         text.split(is_separator).filter(|item| !item.is_empty()).map(|item| item.trim_matches(['"', '\'']));
-    let items: Vec<_> =
-        items.map(|item| if item == UNKNOWN_WORD { SOME_WORD } else { item }).take(MOST_ITEMS + 1).collect();
-    if items.len() > MOST_ITEMS || world.budget.is_low() { vec![SOME_WORD] } else { items }
+    let items: Vec<_> = items.map(|item| Word::new(item).nonempty()).take(MOST_ITEMS + 1).collect();
+    if items.len() > MOST_ITEMS || world.budget.is_low() { vec![Word::NONEMPTY] } else { items }
 }
 
 /// The words, with `placeholder` replaced.
-pub fn filled<'a>(world: &World<'a>, words: &[&'a str], placeholder: &str, item: &str) -> &'a [&'a str] {
-    let fill = |word: &&'a str| {
+pub fn filled<'a>(world: &World<'a>, words: &[&'a Word], placeholder: &str, item: &str) -> &'a [&'a Word] {
+    let fill = |word: &&'a Word| {
         if word.contains(placeholder) { world.keep(&word.replace(placeholder, item)) } else { word }
     };
     world.arena.alloc_slice_fill_iter(words.iter().map(fill))
@@ -29,13 +28,14 @@ pub fn xargs<'a>(
     runner: &mut dyn Runner<'a>,
     world: &mut World<'a>,
     call: &Invoked<'a>,
-    command: &'a [&'a str],
+    command: &'a [&'a Word],
 ) {
     let arguments = &call.arguments;
     let stream = arguments.value("--arg-file").map_or(world.context.stdin, |file| world.open(file));
-    let input = if stream.is_empty() { SOME_WORD } else { world.text_of(stream) };
+    let input = if stream.is_empty() { Word::NONEMPTY } else { world.text_of(stream) };
     let placeholder = arguments
         .value("-I|-J|--replace")
+        .map(Word::as_str)
         .or(arguments.has("--replace").then_some("{}"))
         .filter(|text| !text.is_empty());
     let delimiter =
@@ -44,7 +44,7 @@ pub fn xargs<'a>(
     let items = items(world, input, |c| {
         matches!(c, '\n' | '\0') || Some(c) == delimiter || !by_line && c.is_whitespace()
     });
-    let command = if command.is_empty() { &["echo"] } else { command };
+    let command = if command.is_empty() { Word::list(&["echo"]) } else { command };
     world.context.via = call.name;
     world.context.stdin = &[];
     let per_call = arguments.value("--max-args").and_then(|count| count.parse().ok()).unwrap_or(MOST_ITEMS);
@@ -60,23 +60,22 @@ pub fn xargs<'a>(
 }
 
 /// GNU parallel: its command is shell text, and with no command each item is one.
-pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands: &'a [&'a str]) {
+pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands: &'a [&'a Word]) {
     let (command, listed) =
         operands.split_at(operands.iter().position(|word| word.starts_with(":::")).unwrap_or(operands.len()));
-    let items = match listed.first() {
+    let items = match Word::texts(listed).first() {
         Some(&":::") => listed.iter().copied().filter(|word| !word.starts_with(":::")).collect(),
-        Some(_) => vec![SOME_WORD],
+        Some(_) => vec![Word::NONEMPTY],
         None => {
             let input = world.text_of(world.context.stdin);
-            items(world, if input.is_empty() { SOME_WORD } else { input }, |c| matches!(c, '\n' | '\0'))
+            items(world, if input.is_empty() { Word::NONEMPTY } else { input }, |c| matches!(c, '\n' | '\0'))
         }
     };
     let command = command.join(" ");
     world.add_step();
     world.context.stdin = &[];
     for item in items {
-        let word =
-            if globbed(item) == item && !crate::text::is_glob(item) { quoted(item) } else { item.into() };
+        let word = if item == &*globbed(item) && !item.is_glob() { quoted(item) } else { item.into() };
         let line = match () {
             () if command.is_empty() => item.into(),
             () if command.contains("{}") => command.replace("{}", &word),
@@ -90,7 +89,7 @@ pub fn tee<'a>(
     runner: &mut dyn Runner<'a>,
     world: &mut World<'a>,
     call: &mut Invoked<'a>,
-    files: &[&'a str],
+    files: &[&'a Word],
 ) {
     let (input, appends) = (world.context.stdin, call.arguments.has("--append"));
     for file in files {
@@ -101,8 +100,8 @@ pub fn tee<'a>(
 }
 
 /// Keys typed into a terminal, which is taken to hold a shell.
-pub fn send_keys<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, keys: &[&'a str]) {
-    let typed = keys.iter().map(|&key| match key {
+pub fn send_keys<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, keys: &[&'a Word]) {
+    let typed = keys.iter().map(|key| match key.as_str() {
         "Enter" | "ENTER" | "KPEnter" | "C-m" | "C-j" | "C-c" | "C-u" => "\n",
         "Space" => " ",
         text => text,

@@ -6,9 +6,8 @@ use crate::paths::join;
 use crate::pattern::matches;
 use crate::programs::Runner;
 use crate::programs::feeders::filled;
-use crate::text::{ANY_DEPTH, EVERY_NAME, globbed};
-use crate::world::World;
-use crate::world::calls::Invoked;
+use crate::word::{Word, globbed};
+use crate::world::{Invoked, World};
 
 const TESTS_WITH_VALUE: &str = "-type|-xtype|-user|-group|-perm|-size|-?time|-?min|-*newer*|-*regex|-regextype|-lname|\
     -links|-inum|-samefile|-mindepth|-maxdepth|-fstype|-printf|-uid|-gid";
@@ -20,8 +19,8 @@ struct Find<'r, 'a> {
     runner: &'r mut dyn Runner<'a>,
     world: &'r mut World<'a>,
     call: &'r mut Invoked<'a>,
-    starts: &'a [&'a str],
-    words: &'a [&'a str],
+    starts: &'a [&'a Word],
+    words: &'a [&'a Word],
     is_shallow: bool,
     has_action: bool,
 }
@@ -39,7 +38,7 @@ pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut I
     let (starts, words) =
         words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
     let is_shallow = words.windows(2).any(|pair| pair == ["-maxdepth", "1"]);
-    let starts = if starts.is_empty() { &["."] } else { starts };
+    let starts = if starts.is_empty() { Word::list(&["."]) } else { starts };
     let mut search = Find { runner, world, call, starts, words, is_shallow, has_action: false };
     let names = search.expression(&None, 0);
     if !search.has_action && search.world.is_output_read() {
@@ -48,8 +47,8 @@ pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut I
 }
 
 impl<'a> Find<'_, 'a> {
-    fn found(&mut self, names: &Names) -> Vec<&'a str> {
-        let any_name = [EVERY_NAME.to_string()];
+    fn found(&mut self, names: &Names) -> Vec<&'a Word> {
+        let any_name = [Word::STAR.to_string()];
         let names = names.as_deref().unwrap_or(&any_name);
         if !self.world.spend(self.starts.len() * names.len()) {
             return Vec::new();
@@ -57,7 +56,7 @@ impl<'a> Find<'_, 'a> {
         let folders = self
             .starts
             .iter()
-            .map(|start| if self.is_shallow { start.to_string() } else { join(start, ANY_DEPTH) });
+            .map(|start| if self.is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) });
         folders
             .flat_map(|folder| names.iter().map(move |name| join(&folder, name)))
             .map(|path| self.world.keep(&path))
@@ -69,7 +68,7 @@ impl<'a> Find<'_, 'a> {
         let (mut earlier_branches, mut names, mut negated) = (Some(Vec::new()), outer.clone(), false);
         while let Some(&word) = self.words.split_off_first() {
             let mut value = || self.words.split_off_first().copied().unwrap_or_default();
-            let narrowed = match word {
+            let narrowed = match word.as_str() {
                 ")" if depth > 0 => break,
                 "(" if depth < NESTING => self.expression(&names, depth + 1),
                 "!" | "-not" => {
@@ -82,7 +81,7 @@ impl<'a> Find<'_, 'a> {
                 }
                 "-name" | "-iname" => Some(vec![globbed(value()).into()]),
                 "-path" | "-ipath" | "-wholename" => {
-                    globbed(value()).strip_prefix("\u{FDD2}/").map(|tail| vec![tail.into()])
+                    globbed(value()).strip_prefix(&join(Word::STAR, "")).map(|tail| vec![tail.into()])
                 }
                 // Nothing is lost with an empty file or folder.
                 "-empty" => Some(Vec::new()),
@@ -127,7 +126,7 @@ impl<'a> Find<'_, 'a> {
                     .unwrap_or(self.words.len());
                 let command = self.words.split_off(..length).unwrap_or_default();
                 // A search for empty files still runs its command, on paths that do not matter.
-                for path in if paths.is_empty() { &[""] } else { &paths[..] } {
+                for path in if paths.is_empty() { &[Word::EMPTY] } else { &paths[..] } {
                     self.runner.invoke(self.world, filled(self.world, command, "{}", path));
                 }
             }

@@ -4,17 +4,15 @@ use crate::pack::{Effect, Language};
 use crate::paths::{self, join};
 use crate::programs::Runner;
 use crate::repository::Repository;
-use crate::text::{ANY_DEPTH, SOME_WORD, globbed, is_literal, quoted};
-use crate::world::World;
-use crate::world::calls::{Invoked, Outcome};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Space;
+use crate::text::quoted;
+use crate::word::{Word, globbed};
+use crate::world::{Invoked, Nesting, Outcome, Space, World};
 
 const INCLUDE_DEPTH: usize = 4;
 
 pub fn git<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked<'a>) -> Option<Outcome> {
     let arguments = &call.arguments;
-    match arguments.operands[..] {
+    match *Word::texts(&arguments.operands) {
         ["rev-parse"] if world.is_output_read() && arguments.has("--show-toplevel") => {
             let root = world.repository_here()?.root;
             world.emit_line(&root);
@@ -22,12 +20,12 @@ pub fn git<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoke
         }
         // Like a search, it may name any file below the directory.
         ["ls-files", ref pathspecs @ ..] if world.is_output_read() && !arguments.has("-d|--deleted") => {
-            let names = if pathspecs.is_empty() { &[SOME_WORD] } else { pathspecs };
+            let names = if pathspecs.is_empty() { Word::texts(&[Word::NONEMPTY]) } else { pathspecs };
             for name in names.iter().map(|name| globbed(name)) {
-                world.emit_line(&if is_literal(&name) {
-                    [&name, ANY_DEPTH, SOME_WORD].join("/")
+                world.emit_line(&if Word::new(&name).is_literal() {
+                    [&*name, Word::ANY_DEPTH, Word::NONEMPTY].join("/")
                 } else {
-                    join(ANY_DEPTH, &name)
+                    join(Word::ANY_DEPTH, &name)
                 });
             }
             Some(Outcome::Likely)
@@ -59,7 +57,7 @@ fn git_alias<'a>(
     let key = world.keep(&format!("alias.{name}"));
     let repository = world.repository_here();
     let mut given = call.arguments.given("--config").filter_map(|given| given.value?.split_once('='));
-    let value = (given.rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value))
+    let value = (given.rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| Word::new(value)))
         .or_else(|| {
             world.scope.get(Space::Setting, key)?.choices.iter().find_map(|value| value.first().copied())
         })
@@ -91,7 +89,7 @@ fn configured_alias<'a>(
     world: &mut World<'a>,
     repository: Option<&Repository>,
     name: &str,
-) -> Option<&'a str> {
+) -> Option<&'a Word> {
     let home = Some(world.home()).filter(|_| world.is_local())?;
     let user = [join(home, ".gitconfig"), join(home, ".config/git/config"), "/etc/gitconfig".into()];
     let mut files =
@@ -100,7 +98,7 @@ fn configured_alias<'a>(
 }
 
 /// The last definition in a config file. A conditional include is taken to apply.
-fn alias_in<'a>(world: &mut World<'a>, file: &str, name: &str, depth: usize) -> Option<&'a str> {
+fn alias_in<'a>(world: &mut World<'a>, file: &str, name: &str, depth: usize) -> Option<&'a Word> {
     let path = world.keep(file);
     let text = world.disk().read_file(path).ok().filter(|text| world.spend(text.len() / 64 + 1))?;
     settings(text).into_iter().rev().find_map(|(section, key, value)| {

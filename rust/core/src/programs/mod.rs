@@ -9,17 +9,17 @@ pub mod tasks;
 
 use crate::matching::Matcher;
 use crate::pack::{Builtin, Language};
-use crate::world::World;
-use crate::world::calls::{Invoked, Outcome};
+use crate::word::Word;
+use crate::world::{Invoked, Outcome, World};
 
 /// All that a model can ask of the evaluator. A model that only prints is not given one.
 pub trait Runner<'a> {
     /// Follows a program that is started with these words.
-    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a str]) -> Outcome;
+    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> Outcome;
     /// Like `invoke`, as wrappers take words: after assignments, or as one whole command line.
-    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a str]);
+    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a Word]);
     /// Runs code in a new shell. `args` starts with `$0`.
-    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a str]);
+    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a Word]);
     fn matcher<'r>(&'r mut self, world: &'r mut World<'a>) -> Matcher<'r, 'a>;
 }
 

@@ -5,17 +5,15 @@ use base64::Engine;
 use crate::pack::Builtin;
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
-use crate::text::{BASE64, EVERY_NAME, SOME_WORD, UNKNOWN_WORD, is_glob, is_known, quoted, unescaped};
-use crate::world::World;
-use crate::world::calls::{Invoked, Outcome};
-use crate::world::nesting::Nesting;
-use crate::world::streams::Chunk;
+use crate::text::{BASE64, quoted, unescaped};
+use crate::word::Word;
+use crate::world::{Chunk, Invoked, Nesting, Outcome, World};
 
 pub fn print<'a>(
     world: &mut World<'a>,
     builtin: Builtin,
     call: &Invoked<'a>,
-    operands: &[&'a str],
+    operands: &[&'a Word],
 ) -> Option<Outcome> {
     let outcome = match builtin {
         Builtin::Filter | Builtin::Which | Builtin::Ls => Outcome::Undecided,
@@ -29,7 +27,7 @@ pub fn print<'a>(
         Builtin::Echo => echo(world, &call.argv[1..]),
         Builtin::Printf => {
             // An unknown value may be several words or none, and so shift the others.
-            if operands.len() > 2 && operands.contains(&UNKNOWN_WORD) {
+            if operands.len() > 2 && operands.contains(&Word::UNKNOWN) {
                 world.emit_unknown();
             }
             world.emit(&[Chunk::Text(formatted(world, operands))]);
@@ -44,7 +42,7 @@ pub fn print<'a>(
         Builtin::Pwd => world.emit_line(world.directory()),
         Builtin::Dirname => {
             let path =
-                operands.first().filter(|path| is_known(path) || path.contains('/'))?.trim_end_matches('/');
+                operands.first().filter(|path| path.is_known() || path.contains('/'))?.trim_end_matches('/');
             world.emit_line(paths::parent(path).unwrap_or(if operands[0].starts_with('/') {
                 "/"
             } else {
@@ -53,8 +51,8 @@ pub fn print<'a>(
         }
         Builtin::Basename => {
             let name = paths::name(operands.first()?.trim_end_matches('/'));
-            let name = operands.get(1).and_then(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
-            world.emit_line(if is_glob(name) { SOME_WORD } else { name });
+            let name = operands.get(1).and_then(|suffix| name.strip_suffix(suffix.as_str())).unwrap_or(name);
+            world.emit_line(if Word::new(name).is_glob() { Word::NONEMPTY } else { name });
         }
         Builtin::Realpath if call.arguments.has("--relative-to|--relative-base") => return None,
         Builtin::Realpath => {
@@ -64,17 +62,17 @@ pub fn print<'a>(
         Builtin::Ls if call.arguments.has("--directory") => {
             operands.iter().for_each(|operand| world.emit_line(operand))
         }
-        Builtin::Ls if operands.is_empty() => world.emit_line(EVERY_NAME),
-        Builtin::Which => world.emit_line(&join(SOME_WORD, operands.first()?)),
-        Builtin::Value => world.emit_line(SOME_WORD),
+        Builtin::Ls if operands.is_empty() => world.emit_line(Word::STAR),
+        Builtin::Which => world.emit_line(&join(Word::NONEMPTY, operands.first()?)),
+        Builtin::Value => world.emit_line(Word::NONEMPTY),
         _ => return None,
     }
     Some(outcome)
 }
 
 /// Escapes are always decoded, as in zsh and dash; in bash that finds no less.
-fn echo<'a>(world: &mut World<'a>, words: &[&'a str]) {
-    let is_option = |word: &&&str| {
+fn echo<'a>(world: &mut World<'a>, words: &[&'a Word]) {
+    let is_option = |word: &&&Word| {
         word.strip_prefix('-')
             .is_some_and(|letters| !letters.is_empty() && letters.chars().all(|c| "neE".contains(c)))
     };
@@ -91,10 +89,10 @@ fn echo<'a>(world: &mut World<'a>, words: &[&'a str]) {
 }
 
 /// What `printf` prints for a format and its values.
-pub fn formatted<'a>(world: &World<'a>, words: &[&str]) -> &'a str {
+pub fn formatted<'a>(world: &World<'a>, words: &[&Word]) -> &'a Word {
     let Some((format, mut values)) = words.split_first().map(|(format, values)| (unescaped(format), values))
     else {
-        return "";
+        return Word::EMPTY;
     };
     let mut text = String::new();
     loop {
@@ -110,7 +108,7 @@ pub fn formatted<'a>(world: &World<'a>, words: &[&str]) -> &'a str {
                     text.push_str(&match letter {
                         'b' => unescaped(value),
                         'q' => quoted(value).into(),
-                        _ => value.into(),
+                        _ => value.as_str().into(),
                     });
                 }
             }
@@ -118,7 +116,7 @@ pub fn formatted<'a>(world: &World<'a>, words: &[&str]) -> &'a str {
         }
         text.push_str(rest);
         if world.budget.is_too_long(text.len()) {
-            return SOME_WORD;
+            return Word::NONEMPTY;
         }
         if values.is_empty() || values.len() == left_before {
             return world.keep(&text);
@@ -126,8 +124,8 @@ pub fn formatted<'a>(world: &World<'a>, words: &[&str]) -> &'a str {
     }
 }
 
-fn concatenate<'a>(world: &mut World<'a>, files: &[&'a str]) {
-    for file in if files.is_empty() { &["-"] } else { files } {
+fn concatenate<'a>(world: &mut World<'a>, files: &[&'a Word]) {
+    for file in if files.is_empty() { Word::list(&["-"]) } else { files } {
         let stream = world.open(file);
         world.emit(stream);
     }
@@ -141,24 +139,29 @@ fn filter<'a>(world: &mut World<'a>) {
         world.emit_unknown();
     }
     if input.iter().all(
-        |piece| matches!(piece, Chunk::Text(text) if PathPattern(text).has_any_depth() || !is_glob(text)),
+        |piece| matches!(piece, Chunk::Text(text) if PathPattern(text).has_any_depth() || !Word::new(text).is_glob()),
     ) {
         world.emit(input);
     }
 }
 
 /// The made-up name is the same each time that one place in the source is reached.
-pub fn mktemp<'a>(world: &mut World<'a>, call: &Invoked<'a>, operands: &[&'a str]) -> Outcome {
+pub fn mktemp<'a>(world: &mut World<'a>, call: &Invoked<'a>, operands: &[&'a Word]) -> Outcome {
     let arguments = &call.arguments;
     let in_temp = operands.is_empty() || arguments.has("-t|--tmpdir");
-    let temp = world.temp_variable("TMPDIR").unwrap_or("/tmp");
-    let folder =
-        arguments.value("-p").or(arguments.value("--tmpdir")).unwrap_or(if in_temp { temp } else { "" });
+    let temp = world.temp_variable("TMPDIR").map_or("/tmp", Word::as_str);
+    let folder = arguments
+        .value("-p")
+        .or(arguments.value("--tmpdir"))
+        .map_or(if in_temp { temp } else { "" }, Word::as_str);
     let unique = crate::files::hash(
         &(world.context.text.as_ptr() as usize).wrapping_sub(world.request.command.as_ptr() as usize),
     );
-    let name =
-        format!("{}XXXX{:04x}", operands.first().unwrap_or(&"tmp.").trim_end_matches('X'), unique as u16);
+    let name = format!(
+        "{}XXXX{:04x}",
+        operands.first().map_or("tmp.", |name| name).trim_end_matches('X'),
+        unique as u16
+    );
     let word = if folder.is_empty() { name } else { join(folder, &name) };
     let path = world.locate(&word, true);
     world.disk().note_temporary(path);

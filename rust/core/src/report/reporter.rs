@@ -8,9 +8,9 @@ use crate::files::hash;
 use crate::pack::{Host, Language};
 use crate::pattern::alternatives;
 use crate::report::{Analysis, Described, Finding, GivenOption, Invocation, Target};
-use crate::text::{is_known, offset_in, shown};
-use crate::world::calls::Invoked;
-use crate::world::context::{Context, Site};
+use crate::text::offset_in;
+use crate::word::{Word, shown};
+use crate::world::{Context, Invoked, Site};
 
 #[derive(Default)]
 pub struct Reporter<'a> {
@@ -72,7 +72,7 @@ impl<'a> Reporter<'a> {
 
     pub fn describe(&mut self, call: &Invoked<'a>, site: Site<'a>) -> Described {
         let (&Site { context, directory, started_in, .. }, arguments) = (&site, &call.arguments);
-        let words = |words: &[&str]| words.iter().map(|word| shown(word)).collect::<Vec<_>>();
+        let words = |words: &[&Word]| words.iter().map(|word| shown(word)).collect::<Vec<_>>();
 
         let scripts = std::iter::successors(context.script, |script| script.caller);
         let mut chain: Vec<_> =
@@ -92,15 +92,15 @@ impl<'a> Reporter<'a> {
             options: (arguments.options.iter().enumerate())
                 .map(|(index, given)| GivenOption {
                     names: alternatives(given.names).map(String::from).collect(),
-                    value: given.value.map(shown),
+                    value: given.value.map(|value| shown(value)),
                     is_switched_off: given.is_switched_off(),
                     is_leading: index < arguments.leading_options,
                 })
                 .collect(),
             operands: words(&arguments.operands),
             dashes_at: arguments.dashes_at,
-            directory: is_known(directory).then(|| shown(directory)),
-            started_in: is_known(started_in).then(|| shown(started_in)),
+            directory: directory.is_known().then(|| shown(directory)),
+            started_in: started_in.is_known().then(|| shown(started_in)),
             environment,
             hops,
             host: context.host,
@@ -119,7 +119,7 @@ impl<'a> Reporter<'a> {
             index: call.index,
             command: context.command,
             premises: site.premises.clone(),
-            is_direct: context.host == Host::Local && context.text.starts_with(call.argv[0]),
+            is_direct: context.host == Host::Local && context.text.starts_with(call.argv[0].as_str()),
             is_guess: context.is_guess,
             is_called_with_arguments: context.is_called_with_arguments,
             is_piped: context.is_piped,

@@ -1,6 +1,6 @@
 //! Brace expansion.
 
-use crate::text::SOME_WORD;
+use super::Word;
 
 const OPEN: char = '\u{FDD4}';
 const COMMA: char = '\u{FDD5}';
@@ -98,7 +98,7 @@ fn range(text: &str) -> Option<Vec<String>> {
     };
     let (first, last) = (number(from)?, number(to)?);
     if first.abs_diff(last) >= LONGEST_RANGE || to.contains("..") {
-        return Some(vec![SOME_WORD.into()]);
+        return Some(vec![Word::NONEMPTY.to_string()]);
     }
     let width = if from.starts_with('0') { from.len() } else { 0 };
     let word = |n: i64| if letters { (n as u8 as char).to_string() } else { format!("{n:0width$}") };

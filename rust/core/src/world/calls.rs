@@ -1,16 +1,17 @@
 //! A call of one program: its entry in the packs, its words, and how it ends.
 
+use super::World;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedEntry, ArchivedMatcher};
 use crate::pattern::matches;
 use crate::report::Described;
-use crate::world::World;
+use crate::word::Word;
 
 pub struct Invoked<'a> {
     /// The program's name in the packs.
     pub name: &'a str,
     pub entry: Option<&'a ArchivedEntry>,
-    pub argv: &'a [&'a str],
+    pub argv: &'a [&'a Word],
     pub arguments: Arguments<'a>,
     pub index: usize,
     /// Whether it has had an effect on a path.
@@ -18,7 +19,7 @@ pub struct Invoked<'a> {
     /// Whether it is taken to succeed, as making a folder is.
     pub succeeds: bool,
     /// The directory before the program's own options changed it.
-    pub started_in: &'a str,
+    pub started_in: &'a Word,
     pub described: Option<Described>,
 }
 
@@ -33,7 +34,7 @@ impl<'a> Invoked<'a> {
         let takes_files =
             || arguments.grammars.iter().any(|(grammar, taken)| *taken == 0 && !grammar.effects.is_empty());
         let asks_help = arguments.surely_has("--help")
-            && (!takes_files() || self.argv[..=arguments.leading].contains(&"--help"));
+            && (!takes_files() || Word::texts(self.argv)[..=arguments.leading].contains(&"--help"));
         asks_help
             || arguments.grammars.iter().any(|&(grammar, taken)| {
                 let excuses = |word| arguments.surely_has(word) || arguments.is_only_operand(word, taken);
@@ -68,7 +69,7 @@ impl<'a> World<'a> {
         &mut self,
         name: &'a str,
         entry: Option<&'a ArchivedEntry>,
-        argv: &'a [&'a str],
+        argv: &'a [&'a Word],
         arguments: Arguments<'a>,
     ) -> Invoked<'a> {
         self.calls += 1;
@@ -87,14 +88,14 @@ impl<'a> World<'a> {
     }
 
     /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.
-    pub fn pseudo_call(&mut self, name: &'static str, operand: &'a str) -> Invoked<'a> {
+    pub fn pseudo_call(&mut self, name: &'static str, operand: &'a Word) -> Invoked<'a> {
         let mut arguments = Arguments::none(self.arena);
         arguments.operands.push(operand);
-        self.new_call(name, self.database.program(name), self.arena.alloc([name, operand]), arguments)
+        self.new_call(name, self.database.program(name), self.slice(&[Word::new(name), operand]), arguments)
     }
 
     /// The entry for a program word, and what a `*` in the entry's name stands for.
-    pub fn look_up(&self, word: &'a str) -> Option<(&'a ArchivedEntry, &'a str)> {
+    pub fn look_up(&self, word: &'a Word) -> Option<(&'a ArchivedEntry, &'a str)> {
         let mut name = program_name(word);
         if name.len() > 64 {
             return None;

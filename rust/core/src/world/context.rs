@@ -1,15 +1,11 @@
 //! Where a command stands: in which text, script and host, and how it was reached.
 
-use super::REMOTE_HOME;
+use super::{Invoked, Process, REMOTE_HOME, Stream, World};
 use crate::origins::Origins;
 use crate::pack::{Host, Language};
 use crate::paths::places::Places;
-use crate::text::SOME_WORD;
-use crate::world::World;
-use crate::world::calls::Invoked;
+use crate::word::Word;
 use crate::world::premises::Premises;
-use crate::world::scope::Process;
-use crate::world::streams::Stream;
 
 /// A file being run.
 pub struct Script<'a> {
@@ -26,7 +22,7 @@ pub struct Step<'a> {
 
 /// A command that leads to another host.
 pub struct Hop<'a> {
-    pub words: &'a [&'a str],
+    pub words: &'a [&'a Word],
     pub before: Option<&'a Hop<'a>>,
 }
 
@@ -37,11 +33,11 @@ pub struct Context<'a> {
     pub shell: Language,
     pub stdin: Stream<'a>,
     /// The file that standard output is redirected to.
-    pub stdout_file: Option<&'a str>,
+    pub stdout_file: Option<&'a Word>,
     /// The program that runs this one.
     pub via: &'a str,
     /// The word that named a script whose `#!` line is being followed.
-    pub started: &'a str,
+    pub started: &'a Word,
     /// The calls of task runners that are under way, so that a task that starts itself is followed once.
     pub tasks: &'a [u64],
     pub depth: usize,
@@ -78,9 +74,9 @@ impl<'a> Context<'a> {
 /// All that a report says about the surroundings of a call.
 pub struct Site<'a> {
     pub context: Context<'a>,
-    pub directory: &'a str,
-    pub started_in: &'a str,
-    pub environment: Vec<(&'a str, &'a str)>,
+    pub directory: &'a Word,
+    pub started_in: &'a Word,
+    pub environment: Vec<(&'a str, &'a Word)>,
     pub premises: Vec<(usize, bool)>,
     pub changes_before: usize,
     pub places: Places<'a>,
@@ -114,12 +110,12 @@ impl<'a> World<'a> {
     }
 
     /// Goes to another host, until the enclosing `isolated` ends.
-    pub fn enter_host(&mut self, host: Host, words: &[&'a str]) {
+    pub fn enter_host(&mut self, host: Host, words: &[&'a Word]) {
         let hop = Hop { words: self.slice(words), before: self.context.hop };
         (self.context.host, self.context.hop) = (host, Some(&*self.arena.alloc(hop)));
         let depth = self.scope.process.depth + 1;
         self.scope.process = Process { depth, first_on_host: depth };
-        self.set_directories(self.choice(if host == Host::Remote { REMOTE_HOME } else { SOME_WORD }));
+        self.set_directories(self.choice(if host == Host::Remote { REMOTE_HOME } else { Word::NONEMPTY }));
     }
 
     /// Places what follows in a file, until the context is restored.

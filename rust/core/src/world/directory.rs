@@ -1,11 +1,10 @@
 //! The working directory, the directory stack, and the paths that words name from there.
 
+use super::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, World, distinct};
 use crate::pack::Language;
 use crate::paths;
 use crate::repository::Repository;
-use crate::text::{SOME_WORD, UNKNOWN_WORD};
-use crate::world::World;
-use crate::world::scope::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, distinct};
+use crate::word::Word;
 
 impl<'a> World<'a> {
     /// The directories that the current command may run in.
@@ -18,10 +17,10 @@ impl<'a> World<'a> {
     }
 
     /// The directory, inside `in_each_directory`.
-    pub fn directory(&self) -> &'a str {
+    pub fn directory(&self) -> &'a Word {
         match self.directories() {
             [[directory]] => directory,
-            _ => SOME_WORD,
+            _ => Word::NONEMPTY,
         }
     }
 
@@ -31,7 +30,7 @@ impl<'a> World<'a> {
     }
 
     /// The absolute path that a word names in the current directory.
-    pub fn locate(&mut self, word: &str, follow_last: bool) -> &'a str {
+    pub fn locate(&mut self, word: &str, follow_last: bool) -> &'a Word {
         let (directory, word) = (self.directory(), self.as_path(word));
         let path = self.disk().resolve(directory, &word, follow_last);
         self.spend(path.len() / 16);
@@ -39,7 +38,7 @@ impl<'a> World<'a> {
     }
 
     /// The text with a leading `~` replaced, as PowerShell and libraries do it.
-    pub fn expand_home(&self, text: &'a str) -> &'a str {
+    pub fn expand_home(&self, text: &'a Word) -> &'a Word {
         match text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\'])) {
             Some(rest) => self.concat(&[self.home(), rest]),
             None => text,
@@ -71,9 +70,10 @@ impl<'a> World<'a> {
         {
             let directory = self.keep(&paths::absolute(&from, &self.as_path(&to)));
             let physical = self.locate(directory, true);
-            arrives &= self.disk().is_directory(physical) || ["/", "/tmp", self.home()].contains(&directory);
+            arrives &= self.disk().is_directory(physical)
+                || ["/", "/tmp", self.home()].contains(&directory.as_str());
             // `cd "$UNSET"` stays where it is.
-            reached.extend((to == UNKNOWN_WORD).then(|| self.choice(self.keep(&from))[0]));
+            reached.extend((Word::UNKNOWN == &*to).then(|| self.choice(self.keep(&from))[0]));
             reached.push(self.choice(directory)[0]);
         }
         self.set_directories(distinct(self.arena, reached));
@@ -81,7 +81,7 @@ impl<'a> World<'a> {
     }
 
     /// Goes to `target`. If that may fail and nothing deals with the failure, both directories stay possible.
-    pub fn try_directory(&mut self, target: &'a str, is_checked: bool) {
+    pub fn try_directory(&mut self, target: &'a Word, is_checked: bool) {
         let mark = self.scope.mark();
         if !self.change_directory(self.choice(target)) && !is_checked {
             self.scope.weaken(mark);

@@ -2,14 +2,14 @@
 //!
 //! Shells, models of programs and the matcher all work on one [`World`]. It runs nothing and knows no rule.
 
-pub mod calls;
-pub mod context;
+mod calls;
+mod context;
 mod directory;
-pub mod nesting;
-pub mod premises;
-pub mod scope;
-pub mod streams;
-pub mod windows;
+mod nesting;
+mod premises;
+mod scope;
+mod streams;
+mod windows;
 
 use bumpalo::Bump;
 
@@ -24,12 +24,16 @@ use crate::origins::Origins;
 use crate::pack::Host;
 use crate::paths::places::Places;
 use crate::request::Request;
-use crate::text::{is_known, unglobbed};
-use crate::world::calls::Invoked;
-use crate::world::context::{Context, Site};
-use crate::world::premises::Endings;
-use crate::world::scope::{Choices, Mark, Scope, Space, UNKNOWN_CHOICE, distinct, only_text};
-use crate::world::streams::Chunk;
+use crate::word::{Word, unglobbed};
+
+pub use self::calls::{Invoked, Outcome, program_name};
+pub use self::context::{Context, Script, Site};
+pub use self::nesting::Nesting;
+pub use self::premises::{Endings, Implied};
+pub use self::scope::*;
+pub use self::streams::UNKNOWN_STREAM;
+pub use self::windows::{is_batch_file, on_command_line, split_quoted};
+pub use crate::disk::{Chunk, Stream};
 
 const REMOTE_HOME: &str = "/home/remote-user";
 /// How often a loop's body is followed before what it still changes becomes unknown.
@@ -97,11 +101,11 @@ impl<'a> World<'a> {
         world
     }
 
-    pub fn keep(&self, text: &str) -> &'a str {
-        self.arena.alloc_str(text)
+    pub fn keep(&self, text: &str) -> &'a Word {
+        Word::new(self.arena.alloc_str(text))
     }
 
-    pub fn concat(&self, texts: &[&str]) -> &'a str {
+    pub fn concat(&self, texts: &[&str]) -> &'a Word {
         self.keep(&texts.concat())
     }
 
@@ -110,23 +114,23 @@ impl<'a> World<'a> {
     }
 
     /// Words as one text that is to be parsed again.
-    pub fn join_code(&self, words: &[&'a str], separator: &str) -> &'a str {
+    pub fn join_code(&self, words: &[&'a Word], separator: &str) -> &'a Word {
         let code = self.keep(&unglobbed(&words.join(separator)));
         let command = self.context.text;
         // A variable's value may have been written far away, and a span must not stretch from there to here.
         let written = |word| self.origins.trace(word, command).map_or(command, |_| word);
         let pieces = |word| [(unglobbed(word).len(), written(word)), (separator.len(), "")];
-        self.origins.note(code, words.iter().copied().flat_map(pieces));
+        self.origins.note(code, Word::texts(words).iter().copied().flat_map(pieces));
         code
     }
 
     /// A scalar with one possible value.
     pub fn choice(&self, text: &'a str) -> Choices<'a> {
-        self.arena.alloc([&self.arena.alloc([text])[..]])
+        self.arena.alloc([&self.arena.alloc([Word::new(text)])[..]])
     }
 
     /// A scalar that may be any of these.
-    pub fn any_of(&self, texts: &[&'a str]) -> Choices<'a> {
+    pub fn any_of(&self, texts: &[&'a Word]) -> Choices<'a> {
         distinct(self.arena, self.slice(texts).chunks(1))
     }
 
@@ -134,20 +138,20 @@ impl<'a> World<'a> {
         self.context.host == Host::Local
     }
 
-    pub fn home(&self) -> &'a str {
-        if self.is_local() { &self.machine.home } else { REMOTE_HOME }
+    pub fn home(&self) -> &'a Word {
+        Word::new(if self.is_local() { &self.machine.home } else { REMOTE_HOME })
     }
 
-    pub fn temp_variable(&self, name: &str) -> Option<&'a str> {
+    pub fn temp_variable(&self, name: &str) -> Option<&'a Word> {
         self.machine
             .temp
             .iter()
             .find(|(variable, _)| *variable == name && self.is_local())
-            .map(|(_, folder)| folder.as_str())
+            .map(|(_, folder)| Word::new(folder))
     }
 
     /// The environment of a program started here. A variable with several possible values is unknown.
-    pub fn exported(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+    pub fn exported(&self) -> impl Iterator<Item = (&'a str, &'a Word)> {
         self.scope.exported().map(|(name, choices)| (name, only_text(choices)))
     }
 
@@ -181,14 +185,14 @@ impl<'a> World<'a> {
 
     #[cold]
     fn note_limit(&mut self, limit: Limit) {
-        let call = self.pseudo_call("dcg:limit", limit.name());
+        let call = self.pseudo_call("dcg:limit", Word::new(limit.name()));
         let site = self.site(&call);
         self.notes.limits.push((call, site));
     }
 
     /// A syntax error does not count in text with an unknown part, which may be its cause.
     pub fn note_parsed(&mut self, source: &str, recovered: bool, too_deep: bool) {
-        self.notes.recovered |= recovered && is_known(source);
+        self.notes.recovered |= recovered && Word::new(source).is_known();
         if too_deep {
             self.refuse(Limit::Nesting);
         }

@@ -1,9 +1,9 @@
 //! The ways in which one piece of code runs inside another, which all shells and programs share.
 
+use super::{Chunk, Stream, World};
 use crate::limits::{Limit, NESTING};
-use crate::world::World;
+use crate::word::Word;
 use crate::world::context::Step;
-use crate::world::streams::{Chunk, Stream};
 
 pub trait Nesting<'a>: Sized {
     fn world(&mut self) -> &mut World<'a>;
@@ -70,7 +70,7 @@ pub trait Nesting<'a>: Sized {
 
     /// Gives `work` the text of a file, with findings placed in that file. A file that runs itself is followed
     /// once more, since its arguments may differ, and then no further.
-    fn in_file<T: Default>(&mut self, word: &'a str, work: impl FnOnce(&mut Self, &'a str) -> T) -> T {
+    fn in_file<T: Default>(&mut self, word: &'a Word, work: impl FnOnce(&mut Self, &'a Word) -> T) -> T {
         let stream = self.world().open(word);
         let (source, outer) = (self.world().code_in(stream), self.world().context);
         if outer.steps().filter(|label| std::ptr::eq(*label, outer.text)).count() > 1 {

@@ -1,6 +1,6 @@
 //! What must have succeeded or failed for a command to be reached.
 
-use crate::world::World;
+use super::World;
 
 /// A report lists no more than this many, the latest first.
 const MOST_REPORTED: usize = 64;

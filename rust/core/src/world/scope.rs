@@ -4,16 +4,16 @@
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+use super::Script;
 use crate::parse::bash::tree::Command;
-use crate::text::UNKNOWN_WORD;
-use crate::world::context::Script;
+use crate::word::Word;
 
 /// An array; a scalar has one element.
-pub type Value<'a> = &'a [&'a str];
+pub type Value<'a> = &'a [&'a Word];
 /// The values that something may have.
 pub type Choices<'a> = &'a [Value<'a>];
 
-pub const UNKNOWN_CHOICE: Choices = &[&[UNKNOWN_WORD]];
+pub const UNKNOWN_CHOICE: Choices = &[&[Word::UNKNOWN]];
 pub const EMPTY_LIST: Choices = &[&[]];
 pub const MOST_CHOICES: usize = 16;
 
@@ -195,8 +195,8 @@ impl<'a> Scope<'a> {
 }
 
 /// The text of a scalar with one possible value. Anything else is unknown.
-pub fn only_text<'a>(choices: Choices<'a>) -> &'a str {
-    if let [[text]] = choices { text } else { UNKNOWN_WORD }
+pub fn only_text<'a>(choices: Choices<'a>) -> &'a Word {
+    if let [[text]] = choices { text } else { Word::UNKNOWN }
 }
 
 /// The distinct values; those past the limit become one unknown.

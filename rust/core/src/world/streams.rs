@@ -1,22 +1,11 @@
 //! What flows through pipes, substitutions and redirections.
 
+use super::{Chunk, Stream, World};
 use crate::files::Unreadable;
 use crate::limits::Limit;
-use crate::text::{UNKNOWN_WORD, is_literal};
-use crate::world::World;
+use crate::word::Word;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Chunk<'a> {
-    Text(&'a str),
-    /// A file on disk, read only if something needs its content.
-    File(&'a str),
-}
-
-pub type Stream<'a> = &'a [Chunk<'a>];
-
-/// A line that is not known.
-pub const UNKNOWN_LINE: &str = "\u{FDD0}\n";
-pub const UNKNOWN_STREAM: Stream = &[Chunk::Text(UNKNOWN_LINE)];
+pub const UNKNOWN_STREAM: Stream = &[Chunk::Text(Word::UNKNOWN_LINE.as_str())];
 
 impl<'a> World<'a> {
     /// The content of the file that a word names.
@@ -28,12 +17,12 @@ impl<'a> World<'a> {
         match self.disk().written(path) {
             Some(content) => content,
             None if path == "/dev/null" => &[],
-            None if self.is_local() && is_literal(path) => self.arena.alloc([Chunk::File(path)]),
+            None if self.is_local() && path.is_literal() => self.arena.alloc([Chunk::File(path)]),
             None => UNKNOWN_STREAM,
         }
     }
 
-    pub fn write_to(&mut self, word: &'a str, content: Stream<'a>, appends: bool) {
+    pub fn write_to(&mut self, word: &'a Word, content: Stream<'a>, appends: bool) {
         let path = self.locate(word, true);
         if !path.starts_with("/dev/") || path.starts_with("/dev/fd/") {
             self.disk().note_written(path, content, appends);
@@ -77,33 +66,33 @@ impl<'a> World<'a> {
     }
 
     /// The stream as text. A file that cannot be read is unknown.
-    pub fn text_of(&mut self, stream: Stream<'a>) -> &'a str {
-        self.read_stream(stream).unwrap_or(UNKNOWN_WORD)
+    pub fn text_of(&mut self, stream: Stream<'a>) -> &'a Word {
+        self.read_stream(stream).unwrap_or(Word::UNKNOWN)
     }
 
     /// The text of a stream that is to be run. What is too large to read is refused, not skipped.
-    pub fn code_in(&mut self, stream: Stream<'a>) -> &'a str {
+    pub fn code_in(&mut self, stream: Stream<'a>) -> &'a Word {
         self.read_stream(stream).unwrap_or_else(|fault| {
             if fault == Unreadable::TooLarge {
                 self.note_limit(Limit::Size);
             }
-            UNKNOWN_WORD
+            Word::UNKNOWN
         })
     }
 
-    fn read_stream(&mut self, stream: Stream<'a>) -> Result<&'a str, Unreadable> {
+    fn read_stream(&mut self, stream: Stream<'a>) -> Result<&'a Word, Unreadable> {
         let mut texts = Vec::with_capacity(stream.len());
         for piece in stream {
             texts.push(match *piece {
                 Chunk::Text(text) => text,
                 Chunk::File(path) => match self.disk().read_file(path) {
-                    Err(Unreadable::NoText) => UNKNOWN_LINE,
+                    Err(Unreadable::NoText) => Word::UNKNOWN_LINE,
                     read => read?,
                 },
             });
         }
         if let [only] = texts[..] {
-            return Ok(only);
+            return Ok(Word::new(only));
         }
         let length: usize = texts.iter().map(|text| text.len()).sum();
         if length > self.budget.longest_text() || !self.spend(length / 64) {

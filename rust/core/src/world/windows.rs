@@ -1,13 +1,11 @@
 //! What PowerShell and cmd share: Windows' environment, command lines and file searches.
 
+use super::{Choices, Space, UNKNOWN_CHOICE, World, program_name};
 use crate::files::Node;
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
-use crate::text::{ANY_DEPTH, EVERY_NAME, SOME_WORD, is_glob};
-use crate::world::World;
-use crate::world::calls::program_name;
-use crate::world::scope::{Choices, Space, UNKNOWN_CHOICE};
+use crate::word::Word;
 
 /// Splits a command line at `separators` outside quotes, and keeps the quotes.
 pub fn split_quoted<'t>(line: &'t str, separators: &str) -> impl Iterator<Item = &'t str> {
@@ -62,11 +60,11 @@ pub fn is_batch_file(word: &str) -> bool {
 
 impl<'a> World<'a> {
     /// The words that `program` finds in a command line. cmd reads the line itself, so it gets the quotes too.
-    pub fn words_for(&self, program: &str, line: &'a str) -> Vec<&'a str> {
+    pub fn words_for(&self, program: &str, line: &'a str) -> Vec<&'a Word> {
         if is_batch_file(program) && self.look_up(self.keep(program)).is_none()
             || program_name(program).eq_ignore_ascii_case("cmd")
         {
-            return split_quoted(line, " \t").collect();
+            return split_quoted(line, " \t").map(Word::new).collect();
         }
         split_arguments(line).iter().map(|word| self.keep(word)).collect()
     }
@@ -78,7 +76,7 @@ impl<'a> World<'a> {
             return binding.choices;
         }
         let in_home = |folder| self.keep(&join(self.home(), folder));
-        self.choice(match upper {
+        self.choice(match upper.as_str() {
             "TEMP" | "TMP" | "TMPDIR" => self.temp_folder_named(upper),
             "USERPROFILE" | "HOME" | "HOMEPATH" => self.home(),
             "HOMEDRIVE" => "",
@@ -91,7 +89,7 @@ impl<'a> World<'a> {
             "PROGRAMFILES(X86)" => r"C:\Program Files (x86)",
             "PROGRAMDATA" | "ALLUSERSPROFILE" => r"C:\ProgramData",
             "PUBLIC" => r"C:\Users\Public",
-            "USERNAME" | "COMPUTERNAME" | "RANDOM" | "DATE" | "TIME" | "ERRORLEVEL" => SOME_WORD,
+            "USERNAME" | "COMPUTERNAME" | "RANDOM" | "DATE" | "TIME" | "ERRORLEVEL" => Word::NONEMPTY,
             _ => return UNKNOWN_CHOICE,
         })
     }
@@ -100,12 +98,12 @@ impl<'a> World<'a> {
         self.scope.set(Space::Variable, self.keep(&name.to_uppercase()), choices, true);
     }
 
-    pub fn temp_folder_named(&self, name: &str) -> &'a str {
-        [name, "TEMP", "TMPDIR"].iter().find_map(|name| self.temp_variable(name)).unwrap_or("/tmp")
+    pub fn temp_folder_named(&self, name: &str) -> &'a Word {
+        [name, "TEMP", "TMPDIR"].iter().find_map(|name| self.temp_variable(name)).unwrap_or(Word::new("/tmp"))
     }
 
     /// The script that a command name stands for once one of `extensions` is added.
-    pub fn script_named(&mut self, name: &str, extensions: &[&str]) -> Option<&'a str> {
+    pub fn script_named(&mut self, name: &str, extensions: &[&str]) -> Option<&'a Word> {
         if paths::name(&self.as_path(name)).contains('.') {
             return None;
         }
@@ -118,23 +116,23 @@ impl<'a> World<'a> {
 
     /// Globs for what a search of `word` finds: the entries of a folder, or the matches of a pattern.
     /// `names` narrows the search, unless it is empty.
-    pub fn search(&mut self, word: &str, names: &[&'a str], at_any_depth: bool) -> Vec<&'a str> {
+    pub fn search(&mut self, word: &str, names: &[&'a Word], at_any_depth: bool) -> Vec<&'a Word> {
         let word = self.as_path(word);
-        let (name, located) = (paths::name(&word), self.locate(&word, true));
+        let (name, located) = (Word::new(&word).name(), self.locate(&word, true));
         if self.disk().node(located) == Node::File {
             return vec![self.keep(&word)];
         }
-        let (folder, pattern) = if is_glob(name) {
+        let (folder, pattern) = if name.is_glob() {
             (paths::parent(&word).unwrap_or("."), name)
         } else {
-            (word.as_str(), EVERY_NAME)
+            (word.as_str(), Word::STAR)
         };
         let names = match names {
             [] => &[pattern],
             _ if at_any_depth || PathPattern(pattern).takes_every_name() => names,
             _ => &[pattern],
         };
-        let folder = if at_any_depth { join(folder, ANY_DEPTH) } else { folder.into() };
+        let folder = if at_any_depth { join(folder, Word::ANY_DEPTH) } else { folder.into() };
         self.spend(names.len() * (1 + folder.len() / 16));
         names
             .iter()

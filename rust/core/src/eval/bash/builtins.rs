@@ -4,25 +4,23 @@ use super::{Bash, Flow, Frame};
 use crate::paths;
 use crate::programs::Runner;
 use crate::programs::printers::formatted;
-use crate::text::{SOME_WORD, is_known, is_literal};
-use crate::world::calls::Outcome;
-use crate::world::nesting::Nesting;
-use crate::world::scope::Space;
+use crate::word::Word;
+use crate::world::{Nesting, Outcome, Space};
 
 /// The words after the leading options.
-pub fn operands<'w>(args: &'w [&'w str]) -> &'w [&'w str] {
+pub fn operands<'w>(args: &'w [&'w Word]) -> &'w [&'w Word] {
     let options =
         args.iter().take_while(|word| word.len() > 1 && word.starts_with('-') && **word != "--").count();
-    args[options..].strip_prefix(&["--"]).unwrap_or(&args[options..])
+    args[options..].strip_prefix(&[Word::new("--")]).unwrap_or(&args[options..])
 }
 
 impl<'a> Bash<'_, 'a> {
-    pub fn run_builtin_or_program(&mut self, argv: &'a [&'a str]) -> Flow {
+    pub fn run_builtin_or_program(&mut self, argv: &'a [&'a Word]) -> Flow {
         let Some((&name, args)) = argv.split_first() else { return Flow::default() };
-        match name {
+        match name.as_str() {
             ":" | "true" => {}
             "false" => return Outcome::Fails.into(),
-            "test" | "[" => return self.test(args.strip_suffix(&["]"]).unwrap_or(args)).into(),
+            "test" | "[" => return self.test(args.strip_suffix(&[Word::new("]")]).unwrap_or(args)).into(),
             "cd" | "chdir" => return self.cd(operands(args).first().copied()),
             "pushd" => return self.pushd(operands(args).first().copied()),
             "popd" => self.world.pop_directory(),
@@ -50,7 +48,7 @@ impl<'a> Bash<'_, 'a> {
                     .skip(usize::from(name == "getopts"))
                     .flat_map(|word| word.split(['=', '+', '-']).next());
                 names.chain(["OPTARG"]).for_each(|name| {
-                    self.world.scope.set(Space::Variable, name, self.world.choice(SOME_WORD), false)
+                    self.world.scope.set(Space::Variable, name, self.world.choice(Word::NONEMPTY), false)
                 });
                 return Outcome::Undecided.into();
             }
@@ -65,10 +63,10 @@ impl<'a> Bash<'_, 'a> {
             "command"
                 if args.first().is_some_and(|word| word.starts_with('-') && word.contains(['v', 'V'])) =>
             {
-                self.world.emit_line(&paths::join(SOME_WORD, args[args.len() - 1]));
+                self.world.emit_line(&paths::join(Word::NONEMPTY, args[args.len() - 1]));
                 return Outcome::Undecided.into();
             }
-            "exec" if args.first() == Some(&"-a") => {
+            "exec" if Word::texts(args).starts_with(&["-a"]) => {
                 return self.run_prefixed(args.get(2..).unwrap_or_default());
             }
             "command" | "builtin" | "exec" | "noglob" | "nocorrect" => {
@@ -81,13 +79,13 @@ impl<'a> Bash<'_, 'a> {
         Flow::default()
     }
 
-    fn run_prefixed(&mut self, argv: &'a [&'a str]) -> Flow {
+    fn run_prefixed(&mut self, argv: &'a [&'a Word]) -> Flow {
         self.nested(|shell| shell.run_builtin_or_program(argv))
     }
 
-    fn cd(&mut self, word: Option<&'a str>) -> Flow {
+    fn cd(&mut self, word: Option<&'a Word>) -> Flow {
         let from = self.world.directories();
-        let targets = match word {
+        let targets = match word.map(Word::as_str) {
             None => self.variable("HOME"),
             Some("-") => self.variable("OLDPWD"),
             Some(word) => self.world.choice(word),
@@ -101,22 +99,22 @@ impl<'a> Bash<'_, 'a> {
         }
     }
 
-    fn pushd(&mut self, word: Option<&'a str>) -> Flow {
+    fn pushd(&mut self, word: Option<&'a Word>) -> Flow {
         self.world.push_directory();
-        self.cd(Some(word.filter(|word| !word.starts_with('+')).unwrap_or(SOME_WORD)))
+        self.cd(Some(word.filter(|word| !word.starts_with('+')).unwrap_or(Word::NONEMPTY)))
     }
 
-    fn eval(&mut self, words: &[&'a str]) -> Flow {
+    fn eval(&mut self, words: &[&'a Word]) -> Flow {
         let text = match words {
-            [only] if is_literal(only) => only,
+            [only] if only.is_literal() => only,
             _ => self.world.join_code(words, " "),
         };
         self.evaluate_nested(text)
     }
 
-    fn source(&mut self, args: &'a [&'a str]) -> Flow {
+    fn source(&mut self, args: &'a [&'a Word]) -> Flow {
         let Some((&file, args)) = args.split_first() else { return Flow::default() };
-        let run = |shell: &mut Self, text: &'a str| {
+        let run = |shell: &mut Self, text: &'a Word| {
             let mut frame = Frame::default();
             frame.hidden.push(shell.world.scope.saved((Space::Variable, "BASH_SOURCE")));
             shell.world.scope.set(Space::Variable, "BASH_SOURCE", shell.world.choice(file), false);
@@ -124,13 +122,13 @@ impl<'a> Bash<'_, 'a> {
             let flow = shell.with_arguments(frame, Some(args).filter(|args| !args.is_empty()), |shell| {
                 shell.evaluate(text)
             });
-            if is_known(text) { flow } else { Outcome::Likely.into() }
+            if text.is_known() { flow } else { Outcome::Likely.into() }
         };
         self.nested(|shell| shell.in_each_directory(|shell| shell.in_file(file, run)))
     }
 
     /// A trap's text is followed when its shell or function ends, with the values that variables have then.
-    fn trap(&mut self, args: &[&'a str]) {
+    fn trap(&mut self, args: &[&'a Word]) {
         let [text, signals @ ..] = args else { return };
         let kind = if signals == ["RETURN"] { "return traps" } else { "traps" };
         let mut texts: Vec<_> = self.traps(kind).into_iter().filter(|other| other != text).collect();
@@ -139,7 +137,7 @@ impl<'a> Bash<'_, 'a> {
         self.world.scope.set(Space::Setting, kind, self.world.arena.alloc([self.world.slice(&texts)]), false);
     }
 
-    fn traps(&self, kind: &'static str) -> Vec<&'a str> {
+    fn traps(&self, kind: &'static str) -> Vec<&'a Word> {
         self.world.scope.get(Space::Setting, kind).map_or_else(Vec::new, |traps| traps.choices.concat())
     }
 
@@ -158,13 +156,13 @@ impl<'a> Bash<'_, 'a> {
         }
     }
 
-    fn alias(&mut self, definitions: &[&'a str]) {
+    fn alias(&mut self, definitions: &[&'a Word]) {
         for (name, text) in definitions.iter().filter_map(|word| word.split_once('=')) {
             self.world.scope.set(Space::Alias, name, self.world.choice(text), false);
         }
     }
 
-    fn set(&mut self, mut args: &'a [&'a str]) {
+    fn set(&mut self, mut args: &'a [&'a Word]) {
         while let Some(word) = args.first().filter(|word| word.starts_with(['-', '+'])) {
             args = &args[1..];
             if *word == "--" {
@@ -172,7 +170,7 @@ impl<'a> Bash<'_, 'a> {
             }
             let long = if word.ends_with('o') { args.split_off_first().copied() } else { None };
             for (letter, option) in [('e', "errexit"), ('u', "nounset"), ('a', "allexport")] {
-                if word.contains(letter) || long == Some(option) {
+                if word.contains(letter) || long == Some(Word::new(option)) {
                     self.world.scope.set(
                         Space::Setting,
                         option,

@@ -1,13 +1,9 @@
 //! Control flow. Where a condition cannot be decided, every branch is followed and their states are merged.
 
 use super::{Bash, Flow, Frame};
-use crate::parse::bash::tree::{Arm, Connector, Kind, List, Part, Statement, Word};
-use crate::pattern::glob_matches;
-use crate::text::{SOME_WORD, UNKNOWN_WORD, is_known, is_literal};
-use crate::world::calls::Outcome;
-use crate::world::nesting::Nesting;
-use crate::world::premises::Implied;
-use crate::world::scope::{Binding, Changes, Mark, Space, UNKNOWN_CHOICE};
+use crate::parse::bash::tree::{Arm, Connector, Kind, List, Part, Parts, Statement};
+use crate::word::Word;
+use crate::world::{Binding, Changes, Implied, Mark, Nesting, Outcome, Space, UNKNOWN_CHOICE};
 
 /// How often a function is followed into itself.
 const RECURSION: usize = 2;
@@ -238,23 +234,20 @@ impl<'a> Bash<'_, 'a> {
         (self.list(body), self.world.scope.take(mark))
     }
 
-    fn case(&mut self, subject: Word<'a>, arms: &'a [Arm<'a>]) -> Flow {
+    fn case(&mut self, subject: Parts<'a>, arms: &'a [Arm<'a>]) -> Flow {
         let subjects = self.expand_text(subject);
-        let subject = if let [only] = subjects[..] { only } else { UNKNOWN_WORD };
+        let subject = if let [only] = subjects[..] { only } else { Word::UNKNOWN };
         let (mut taken, mut is_decided, mut falls_in) = (Vec::new(), false, false);
         for arm in arms {
             let patterns: Vec<_> =
                 arm.patterns.iter().flat_map(|pattern| self.expand_pattern(pattern)).collect();
-            let is_plain = is_literal(subject)
-                && patterns
-                    .iter()
-                    .all(|pattern| is_known(pattern) && !pattern.contains(crate::text::ANY_CHAR));
-            let fits = patterns.iter().any(|pattern| glob_matches(pattern, subject));
+            let is_plain = subject.is_literal() && patterns.iter().all(|pattern| pattern.is_exact_glob());
+            let fits = patterns.iter().any(|pattern| pattern.fits(subject));
             if !falls_in && (is_decided || is_plain && !fits) {
                 self.never(|shell| shell.list(arm.body));
                 continue;
             }
-            is_decided |= is_plain && fits || patterns.contains(&crate::text::EVERY_NAME);
+            is_decided |= is_plain && fits || patterns.contains(&Word::STAR);
             taken.push(self.arm(arm.body, is_decided && taken.is_empty()));
             falls_in = arm.falls_through;
         }
@@ -308,7 +301,7 @@ impl<'a> Bash<'_, 'a> {
         Outcome::Likely.into()
     }
 
-    fn for_each(&mut self, name: &'a str, words: Option<&'a [Word<'a>]>, body: List<'a>) -> Flow {
+    fn for_each(&mut self, name: &'a str, words: Option<&'a [Parts<'a>]>, body: List<'a>) -> Flow {
         let lists = words
             .map_or_else(|| None, |words| Some(self.expand_words(words)))
             .unwrap_or_else(|| self.variable("@"));
@@ -317,8 +310,8 @@ impl<'a> Bash<'_, 'a> {
         let is_unquoted =
             words.is_some_and(|words| !words.concat().iter().any(|part| matches!(part, Part::Double(_))));
         for &item in lists.iter().flat_map(|items| items.iter()) {
-            let item = if item == UNKNOWN_WORD && is_unquoted || self.world.budget.is_low() {
-                SOME_WORD
+            let item = if item == Word::UNKNOWN && is_unquoted || self.world.budget.is_low() {
+                Word::NONEMPTY
             } else {
                 item
             };
@@ -328,7 +321,7 @@ impl<'a> Bash<'_, 'a> {
             };
             let (mark, is_last) = (self.world.scope.mark(), self.world.budget.is_low());
             // A glob or an unknown word stands for any number of items.
-            let stops = if is_literal(item) { self.pass(run) } else { self.repeat_surely(run) };
+            let stops = if item.is_literal() { self.pass(run) } else { self.repeat_surely(run) };
             if may_stop {
                 self.world.scope.weaken(mark);
             }
@@ -356,11 +349,11 @@ impl<'a> Bash<'_, 'a> {
     pub fn call_uncalled(&mut self) {
         while let Some(body) = self.evaluator.bash.uncalled.pop() {
             let function = Binding::function(self.world.arena.alloc([(body, None)]));
-            self.uncertain_branch(|shell| shell.call_function(function, &[SOME_WORD, UNKNOWN_WORD]));
+            self.uncertain_branch(|shell| shell.call_function(function, &[Word::NONEMPTY, Word::UNKNOWN]));
         }
     }
 
-    pub fn call_function(&mut self, function: Binding<'a>, args: &'a [&'a str]) -> Flow {
+    pub fn call_function(&mut self, function: Binding<'a>, args: &'a [&'a Word]) -> Flow {
         let mut branches = Vec::new();
         for &(body, script) in function.bodies {
             self.world.spend(self.evaluator.bash.uncalled.len() / 64);
@@ -396,7 +389,7 @@ impl<'a> Bash<'_, 'a> {
     pub fn with_arguments(
         &mut self,
         mut frame: Frame<'a>,
-        args: Option<&'a [&'a str]>,
+        args: Option<&'a [&'a Word]>,
         work: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         if let Some(args) = args {

@@ -6,12 +6,10 @@
 use std::borrow::Cow;
 
 use super::Bash;
-use crate::parse::bash::tree::{List, Part, Word};
-use crate::text::{EVERY_NAME, SOME_WORD, UNKNOWN_WORD, assignment, globbed};
-use crate::word::braces;
-use crate::world::nesting::Nesting;
-use crate::world::scope::Choices;
-use crate::world::streams::{Stream, UNKNOWN_LINE};
+use crate::parse::bash::tree::{List, Part, Parts};
+use crate::text::assignment;
+use crate::word::{Word, braces, globbed};
+use crate::world::{Choices, Nesting, Stream};
 
 /// Past this many combinations, each value is still tried, but not with every other.
 const COMBINATIONS: usize = 64;
@@ -41,14 +39,14 @@ enum Use {
 
 impl<'a> Bash<'_, 'a> {
     /// Each argument list that the words may become.
-    pub fn expand_words(&mut self, words: &[Word<'a>]) -> Choices<'a> {
+    pub fn expand_words(&mut self, words: &[Parts<'a>]) -> Choices<'a> {
         let mut plain = bumpalo::collections::Vec::with_capacity_in(words.len(), self.world.arena);
         plain.extend(words.iter().map_while(|word| match word {
-            [Part::Quoted(text)] => Some(*text),
+            [Part::Quoted(text)] => Some(Word::new(text)),
             [Part::Bare(text)]
                 if !text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{' | b'~')) =>
             {
-                Some(text)
+                Some(Word::new(text))
             }
             _ => None,
         }));
@@ -65,25 +63,25 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// Each text that a word may become where it is not split.
-    pub fn expand_text(&mut self, word: Word<'a>) -> Vec<&'a str> {
+    pub fn expand_text(&mut self, word: Parts<'a>) -> Vec<&'a Word> {
         match word {
-            [Part::Quoted(text)] | [Part::Double([Part::Quoted(text)])] => vec![text],
+            [Part::Quoted(text)] | [Part::Double([Part::Quoted(text)])] => vec![Word::new(text)],
             _ => self.expand_whole(word, Use::Text),
         }
     }
 
-    pub fn expand_pattern(&mut self, word: Word<'a>) -> Vec<&'a str> {
+    pub fn expand_pattern(&mut self, word: Parts<'a>) -> Vec<&'a Word> {
         self.expand_whole(word, Use::Pattern)
     }
 
-    fn expand_whole(&mut self, word: Word<'a>, usage: Use) -> Vec<&'a str> {
+    fn expand_whole(&mut self, word: Parts<'a>, usage: Use) -> Vec<&'a Word> {
         let mut segments = vec![Segment::Quoted("")];
         self.segments(word, false, &mut segments);
         segments.push(Segment::EndOfWord);
         self.assemble_each(&segments, usage, &[]).concat()
     }
 
-    fn segments(&mut self, word: Word<'a>, quoted: bool, segments: &mut Vec<Segment<'a>>) {
+    fn segments(&mut self, word: Parts<'a>, quoted: bool, segments: &mut Vec<Segment<'a>>) {
         for (index, part) in word.iter().enumerate() {
             let choices = match *part {
                 Part::Bare(text) => {
@@ -106,12 +104,12 @@ impl<'a> Bash<'_, 'a> {
                 }
                 Part::Arithmetic(expression) => {
                     self.arithmetic(expression);
-                    self.world.choice(SOME_WORD)
+                    self.world.choice(Word::NONEMPTY)
                 }
                 Part::Array(words) => self.expand_words(words),
                 Part::GlobGroup { operator, inner } => {
                     self.expand_text(inner);
-                    self.world.choice(if operator { EVERY_NAME } else { "" })
+                    self.world.choice(if operator { Word::STAR } else { "" })
                 }
             };
             let source = match part {
@@ -163,11 +161,11 @@ impl<'a> Bash<'_, 'a> {
         let mut texts = Vec::new();
         self.in_each_directory(|shell| {
             let output = shell.substitute(list);
-            texts.push(shell.world.text_of(output).trim_end_matches('\n'));
+            texts.push(Word::new(shell.world.text_of(output).trim_end_matches('\n')));
         });
         // Output that is in doubt may be anything, not only what was seen of it.
-        if texts.iter().any(|text| text.contains(UNKNOWN_LINE)) {
-            texts.push(UNKNOWN_WORD);
+        if texts.iter().any(|text| text.contains(Word::UNKNOWN_LINE.as_str())) {
+            texts.push(Word::UNKNOWN);
         }
         self.world.any_of(&texts)
     }
@@ -190,7 +188,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// Returns the name of the pipe, which can then be read or written like a file.
-    fn process_substitution(&mut self, list: List<'a>, reads: bool) -> &'a str {
+    fn process_substitution(&mut self, list: List<'a>, reads: bool) -> &'a Word {
         self.evaluator.bash.pipes_made += 1;
         let pipe = self.world.keep(&format!("/dev/fd/{}", 62 + self.evaluator.bash.pipes_made));
         let content = if reads { &[] } else { self.substitute(list) };
@@ -203,8 +201,8 @@ impl<'a> Bash<'_, 'a> {
         &mut self,
         segments: &[Segment<'a>],
         usage: Use,
-        start: &[&'a str],
-    ) -> Vec<&'a [&'a str]> {
+        start: &[&'a Word],
+    ) -> Vec<&'a [&'a Word]> {
         let mut varying: Vec<Choices> = Vec::new();
         for segment in segments {
             if let Segment::Expansion { choices, .. } = *segment
@@ -231,7 +229,7 @@ impl<'a> Bash<'_, 'a> {
                             % choices.len()]
                     }
                     Some(_) if number + 1 < count => choices[number % choices.len()],
-                    _ => &[UNKNOWN_WORD],
+                    _ => &[Word::UNKNOWN],
                 };
             self.assemble(segments, usage, start, pick)
         };
@@ -242,9 +240,9 @@ impl<'a> Bash<'_, 'a> {
         &mut self,
         segments: &[Segment<'a>],
         usage: Use,
-        start: &[&'a str],
-        pick: impl Fn(Choices<'a>) -> &'a [&'a str],
-    ) -> &'a [&'a str] {
+        start: &[&'a Word],
+        pick: impl Fn(Choices<'a>) -> &'a [&'a Word],
+    ) -> &'a [&'a Word] {
         let mut words = start.to_vec();
         let mut field = Field { pieces: self.world.origins.is_on.then(Vec::new), ..Field::default() };
         for &segment in segments {
@@ -266,14 +264,14 @@ impl<'a> Bash<'_, 'a> {
                     let explodes =
                         self.world.budget.is_too_long(size + field.length() * usize::from(size > 64))
                             || !self.world.spend(size / 64 + items.len());
-                    for (index, &item) in if explodes { &[UNKNOWN_WORD] } else { items }.iter().enumerate() {
+                    for (index, &item) in if explodes { &[Word::UNKNOWN] } else { items }.iter().enumerate() {
                         match (index, usage) {
                             (0, _) => {}
                             (_, Use::Arguments) => self.finish(&mut field, &mut words),
                             _ => field.push(" ".into(), source),
                         }
                         match (quoted, usage) {
-                            (true, _) | (_, Use::Text) => field.push(item.into(), source),
+                            (true, _) | (_, Use::Text) => field.push(item.as_str().into(), source),
                             (_, Use::Pattern) => field.push(globbed(item), source),
                             _ => self.split_into(item, source, &mut field, &mut words),
                         }
@@ -289,7 +287,7 @@ impl<'a> Bash<'_, 'a> {
         text: &'a str,
         source: &'a str,
         field: &mut Field<'a>,
-        words: &mut Vec<&'a str>,
+        words: &mut Vec<&'a Word>,
     ) {
         let separators = self.separators();
         for (index, piece) in text.split(|c| separators.contains(c)).enumerate() {
@@ -302,14 +300,14 @@ impl<'a> Bash<'_, 'a> {
         }
     }
 
-    fn finish(&mut self, field: &mut Field<'a>, words: &mut Vec<&'a str>) {
+    fn finish(&mut self, field: &mut Field<'a>, words: &mut Vec<&'a Word>) {
         let has_braces = std::mem::take(&mut field.has_braces);
         match field.text.take() {
             None => {}
             Some(text) if has_braces => {
                 let expanded = braces::expand(&text)
                     .filter(|_| !self.world.budget.is_low())
-                    .unwrap_or_else(|| vec![UNKNOWN_WORD.into()]);
+                    .unwrap_or_else(|| vec![Word::UNKNOWN.to_string()]);
                 self.world.spend(expanded.iter().map(|word| 1 + word.len() / 64).sum());
                 let home = self.world.home();
                 let with_home = |word: &String| {
@@ -324,7 +322,7 @@ impl<'a> Bash<'_, 'a> {
                         .map(|word| self.world.keep(with_home(word).as_ref().unwrap_or(word))),
                 );
             }
-            Some(Cow::Borrowed(text)) => words.push(text),
+            Some(Cow::Borrowed(text)) => words.push(Word::new(text)),
             Some(Cow::Owned(text)) => {
                 let word = self.world.keep(&text);
                 self.world.origins.note(word, field.pieces.iter().flatten().copied());

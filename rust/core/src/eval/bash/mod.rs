@@ -10,15 +10,12 @@ mod variables;
 use super::Evaluator;
 use crate::parse::bash::Parser;
 use crate::parse::bash::tree::{
-    Assignment, Command, Connector, Kind, List, Part, Pipeline, Redirect, RedirectKind, Word,
+    Assignment, Command, Connector, Kind, List, Part, Parts, Pipeline, Redirect, RedirectKind,
 };
 use crate::programs::Runner;
-use crate::text::{is_known, quoted};
-use crate::world::World;
-use crate::world::calls::Outcome;
-use crate::world::nesting::Nesting;
-use crate::world::scope::{Binding, Changes, Key, Mark, Space};
-use crate::world::streams::{Chunk, Stream};
+use crate::text::quoted;
+use crate::word::Word;
+use crate::world::{Binding, Changes, Chunk, Key, Mark, Nesting, Outcome, Space, Stream, World};
 
 /// One bash process.
 struct Bash<'r, 'a> {
@@ -30,7 +27,7 @@ struct Bash<'r, 'a> {
     /// The aliases being expanded.
     aliases: Vec<&'a str>,
     /// Each `>(...)` that waits for what its command writes.
-    readers: Vec<(&'a str, List<'a>)>,
+    readers: Vec<(&'a Word, List<'a>)>,
 }
 
 /// What all the bash processes of one command share.
@@ -73,7 +70,7 @@ pub(super) fn run<'a>(
     evaluator: &mut Evaluator<'a>,
     world: &mut World<'a>,
     source: &'a str,
-    args: &'a [&'a str],
+    args: &'a [&'a Word],
 ) {
     let mut shell = Bash { evaluator, world, frames: Vec::new(), aliases: Vec::new(), readers: Vec::new() };
     if let Some((name, args)) = args.split_first() {
@@ -185,7 +182,7 @@ impl<'a> Bash<'_, 'a> {
 
     fn redirected(&mut self, redirects: &'a [Redirect<'a>], run: impl FnOnce(&mut Self) -> Flow) -> Flow {
         // Where standard output goes, if not where it went before.
-        let mut sinks: Option<Vec<(&'a str, bool)>> = None;
+        let mut sinks: Option<Vec<(&'a Word, bool)>> = None;
         let mut writes = false;
         for redirect in redirects {
             let (word, appends) = (redirect.word.get(), redirect.kind == RedirectKind::Append);
@@ -202,7 +199,7 @@ impl<'a> Bash<'_, 'a> {
             }
             let names: Vec<_> =
                 self.expand_words(&[word]).iter().flat_map(|words| words.iter().copied()).collect();
-            let is_descriptor = |name: &&str| name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+            let is_descriptor = |name: &&Word| name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
             match redirect.kind {
                 RedirectKind::Read if redirect.descriptor == 0 => {
                     self.world.context.stdin = self.read_all(&names)
@@ -245,7 +242,7 @@ impl<'a> Bash<'_, 'a> {
         flow
     }
 
-    fn read_all(&mut self, names: &[&'a str]) -> Stream<'a> {
+    fn read_all(&mut self, names: &[&'a Word]) -> Stream<'a> {
         let read = |shell: &mut Self| {
             for name in names {
                 let stream = shell.world.open(name);
@@ -255,7 +252,7 @@ impl<'a> Bash<'_, 'a> {
         self.capture(|shell| shell.in_each_directory(read)).0
     }
 
-    fn simple(&mut self, assignments: &'a [Assignment<'a>], words: &'a [Word<'a>]) -> Flow {
+    fn simple(&mut self, assignments: &'a [Assignment<'a>], words: &'a [Parts<'a>]) -> Flow {
         if let Some(flow) = self.declaration(words) {
             return flow;
         }
@@ -264,7 +261,7 @@ impl<'a> Bash<'_, 'a> {
             assignments.iter().for_each(|assignment| self.assign(assignment, false));
             let runs_command = |part: &Part| matches!(part, Part::Substitution(_) | Part::Double(_));
             let is_unknown =
-                |name| self.variable(name).iter().any(|value| value.iter().any(|text| !is_known(text)));
+                |name| self.variable(name).iter().any(|value| value.iter().any(|text| !text.is_known()));
             let may_fail = assignments
                 .iter()
                 .any(|assignment| assignment.value.iter().any(runs_command) && is_unknown(assignment.name));
@@ -296,7 +293,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// `first` is the word that the program's name was written as.
-    fn start_command(&mut self, first: Word<'a>, argv: &'a [&'a str]) -> Flow {
+    fn start_command(&mut self, first: Parts<'a>, argv: &'a [&'a Word]) -> Flow {
         let Some((&name, args)) = argv.split_first() else { return Flow::default() };
         if let [Part::Bare(_)] = first {
             self.expand_alias(name, args);
@@ -308,21 +305,21 @@ impl<'a> Bash<'_, 'a> {
                 return flow;
             }
         }
-        let renamed = self.program_named_by(first, name).or(name.strip_prefix('='));
+        let renamed = self.program_named_by(first, name).or(name.strip_prefix('=').map(Word::new));
         self.run_builtin_or_program(renamed.map_or(argv, |name| self.world.slice(&[&[name], args].concat())))
     }
 
     /// `$GIT` and `"$RM_BIN"` most likely hold the programs that they are named for.
-    fn program_named_by(&self, first: Word<'a>, value: &str) -> Option<&'a str> {
+    fn program_named_by(&self, first: Parts<'a>, value: &Word) -> Option<&'a Word> {
         let ([Part::Parameter(parameter)] | [Part::Double([Part::Parameter(parameter)])]) = first else {
             return None;
         };
-        let stem = parameter.name.split('_').next().filter(|_| !is_known(crate::paths::name(value)))?;
+        let stem = parameter.name.split('_').next().map(Word::new).filter(|_| !value.name().is_known())?;
         self.world.look_up(stem).map(|_| stem)
     }
 
     /// Whether aliases are expanded depends on the shell, so the caller also follows the plain command.
-    fn expand_alias(&mut self, name: &'a str, args: &[&'a str]) {
+    fn expand_alias(&mut self, name: &'a str, args: &[&'a Word]) {
         let Some(alias) = self.world.scope.get(Space::Alias, name).filter(|_| !self.aliases.contains(&name))
         else {
             return;

@@ -4,11 +4,8 @@ use super::Bash;
 use super::variables::element;
 use crate::parse::bash::tree::{Parameter, Part};
 use crate::paths;
-use crate::pattern::glob_matches;
-use crate::text::{ANY_CHAR, SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known, is_literal};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, Space, UNKNOWN_CHOICE, distinct};
+use crate::word::Word;
+use crate::world::{Choices, Nesting, Space, UNKNOWN_CHOICE, Value, distinct};
 
 /// Pattern operators try every cut of a value, so a longer one is left unknown.
 const LONGEST_TRIMMED: usize = 512;
@@ -40,7 +37,7 @@ impl<'a> Bash<'_, 'a> {
             _ if prefix == Some(b'#') && is_list => {
                 distinct(self.world.arena, choices.iter().map(|items| self.count(items)))
             }
-            _ if prefix == Some(b'#') => self.world.choice(SOME_WORD),
+            _ if prefix == Some(b'#') => self.world.choice(Word::NONEMPTY),
             "" if operator.is_empty() && argument.is_empty() => choices,
             "-" | "=" | "+" | "?" => self.nested(|shell| shell.with_default(parameter, choices)),
             _ => {
@@ -53,7 +50,7 @@ impl<'a> Bash<'_, 'a> {
                     (&[pattern], &[replacement]) => {
                         let edited = items.iter().map(|item| {
                             edited(item, operator, pattern, replacement)
-                                .map_or(UNKNOWN_WORD, |text| self.world.keep(&text))
+                                .map_or(Word::UNKNOWN, |text| self.world.keep(&text))
                         });
                         self.world.arena.alloc_slice_fill_iter(edited)
                     }
@@ -71,7 +68,7 @@ impl<'a> Bash<'_, 'a> {
             true => choices,
             false => distinct(
                 self.world.arena,
-                choices.iter().map(|&value| if value.is_empty() { &[""] } else { value }),
+                choices.iter().map(|&value| if value.is_empty() { &[Word::EMPTY] } else { value }),
             ),
         }
     }
@@ -90,11 +87,12 @@ impl<'a> Bash<'_, 'a> {
         for &value in choices {
             let text = value.concat();
             let is_missing = value.is_empty() || text.is_empty() && operator.starts_with(':');
-            let may_be_missing = is_missing || !text.is_empty() && text.chars().all(|c| c == UNKNOWN);
+            let may_be_missing = is_missing || !text.is_empty() && Word::new(&text).may_be_empty();
             // With `set -u` an unset variable is taken as not empty, which a default overrules.
-            let may_be_missing =
-                may_be_missing || text == SOME_WORD && self.world.scope.get(Space::Variable, name).is_none();
-            let present = if may_be_missing && operator.starts_with(':') { &[SOME_WORD] } else { value };
+            let may_be_missing = may_be_missing
+                || Word::new(&text) == Word::NONEMPTY
+                    && self.world.scope.get(Space::Variable, name).is_none();
+            let present = if may_be_missing && operator.starts_with(':') { &[Word::NONEMPTY] } else { value };
             let (if_present, if_missing): (&[Value], &[Value]) = match operator.trim_start_matches(':') {
                 "+" => (other, &[&[]]),
                 "?" => (&[present], &[]),
@@ -105,7 +103,7 @@ impl<'a> Bash<'_, 'a> {
             );
         }
         let results = if results.is_empty() {
-            self.world.choice(SOME_WORD)
+            self.world.choice(Word::NONEMPTY)
         } else {
             distinct(self.world.arena, results)
         };
@@ -135,36 +133,38 @@ fn bounds(range: &str, total: usize) -> Option<std::ops::Range<usize>> {
 /// `$@` is counted from 1.
 fn slice<'a>(items: Value<'a>, range: &str, is_positional: bool) -> Option<Value<'a>> {
     let shift = usize::from(is_positional);
-    let range = bounds(range, items.len() + shift).filter(|_| items.iter().all(|item| is_literal(item)))?;
+    let range = bounds(range, items.len() + shift).filter(|_| items.iter().all(|item| item.is_literal()))?;
     items.get(range.start.checked_sub(shift)?..range.end - shift)
 }
 
-fn edited(text: &str, operator: &str, pattern: &str, replacement: &str) -> Option<String> {
+fn edited(text: &Word, operator: &str, pattern: &Word, replacement: &str) -> Option<String> {
     // Trimming a literal end is safe whatever the rest is.
-    if let (true, "%" | "%%", Some(rest)) = (is_literal(pattern), operator, text.strip_suffix(pattern)) {
+    if let (true, "%" | "%%", Some(rest)) =
+        (pattern.is_literal(), operator, text.strip_suffix(pattern.as_str()))
+    {
         return Some(rest.into());
     }
-    if !is_literal(text) || !is_known(pattern) || pattern.contains(ANY_CHAR) || text.len() > LONGEST_TRIMMED {
+    if !text.is_literal() || !pattern.is_exact_glob() || text.len() > LONGEST_TRIMMED {
         return (operator.starts_with('%') && pattern == "/").then(|| text.into());
     }
     let cuts = || text.char_indices().map(|(at, _)| at).chain([text.len()]);
     let (is_prefix, is_suffix) =
-        (|&at: &usize| glob_matches(pattern, &text[..at]), |&at: &usize| glob_matches(pattern, &text[at..]));
-    Some(match (operator, pattern) {
+        (|&at: &usize| pattern.fits(&text[..at]), |&at: &usize| pattern.fits(&text[at..]));
+    Some(match (operator, pattern.as_str()) {
         ("#", _) => text[cuts().find(is_prefix).unwrap_or(0)..].into(),
         ("##", _) => text[cuts().rfind(is_prefix).unwrap_or(0)..].into(),
         ("%", _) => text[..cuts().rfind(is_suffix).unwrap_or(text.len())].into(),
         ("%%", _) => text[..cuts().find(is_suffix).unwrap_or(text.len())].into(),
         ("/" | "//", _)
-            if !is_literal(pattern)
+            if !pattern.is_literal()
                 || pattern.is_empty()
                 || pattern.starts_with(['#', '%'])
                 || replacement.len() > LONGEST_TRIMMED =>
         {
             return None;
         }
-        ("/", _) => text.replacen(pattern, replacement, 1),
-        ("//", _) => text.replace(pattern, replacement),
+        ("/", old) => text.replacen(old, replacement, 1),
+        ("//", old) => text.replace(old, replacement),
         ("^^", "") | (":", "u") => text.to_uppercase(),
         (",,", "") | (":", "l") => text.to_lowercase(),
         (":", "h") => paths::parent(text).unwrap_or(".").into(),
@@ -177,7 +177,7 @@ fn edited(text: &str, operator: &str, pattern: &str, replacement: &str) -> Optio
 #[cfg(test)]
 mod tests {
     use super::edited;
-    use crate::text::globbed;
+    use crate::word::{Word, globbed};
 
     #[test]
     fn operators_edit_as_in_bash() {
@@ -192,7 +192,8 @@ mod tests {
             (":", " -2", "gz"),
             (":", "h", "a/b"),
         ] {
-            assert_eq!(edited("a/b/c.tar.gz", operator, &globbed(pattern), "-").as_deref(), Some(expected));
+            let text = edited(Word::new("a/b/c.tar.gz"), operator, Word::new(&globbed(pattern)), "-");
+            assert_eq!(text.as_deref(), Some(expected));
         }
     }
 }

@@ -2,14 +2,12 @@
 
 use super::Bash;
 use crate::files::Node;
-use crate::parse::bash::tree::{Part, Word};
-use crate::pattern::glob_matches;
-use crate::text::{ANY_CHAR, SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known, is_literal};
-use crate::world::calls::Outcome;
-use crate::world::scope::{Space, distinct};
+use crate::parse::bash::tree::{Part, Parts};
+use crate::word::Word;
+use crate::world::{Outcome, Space, distinct};
 
 impl<'a> Bash<'_, 'a> {
-    pub fn test(&mut self, words: &[&'a str]) -> Outcome {
+    pub fn test(&mut self, words: &[&'a Word]) -> Outcome {
         match self.decide(words) {
             Some(true) => Outcome::Succeeds,
             Some(false) => Outcome::Fails,
@@ -17,15 +15,16 @@ impl<'a> Bash<'_, 'a> {
         }
     }
 
-    fn decide(&mut self, words: &[&'a str]) -> Option<bool> {
+    fn decide(&mut self, words: &[&'a Word]) -> Option<bool> {
         let is_filled =
-            |text: &str| (text.is_empty() || text.chars().any(|c| c != UNKNOWN)).then_some(!text.is_empty());
-        match *words {
+            |text: &str| (text.is_empty() || !Word::new(text).may_be_empty()).then_some(!text.is_empty());
+        match *Word::texts(words) {
             [left, operator @ ("=" | "==" | "!="), right] => {
-                let is_plain = is_literal(left) && is_known(right) && !right.contains(ANY_CHAR);
-                is_plain.then(|| glob_matches(right, left) == (operator != "!="))
+                let right = Word::new(right);
+                let is_plain = Word::new(left).is_literal() && right.is_exact_glob();
+                is_plain.then(|| right.fits(left) == (operator != "!="))
             }
-            ["!", ref rest @ ..] if rest.len() < 4 => self.decide(rest).map(|holds| !holds),
+            ["!", ..] if words.len() < 5 => self.decide(&words[1..]).map(|holds| !holds),
             [left, operator, right] => {
                 let order = left.parse::<i64>().ok()?.cmp(&right.parse().ok()?);
                 let operators = [
@@ -43,7 +42,7 @@ impl<'a> Bash<'_, 'a> {
             [operator @ ("-e" | "-d" | "-f"), word] => {
                 let path = self.world.locate(word, true);
                 let node =
-                    (self.world.is_local() && is_literal(path)).then(|| self.world.disk().node(path))?;
+                    (self.world.is_local() && path.is_literal()).then(|| self.world.disk().node(path))?;
                 let holds =
                     matches!((operator, node), ("-d" | "-e", Node::Directory) | ("-f" | "-e", Node::File));
                 // What is missing may have been made by then. What is there is taken to stay.
@@ -59,7 +58,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// A script that tests `-n "$x"` or the like is taken to use `x` only if it is not empty.
-    pub fn note_checked(&mut self, words: &'a [Word<'a>]) {
+    pub fn note_checked(&mut self, words: &'a [Parts<'a>]) {
         if self.world.context.script.is_none() {
             return;
         }
@@ -72,18 +71,18 @@ impl<'a> Bash<'_, 'a> {
                 let filled = self
                     .variable(tested.name)
                     .iter()
-                    .map(|&value| if value == [UNKNOWN_WORD] { &[SOME_WORD] } else { value });
+                    .map(|&value| if value == [Word::UNKNOWN] { &[Word::NONEMPTY] } else { value });
                 self.world.scope.set(Space::Variable, tested.name, distinct(self.world.arena, filled), false);
             }
         }
     }
 
-    pub fn double_bracket(&mut self, words: &'a [Word<'a>]) -> Outcome {
+    pub fn double_bracket(&mut self, words: &'a [Parts<'a>]) -> Outcome {
         let mut texts = Vec::new();
         for (index, word) in words.iter().enumerate() {
             let is_pattern = index > 0 && matches!(words[index - 1], [Part::Bare("=" | "==" | "!=")]);
             let choices = if is_pattern { self.expand_pattern(word) } else { self.expand_text(word) };
-            texts.push(if let [only] = choices[..] { only } else { UNKNOWN_WORD });
+            texts.push(if let [only] = choices[..] { only } else { Word::UNKNOWN });
         }
         self.note_checked(words);
         self.test(&texts)

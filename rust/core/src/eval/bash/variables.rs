@@ -2,14 +2,13 @@
 
 use super::builtins::operands;
 use super::{Bash, Flow};
-use crate::parse::bash::tree::{Assignment, Part, Word};
-use crate::text::{SOME_WORD, UNKNOWN_WORD, assignment};
-use crate::world::calls::Outcome;
-use crate::world::scope::Value;
-use crate::world::scope::{Binding, Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, distinct};
+use crate::parse::bash::tree::{Assignment, Part, Parts};
+use crate::text::assignment;
+use crate::word::Word;
+use crate::world::{Binding, Choices, EMPTY_LIST, Outcome, Space, UNKNOWN_CHOICE, Value, distinct};
 
-const SOME_CHOICE: Choices = &[&[SOME_WORD]];
-const EMPTY_CHOICE: Choices = &[&[""]];
+const SOME_CHOICE: Choices = &[&[Word::NONEMPTY]];
+const EMPTY_CHOICE: Choices = &[&[Word::EMPTY]];
 
 impl<'a> Bash<'_, 'a> {
     /// A variable that the command did not set may hold anything.
@@ -26,7 +25,7 @@ impl<'a> Bash<'_, 'a> {
         match name {
             "HOME" => self.world.choice(self.world.home()),
             "PWD" => self.world.directories(),
-            "IFS" => &[&[" \t\n"]],
+            "IFS" => self.world.choice(" \t\n"),
             "BASH_SOURCE" => self.variable("0"),
             "TMPDIR" | "TEMP" | "TMP" if self.world.is_local() => {
                 self.world.temp_variable(name).map_or(EMPTY_CHOICE, |folder| self.world.choice(folder))
@@ -39,7 +38,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     pub fn count(&self, items: Value<'a>) -> Value<'a> {
-        let is_countable = items.iter().all(|item| crate::text::is_literal(item));
+        let is_countable = items.iter().all(|item| item.is_literal());
         if is_countable {
             self.world.choice(self.world.keep(&items.len().to_string()))[0]
         } else {
@@ -47,13 +46,13 @@ impl<'a> Bash<'_, 'a> {
         }
     }
 
-    pub fn set_positional(&mut self, args: &'a [&'a str]) {
+    pub fn set_positional(&mut self, args: &'a [&'a Word]) {
         self.world.scope.set(Space::Variable, "@", self.world.arena.alloc([args]), false);
     }
 
     pub fn shift(&mut self, count: Option<usize>) {
         let shifted = self.variable("@").iter().map(|&args| match count {
-            Some(count) if args.iter().take(count).all(|word| crate::text::is_literal(word)) => {
+            Some(count) if args.iter().take(count).all(|word| word.is_literal()) => {
                 args.get(count..).unwrap_or_default()
             }
             _ => UNKNOWN_CHOICE[0],
@@ -61,7 +60,7 @@ impl<'a> Bash<'_, 'a> {
         self.world.scope.set(Space::Variable, "@", distinct(self.world.arena, shifted), false);
     }
 
-    pub fn unset(&mut self, args: &'a [&'a str]) {
+    pub fn unset(&mut self, args: &'a [&'a Word]) {
         for name in operands(args) {
             self.world
                 .scope
@@ -97,7 +96,7 @@ impl<'a> Bash<'_, 'a> {
                 Some(Some(at)) if at < items.len() => items[at] = new.first().copied().unwrap_or_default(),
                 Some(Some(at)) if at == items.len() => items.extend(new),
                 // The order is lost, which an unknown first element says.
-                Some(_) => items = [&[UNKNOWN_WORD], old, new].concat(),
+                Some(_) => items = [&[Word::UNKNOWN], old, new].concat(),
             }
             let size = items.iter().map(|item| item.len() + 16).sum();
             if self.world.budget.is_too_long(size) { UNKNOWN_CHOICE[0] } else { self.world.slice(&items) }
@@ -119,7 +118,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// `export` and its kin, whose `NAME=value` words are assignments and are not split.
-    pub fn declaration(&mut self, words: &'a [Word<'a>]) -> Option<Flow> {
+    pub fn declaration(&mut self, words: &'a [Parts<'a>]) -> Option<Flow> {
         let ([Part::Bare(builtin @ ("export" | "declare" | "typeset" | "local" | "readonly"))], words) =
             words.split_first()?
         else {
@@ -146,10 +145,11 @@ impl<'a> Bash<'_, 'a> {
         Some(Flow::default())
     }
 
-    pub fn declare_words(&mut self, builtin: &str, args: &'a [&'a str]) {
+    pub fn declare_words(&mut self, builtin: &str, args: &'a [&'a Word]) {
         let names = operands(args);
         for &word in names {
-            let (name, value) = assignment(word).map_or((word, None), |(name, value)| (name, Some(value)));
+            let (name, value) =
+                assignment(word).map_or((word, None), |(name, value)| (Word::new(name), Some(value)));
             let saved = self.world.scope.saved((Space::Variable, name));
             if let Some(value) = value.or((builtin == "local").then_some("")) {
                 self.set_variable(name, self.world.choice(value), false);
@@ -159,7 +159,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// Applies a declaration's scope and options to a variable that had the binding `old`.
-    fn declare(&mut self, builtin: &str, options: &[&str], name: &'a str, old: Option<Binding<'a>>) {
+    fn declare(&mut self, builtin: &str, options: &[&Word], name: &'a str, old: Option<Binding<'a>>) {
         let has = |letter| options.iter().any(|option| option.contains(letter));
         if !matches!(builtin, "export" | "readonly")
             && !has('g')
@@ -179,7 +179,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// `read` may get any line of its input, and `mapfile` gets them all.
-    pub fn read(&mut self, builtin: &str, args: &'a [&'a str]) -> Flow {
+    pub fn read(&mut self, builtin: &str, args: &'a [&'a Word]) -> Flow {
         let mut names = Vec::new();
         let mut is_array = builtin != "read";
         let mut words = args.iter().copied();
@@ -196,25 +196,23 @@ impl<'a> Bash<'_, 'a> {
             }
         }
         if names.is_empty() {
-            names.push(if is_array { "MAPFILE" } else { "REPLY" });
+            names.push(Word::new(if is_array { "MAPFILE" } else { "REPLY" }));
         }
         let text = self.world.text_of(self.world.context.stdin);
         self.world.spend(text.len() / 64);
-        let lines = text
-            .split(['\n', '\0'])
-            .filter(|line| !line.is_empty())
-            .map(|line| if line == UNKNOWN_WORD { SOME_WORD } else { line });
+        let lines =
+            text.split(['\n', '\0']).filter(|line| !line.is_empty()).map(|line| Word::new(line).nonempty());
         let mut lines: Vec<_> = lines.collect();
         if lines.is_empty() {
-            lines.push(UNKNOWN_WORD);
+            lines.push(Word::UNKNOWN);
         }
         let separators = self.separators();
         for (position, &name) in names.iter().enumerate() {
             let field =
-                |line: &&'a str| match line.splitn(names.len(), |c| separators.contains(c)).nth(position) {
-                    _ if is_array => {
-                        self.world.slice(&line.split(|c| separators.contains(c)).collect::<Vec<_>>())
-                    }
+                |line: &&'a Word| match line.splitn(names.len(), |c| separators.contains(c)).nth(position) {
+                    _ if is_array => self
+                        .world
+                        .slice(&line.split(|c| separators.contains(c)).map(Word::new).collect::<Vec<_>>()),
                     Some(field) => self.world.choice(field.trim())[0],
                     None => UNKNOWN_CHOICE[0],
                 };
@@ -229,13 +227,13 @@ impl<'a> Bash<'_, 'a> {
 
     pub fn separators(&self) -> &'a str {
         match self.variable("IFS") {
-            [[separators]] if crate::text::is_known(separators) => separators,
+            [[separators]] if separators.is_known() => separators,
             _ => " \t\n",
         }
     }
 
     /// Follows the substitutions in arithmetic, and forgets the values of variables that it may set.
-    pub fn arithmetic(&mut self, expression: Word<'a>) {
+    pub fn arithmetic(&mut self, expression: Parts<'a>) {
         let text = self.expand_text(expression).first().copied().unwrap_or_default();
         if text.contains('=') || text.contains("++") || text.contains("--") {
             let names = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
@@ -248,7 +246,7 @@ impl<'a> Bash<'_, 'a> {
 
 /// One element of an array. After a word that may stand for several, positions are not known.
 pub fn element<'a>(items: Value<'a>, position: usize) -> Value<'a> {
-    match items.iter().take(position).any(|item| crate::text::is_glob(item) || *item == UNKNOWN_WORD) {
+    match items.iter().take(position).any(|item| item.is_glob() || *item == Word::UNKNOWN) {
         true => UNKNOWN_CHOICE[0],
         false => items.get(position..=position).unwrap_or_default(),
     }

@@ -6,11 +6,8 @@ use crate::parse::cmd::{DELIMITERS, Node};
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::programs::Runner;
-use crate::text::{ANY_DEPTH, EVERY_NAME, SOME_WORD, UNKNOWN_WORD, globbed, is_glob, is_known};
-use crate::world::calls::program_name;
-use crate::world::nesting::Nesting;
-use crate::world::scope::UNKNOWN_CHOICE;
-use crate::world::windows::{is_batch_file, split_quoted};
+use crate::word::{Word, globbed};
+use crate::world::{Nesting, UNKNOWN_CHOICE, is_batch_file, program_name, split_quoted};
 
 const BUILT_IN: &str = "assoc|break|call|cd|chdir|cls|color|copy|date|del|dir|echo|endlocal|erase|exit|ftype|goto|md|mkdir|\
     mklink|move|path|pause|popd|prompt|pushd|rd|ren|rename|rmdir|set|setlocal|shift|start|time|title|type|ver|verify|vol";
@@ -57,7 +54,7 @@ impl<'a> Cmd<'_, 'a> {
                 let label = rest.trim().trim_start_matches(':').to_lowercase();
                 self.run
                     .jumps
-                    .entry(if is_known(&label) { label } else { UNKNOWN_WORD.into() })
+                    .entry(if Word::new(&label).is_known() { label } else { Word::UNKNOWN.to_string() })
                     .or_insert(self.world.scope.mark());
                 self.run.left = true;
             }
@@ -66,7 +63,7 @@ impl<'a> Cmd<'_, 'a> {
         }
     }
 
-    fn words(&self, line: &str) -> Vec<&'a str> {
+    fn words(&self, line: &str) -> Vec<&'a Word> {
         let words = split_quoted(line, DELIMITERS).map(|word| word.replace('"', ""));
         words
             .map(|word| {
@@ -81,7 +78,7 @@ impl<'a> Cmd<'_, 'a> {
 
     fn file_command(&mut self, lower: &str, name: &'a str, rest: &'a str) {
         let Some(entry) = self.world.database.program(&["cmd:", lower].concat()) else { return };
-        let mut argv = vec![name];
+        let mut argv = vec![Word::new(name)];
         // A switch needs no space before it either: `rd src/s/q`.
         for word in self.words(rest) {
             let at = word
@@ -91,7 +88,7 @@ impl<'a> Cmd<'_, 'a> {
                 .find(|&at| word[at..].split('/').all(|part| part.len() <= 1));
             let (path, switches) =
                 word.split_at(at.filter(|&at| matches("*/s*", &word[at..])).unwrap_or(word.len()));
-            argv.extend([path, switches].into_iter().filter(|part| !part.is_empty()));
+            argv.extend([path, switches].into_iter().filter(|part| !part.is_empty()).map(Word::new));
         }
         if entry.name == "cmd:del" {
             let at_any_depth = argv.iter().any(|word| is_switch(word) && matches("*/s|*/s/*", word));
@@ -109,20 +106,20 @@ impl<'a> Cmd<'_, 'a> {
     }
 
     /// For `del`, a folder stands for the files in it, and `/s` looks for the name in every folder beneath.
-    fn files_meant(&mut self, word: &'a str, at_any_depth: bool) -> &'a str {
+    fn files_meant(&mut self, word: &'a Word, at_any_depth: bool) -> &'a Word {
         let (path, located) = (self.world.as_path(word), self.world.locate(word, true));
-        let name = paths::name(&path);
+        let name = Word::new(&path).name();
         let may_be_folder = at_any_depth
-            && !is_glob(name)
+            && !name.is_glob()
             && !name.contains('.')
             && self.world.disk().node(located) != crate::files::Node::File;
         let (folder, name) =
             match matches("|.|..", name) || may_be_folder || self.world.disk().is_directory(located) {
-                true => (path.as_str(), EVERY_NAME),
+                true => (path.as_str(), Word::STAR),
                 false if at_any_depth => (paths::parent(&path).unwrap_or("."), name),
                 false => return word,
             };
-        let folder = if at_any_depth { join(folder, ANY_DEPTH) } else { folder.into() };
+        let folder = if at_any_depth { join(folder, Word::ANY_DEPTH) } else { folder.into() };
         self.world.keep(&join(&folder, name).replace('/', "\\"))
     }
 
@@ -136,17 +133,16 @@ impl<'a> Cmd<'_, 'a> {
         if !self.world.is_output_read() || !has("b") {
             return self.world.emit_unknown();
         }
-        names.extend(names.is_empty().then_some("."));
+        names.extend(names.is_empty().then_some(Word::new(".")));
         for name in names {
             let path = self.world.as_path(name);
             let mut found = self.world.search(name, &[], has("s"));
             // With `/s`, a name is also looked for in every folder.
-            if has("s") && !is_glob(name) && !matches("|.|..", paths::name(&path)) {
-                found =
-                    vec![self.world.keep(&join(
-                        &join(paths::parent(&path).unwrap_or("."), ANY_DEPTH),
-                        paths::name(&path),
-                    ))];
+            if has("s") && !name.is_glob() && !matches("|.|..", paths::name(&path)) {
+                found = vec![self.world.keep(&join(
+                    &join(paths::parent(&path).unwrap_or("."), Word::ANY_DEPTH),
+                    paths::name(&path),
+                ))];
             }
             found
                 .iter()
@@ -192,11 +188,11 @@ impl<'a> Cmd<'_, 'a> {
             return self.for_any(texts, |cmd, text| cmd.command(text));
         };
         let (mut args, statements): (Vec<_>, _) =
-            (split_quoted(line, DELIMITERS).collect(), self.run.statements);
+            (split_quoted(line, DELIMITERS).map(Word::new).collect(), self.run.statements);
         let is_target = |node: &Node| matches!((node, args.first()), (Node::Label(label), Some(name)) if label.eq_ignore_ascii_case(name));
         let Some(start) = statements.iter().position(|(node, _)| is_target(node)) else { return };
         if self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
-            args[0] = self.run.args.first().unwrap_or(&SOME_WORD);
+            args[0] = self.run.args.first().unwrap_or(&Word::NONEMPTY);
             let run = Run {
                 statements,
                 args,
@@ -234,16 +230,23 @@ impl<'a> Cmd<'_, 'a> {
             .split_once('/')
             .map(|(name, _)| name)
             .filter(|name| {
-                self.world.look_up(name).is_some_and(|(entry, _)| entry.style != crate::pack::Style::Gnu)
+                self.world
+                    .look_up(Word::new(name))
+                    .is_some_and(|(entry, _)| entry.style != crate::pack::Style::Gnu)
             })
             .unwrap_or(first);
         let (name, line) = (self.world.keep(&first.replace('"', "")), &text[first.len()..]);
         if line.trim().is_empty() && paths::has_drive(name) && name.len() == 2 {
-            return self.world.set_directories(self.world.choice(self.world.concat(&[name, "/", SOME_WORD])));
+            return self.world.set_directories(self.world.choice(self.world.concat(&[
+                name,
+                "/",
+                Word::NONEMPTY,
+            ])));
         }
         let script = self.world.script_named(name, &[".bat", ".cmd"]).unwrap_or(name);
         if is_batch_file(script) {
-            let args: Vec<_> = [script].into_iter().chain(split_quoted(line, DELIMITERS)).collect();
+            let args: Vec<_> =
+                [script].into_iter().chain(split_quoted(line, DELIMITERS).map(Word::new)).collect();
             self.nested(|cmd| {
                 cmd.in_file(script, |cmd, source| {
                     cmd.world
@@ -255,7 +258,7 @@ impl<'a> Cmd<'_, 'a> {
                 return;
             }
         }
-        let name = if is_batch_file(script) { program_name(name) } else { name };
+        let name = if is_batch_file(script) { Word::new(program_name(name)) } else { name };
         let words = self.world.words_for(name, line).into_iter().map(|word| {
             if is_switch(word) || !word.contains('*') { word } else { self.world.keep(&globbed(word)) }
         });

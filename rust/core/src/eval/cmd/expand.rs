@@ -1,9 +1,8 @@
 //! cmd's three kinds of expansion: `%NAME%` and `%1` before parsing, then `%i` and `!NAME!` as a command runs.
 
 use crate::paths;
-use crate::text::{UNKNOWN_WORD, is_known, is_literal};
-use crate::world::World;
-use crate::world::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE};
+use crate::word::Word;
+use crate::world::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, World};
 
 /// The texts that a line may become.
 struct Texts(Vec<String>);
@@ -16,7 +15,7 @@ impl Texts {
     fn push_any(&mut self, texts: &[String]) {
         match texts {
             [text] => self.push(text),
-            _ if texts.len() * self.0.len() > MOST_CHOICES => self.push(UNKNOWN_WORD),
+            _ if texts.len() * self.0.len() > MOST_CHOICES => self.push(Word::UNKNOWN),
             _ => {
                 self.0 = self
                     .0
@@ -40,11 +39,12 @@ fn reference(text: &str, mark: char) -> Option<&str> {
 fn edited(value: &str, edit: &str) -> Option<String> {
     let Some(range) = edit.strip_prefix('~') else {
         let (old, new) = edit.split_once('=').filter(|(old, _)| !old.is_empty() && !old.starts_with('*'))?;
-        return (is_known(value) && value.len() * new.len() < 1 << 16).then(|| value.replace(old, new));
+        return (Word::new(value).is_known() && value.len() * new.len() < 1 << 16)
+            .then(|| value.replace(old, new));
     };
     let (start, length) =
         range.split_once(',').map_or((range, None), |(start, length)| (start, Some(length)));
-    let size = (is_literal(value) && value.is_ascii()).then_some(value.len() as i64)?;
+    let size = (Word::new(value).is_literal() && value.is_ascii()).then_some(value.len() as i64)?;
     let start = start
         .parse::<i32>()
         .ok()
@@ -60,13 +60,17 @@ fn edited(value: &str, edit: &str) -> Option<String> {
 }
 
 /// `%NAME%`, and with `args`, which start with the batch file's name, `%1` and `%*`.
-pub fn expand_percents<'a>(world: &mut World<'a>, line: &'a str, args: &[&'a str]) -> Choices<'a> {
+pub fn expand_percents<'a>(world: &mut World<'a>, line: &'a str, args: &[&'a Word]) -> Choices<'a> {
     expand_marks(world, line, '%', |world, after| match after.chars().next()? {
         '%' => Some((vec!["%".into()], 1)),
         '*' if !args.is_empty() => Some((vec![args[1..].join(" ")], 1)),
         _ => {
             let argument = |name: char| {
-                Some(*args.get(name.to_digit(10).filter(|_| !args.is_empty())? as usize).unwrap_or(&""))
+                Some(
+                    *args
+                        .get(name.to_digit(10).filter(|_| !args.is_empty())? as usize)
+                        .unwrap_or(&Word::EMPTY),
+                )
             };
             lettered(world, after, argument).or_else(|| referenced(world, after, '%'))
         }
@@ -74,7 +78,7 @@ pub fn expand_percents<'a>(world: &mut World<'a>, line: &'a str, args: &[&'a str
 }
 
 /// The variables of the `for` loops being run, and `!NAME!`.
-pub fn expand_late<'a>(world: &mut World<'a>, text: &'a str, loops: &[(char, &'a str)]) -> Choices<'a> {
+pub fn expand_late<'a>(world: &mut World<'a>, text: &'a str, loops: &[(char, &'a Word)]) -> Choices<'a> {
     let variable = |name| loops.iter().rfind(|(other, _)| *other == name).map(|(_, value)| *value);
     let choices = expand_marks(world, text, '%', |world, after| lettered(world, after, variable));
     match choices {
@@ -102,7 +106,7 @@ fn expand_marks<'a>(
             return UNKNOWN_CHOICE;
         }
         if world.budget.is_too_long(added) {
-            texts.push(UNKNOWN_WORD)
+            texts.push(Word::UNKNOWN)
         } else {
             texts.push_any(&values)
         }
@@ -121,7 +125,7 @@ fn referenced<'a>(world: &mut World<'a>, text: &'a str, mark: char) -> Option<(V
         if is_directory { world.directories() } else { world.environment(name) }.iter().map(|value| {
             // With forward slashes, cmd's own commands would take a folder for a switch.
             let value = if is_folder { value.concat().replace('/', "\\") } else { value.concat() };
-            edit.map_or(Some(value.clone()), |edit| edited(&value, edit)).unwrap_or(UNKNOWN_WORD.into())
+            edit.map_or(Some(value.clone()), |edit| edited(&value, edit)).unwrap_or(Word::UNKNOWN.to_string())
         });
     Some((values.collect(), inner.len() + 1))
 }
@@ -130,7 +134,7 @@ fn referenced<'a>(world: &mut World<'a>, text: &'a str, mark: char) -> Option<(V
 fn lettered<'a>(
     world: &mut World<'a>,
     text: &str,
-    value_of: impl Fn(char) -> Option<&'a str>,
+    value_of: impl Fn(char) -> Option<&'a Word>,
 ) -> Option<(Vec<String>, usize)> {
     let Some(modified) = text.strip_prefix('~') else {
         let name = text.chars().next()?;
@@ -159,7 +163,7 @@ fn path_part<'a>(world: &mut World<'a>, word: &str, modifiers: &str) -> String {
     let parts = [('d', drive), ('p', folder), ('n', stem), ('x', extension)];
     let wants = |letter| modifiers.contains(letter) || !modifiers.contains(['d', 'p', 'n', 'x']);
     if modifiers.contains(['a', 't', 'z']) {
-        return UNKNOWN_WORD.into();
+        return Word::UNKNOWN.to_string();
     }
     parts.iter().filter(|(letter, _)| wants(*letter)).map(|(_, part)| part.replace('/', "\\")).collect()
 }

@@ -12,12 +12,10 @@ use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, 
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::programs::Runner;
-use crate::text::{ANY_DEPTH, SOME_WORD, UNKNOWN_WORD, globbed, is_glob, is_known, is_literal};
-use crate::world::World;
-use crate::world::nesting::Nesting;
-use crate::world::premises::Implied;
-use crate::world::scope::{Changes, Choices, Mark, only_text};
-use crate::world::windows::{on_command_line, split_quoted};
+use crate::word::{Word, globbed};
+use crate::world::{
+    Changes, Choices, Implied, Mark, Nesting, World, on_command_line, only_text, split_quoted,
+};
 
 type Statements<'a> = &'a [(Node<'a>, &'a str)];
 
@@ -32,8 +30,8 @@ struct Cmd<'r, 'a> {
 struct Run<'a> {
     statements: Statements<'a>,
     /// `%0`, `%1` and so on. A command line has none.
-    args: Vec<&'a str>,
-    loops: Vec<(char, &'a str)>,
+    args: Vec<&'a Word>,
+    loops: Vec<(char, &'a Word)>,
     /// The labels that may have been jumped to, each with the state at the first such jump.
     jumps: FxHashMap<String, Mark>,
     /// Whether what comes next is not reached from what came before.
@@ -49,7 +47,7 @@ pub(super) fn run<'a>(
     evaluator: &mut Evaluator<'a>,
     world: &mut World<'a>,
     source: &'a str,
-    args: &[&'a str],
+    args: &[&'a Word],
 ) {
     let args = args.iter().map(|word| world.keep(&on_command_line(word))).collect();
     let run = Run { statements: parse(world, source), args, ..Run::default() };
@@ -96,7 +94,7 @@ impl<'a> Cmd<'_, 'a> {
 
     fn jump_to(&self, node: &Node) -> Option<Mark> {
         let Node::Label(label) = node else { return None };
-        self.run.jumps.get(&label.to_lowercase()).or(self.run.jumps.get(UNKNOWN_WORD)).copied()
+        self.run.jumps.get(&label.to_lowercase()).or(self.run.jumps.get(Word::UNKNOWN.as_str())).copied()
     }
 
     fn statement(&mut self, node: &'a Node<'a>, source: &'a str) {
@@ -179,7 +177,7 @@ impl<'a> Cmd<'_, 'a> {
         expand_late(self.world, text, &self.run.loops)
     }
 
-    fn expanded_once(&mut self, text: &'a str) -> &'a str {
+    fn expanded_once(&mut self, text: &'a str) -> &'a Word {
         only_text(self.expanded(text))
     }
 
@@ -187,8 +185,11 @@ impl<'a> Cmd<'_, 'a> {
         let mut sink = None;
         for redirect in redirects {
             let target = self.expanded_once(redirect.target).replace('"', "");
-            let target =
-                if matches("nul|nul:|con", &target) { "/dev/null" } else { self.world.keep(&target) };
+            let target = if matches("nul|nul:|con", &target) {
+                Word::new("/dev/null")
+            } else {
+                self.world.keep(&target)
+            };
             if redirect.stream == 0 {
                 self.world.context.stdin = self.world.open(target);
                 continue;
@@ -251,11 +252,11 @@ impl<'a> Cmd<'_, 'a> {
         let holds = match test {
             Test::Equal { left, right, any_case } => {
                 let (left, right) = (self.expanded_once(left), self.expanded_once(right));
-                (is_literal(left) && is_literal(right))
+                (left.is_literal() && right.is_literal())
                     .then(|| left == right || any_case && left.eq_ignore_ascii_case(right))
             }
             Test::Defined(name) => match self.world.environment(name) {
-                [value] if value.iter().all(|text| is_known(text)) => Some(!value.is_empty()),
+                [value] if value.iter().all(|text| text.is_known()) => Some(!value.is_empty()),
                 _ => None,
             },
             Test::Other => None,
@@ -276,22 +277,22 @@ impl<'a> Cmd<'_, 'a> {
         self.world.enter_command(each.source);
         let (outer, left) = (self.run.loops.len(), self.run.left);
         let mut items = self.items(each);
-        items.extend(items.is_empty().then_some(SOME_WORD));
+        items.extend(items.is_empty().then_some(Word::NONEMPTY));
         for item in items {
             let is_last = self.world.budget.is_low();
-            self.run.loops.push((each.variable, if is_last { SOME_WORD } else { item }));
+            self.run.loops.push((each.variable, if is_last { Word::NONEMPTY } else { item }));
             // `tokens=1,2` sets the letters after the loop's own as well.
             let has_tokens = each.walk.lines.is_some_and(|options| matches("*tokens=*", options));
             self.run.loops.extend(
                 (each.variable..)
                     .skip(1)
                     .take(if has_tokens { 8 } else { 0 })
-                    .map(|name| (name, UNKNOWN_WORD)),
+                    .map(|name| (name, Word::UNKNOWN)),
             );
             for pass in 0.. {
                 let mark = self.world.scope.mark();
                 self.node(&each.body);
-                if is_literal(item) && !is_last || !self.world.needs_another_pass(mark, pass) {
+                if item.is_literal() && !is_last || !self.world.needs_another_pass(mark, pass) {
                     break;
                 }
             }
@@ -304,18 +305,18 @@ impl<'a> Cmd<'_, 'a> {
     }
 
     /// What a loop's variable is set to. A glob stands for all that it matches.
-    fn items(&mut self, each: &For<'a>) -> Vec<&'a str> {
+    fn items(&mut self, each: &For<'a>) -> Vec<&'a Word> {
         let set = self.expanded_once(each.set).trim();
         if let Some(options) = each.walk.lines {
             return self.lines(set, options);
         }
         let words = split_quoted(set, DELIMITERS).map(|word| globbed(word));
         match each.walk.beneath {
-            _ if each.walk.numbers => vec![SOME_WORD],
+            _ if each.walk.numbers => vec![Word::NONEMPTY],
             None => words.map(|word| self.world.keep(&word)).collect(),
             Some(folder) => {
                 let folder = self.expanded_once(folder).replace('"', "");
-                let beneath = join(if folder.is_empty() { "." } else { &folder }, ANY_DEPTH);
+                let beneath = join(if folder.is_empty() { "." } else { &folder }, Word::ANY_DEPTH);
                 self.world.spend(beneath.len() * set.len() / 64);
                 words
                     .take_while(|_| !self.world.budget.is_stopped())
@@ -326,7 +327,7 @@ impl<'a> Cmd<'_, 'a> {
     }
 
     /// The first token of each line that `for /f` reads from a command, a string or a file.
-    fn lines(&mut self, set: &'a str, options: &str) -> Vec<&'a str> {
+    fn lines(&mut self, set: &'a str, options: &str) -> Vec<&'a Word> {
         let (command_quote, text_quote) =
             if matches("*usebackq*", options) { ('`', '\'') } else { ('\'', '"') };
         let between = |quote| set.strip_prefix(quote)?.strip_suffix(quote);
@@ -337,7 +338,7 @@ impl<'a> Cmd<'_, 'a> {
                 self.world.text_of(printed)
             }
             (_, Some(text)) => text,
-            _ => SOME_WORD,
+            _ => Word::NONEMPTY,
         };
         let options = options.trim_matches('"').to_lowercase();
         let takes_line = options.ends_with("delims=")
@@ -345,10 +346,12 @@ impl<'a> Cmd<'_, 'a> {
             || options.contains("tokens=*");
         let is_plain = !options.contains("tokens=") && !options.contains("delims=");
         let token = |line: &'a str| match line {
-            UNKNOWN_WORD => Some(SOME_WORD),
-            _ if takes_line || is_plain && is_glob(paths::parent(line).unwrap_or(line)) => Some(line),
-            _ if is_plain => line.split_whitespace().next(),
-            _ => Some(SOME_WORD),
+            _ if line == Word::UNKNOWN => Some(Word::NONEMPTY),
+            _ if takes_line || is_plain && Word::new(paths::parent(line).unwrap_or(line)).is_glob() => {
+                Some(Word::new(line))
+            }
+            _ if is_plain => line.split_whitespace().next().map(Word::new),
+            _ => Some(Word::NONEMPTY),
         };
         text.lines().filter(|line| !line.is_empty()).filter_map(token).collect()
     }

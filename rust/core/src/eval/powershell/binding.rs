@@ -1,19 +1,18 @@
 //! Gives a command's arguments to its parameters.
 
 use super::PowerShell;
-use super::value::{NULL, TRUE, UNKNOWN_VALUE, items, switch, truth};
+use super::value::{NULL, UNKNOWN_VALUE, items, switch, truth};
 use super::variables::strip_prefix;
 use crate::parse::powershell::{Argument, Node, Nodes};
-use crate::text::{is_known, unglobbed};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, distinct};
+use crate::word::objects::TRUE;
+use crate::word::{Word, unglobbed};
+use crate::world::{Choices, Nesting, Value, distinct};
 
 const COMMON_SWITCHES: [&str; 4] = ["WhatIf", "Confirm", "Verbose", "Debug"];
 
 /// An argument, with its value worked out.
 #[derive(Clone, Copy)]
-pub enum Word<'a> {
+pub enum Arg<'a> {
     /// `-Name` or `-Name:value`, without the dash.
     Named(&'a str, Option<Value<'a>>),
     Value(Value<'a>, Form),
@@ -47,7 +46,7 @@ pub struct Bound<'a> {
 
 impl<'a> Bound<'a> {
     /// `signature` names the positional parameters, the switches and the others, with `;` between the three.
-    pub fn new(signature: &'static str, words: &[Word<'a>]) -> Self {
+    pub fn new(signature: &'static str, words: &[Arg<'a>]) -> Self {
         let groups = signature.split(';').zip([Takes::Position, Takes::Nothing, Takes::Value]);
         let parameters =
             groups.flat_map(|(names, takes)| names.split_whitespace().map(move |name| (name, takes)));
@@ -59,18 +58,18 @@ impl<'a> Bound<'a> {
     /// A name that no parameter has goes to the `rest` as what `stray` makes of it, or else takes a value.
     fn with(
         parameters: &[(&'a str, Takes)],
-        words: &[Word<'a>],
+        words: &[Arg<'a>],
         stray: impl Fn(&str) -> Option<Value<'a>>,
     ) -> Self {
         let (mut bound, mut words) = (Bound::default(), words.iter().peekable());
         while let Some(&word) = words.next() {
             let (name, attached) = match word {
-                Word::Named(name, attached) => (name, attached),
-                Word::Value(value, form) => {
+                Arg::Named(name, attached) => (name, attached),
+                Arg::Value(value, form) => {
                     bound.rest.extend((form != Form::Bare || value != ["--"]).then_some(value));
                     continue;
                 }
-                Word::Verbatim(_) => continue,
+                Arg::Verbatim(_) => continue,
             };
             let exact = parameters.iter().find(|(full, _)| full.eq_ignore_ascii_case(name));
             let found =
@@ -81,8 +80,8 @@ impl<'a> Bound<'a> {
             }
             let (name, takes) = found.copied().unwrap_or((name, Takes::Value));
             let next =
-                || match words.next_if(|next| takes != Takes::Nothing && matches!(next, Word::Value(..))) {
-                    Some(&Word::Value(value, _)) => value,
+                || match words.next_if(|next| takes != Takes::Nothing && matches!(next, Arg::Value(..))) {
+                    Some(&Arg::Value(value, _)) => value,
                     _ => &[TRUE],
                 };
             bound.named.push((name, attached.unwrap_or_else(next)));
@@ -109,7 +108,7 @@ impl<'a> Bound<'a> {
 
 impl<'a> PowerShell<'_, 'a> {
     /// The lists of words that a command may get.
-    pub fn words(&mut self, arguments: &'a [Argument<'a>]) -> Vec<Vec<Word<'a>>> {
+    pub fn words(&mut self, arguments: &'a [Argument<'a>]) -> Vec<Vec<Arg<'a>>> {
         let mut parts = Vec::with_capacity(arguments.len());
         for argument in arguments {
             parts.push(match argument {
@@ -133,38 +132,38 @@ impl<'a> PowerShell<'_, 'a> {
             .collect()
     }
 
-    fn word(&mut self, argument: &Argument<'a>, value: Value<'a>) -> Vec<Word<'a>> {
+    fn word(&mut self, argument: &Argument<'a>, value: Value<'a>) -> Vec<Arg<'a>> {
         vec![match *argument {
             Argument::Value(Node::Bare(_) | Node::Template { bare: true, .. }) => {
-                Word::Value(value, Form::Bare)
+                Arg::Value(value, Form::Bare)
             }
-            Argument::Value(Node::List(_)) => Word::Value(value, Form::Commas),
-            Argument::Value(_) => Word::Value(value, Form::Quoted),
+            Argument::Value(Node::List(_)) => Arg::Value(value, Form::Commas),
+            Argument::Value(_) => Arg::Value(value, Form::Quoted),
             Argument::Named(name, attached) => {
-                Word::Named(name.trim_start_matches(['-', '–', '—', '―']), attached.and(Some(value)))
+                Arg::Named(name.trim_start_matches(['-', '–', '—', '―']), attached.and(Some(value)))
             }
-            Argument::Verbatim(line) => Word::Verbatim(line),
+            Argument::Verbatim(line) => Arg::Verbatim(line),
             Argument::Splat(name) => return self.splat(name, value),
         }]
     }
 
-    fn splat(&mut self, variable: &str, value: Value<'a>) -> Vec<Word<'a>> {
+    fn splat(&mut self, variable: &str, value: Value<'a>) -> Vec<Arg<'a>> {
         if value == UNKNOWN_VALUE {
-            return vec![Word::Value(value, Form::Splat)];
+            return vec![Arg::Value(value, Form::Splat)];
         }
         let Some(entries) = self.table(value) else {
             // `$args` remembers which of its items were parameter names.
             let forwards = variable.eq_ignore_ascii_case("args");
-            let word = |object| {
+            let word = |object: &'a Word| {
                 if forwards {
                     self.word_from_outside(object)
                 } else {
-                    Word::Value(self.one(object), Form::Quoted)
+                    Arg::Value(self.one(object), Form::Quoted)
                 }
             };
             return items(value).iter().copied().map(word).collect();
         };
-        entries.iter().map(|(name, choices)| Word::Named(name, choices.first().copied())).collect()
+        entries.iter().map(|(name, choices)| Arg::Named(name, choices.first().copied())).collect()
     }
 
     /// For a hashtable whose entries may have several values, one table for each possibility.
@@ -182,9 +181,9 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A word from another program's command line, as `pwsh -File` reads it.
-    pub fn word_from_outside(&self, text: &'a str) -> Word<'a> {
+    pub fn word_from_outside(&self, text: &'a str) -> Arg<'a> {
         let Some(named) = text.strip_prefix('-').filter(|name| name.starts_with(char::is_alphabetic)) else {
-            return Word::Value(self.one(text), Form::Quoted);
+            return Arg::Value(self.one(text), Form::Quoted);
         };
         let value = |text: &'a str| match text.to_lowercase().trim_start_matches('$') {
             "true" => switch(true),
@@ -193,11 +192,11 @@ impl<'a> PowerShell<'_, 'a> {
         };
         named
             .split_once(':')
-            .map_or(Word::Named(named, None), |(name, text)| Word::Named(name, Some(value(text))))
+            .map_or(Arg::Named(named, None), |(name, text)| Arg::Named(name, Some(value(text))))
     }
 
     /// Sets the variables of a function's or a script's `param` block, and `$args`.
-    pub fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Word<'a>], input: Option<Value<'a>>) {
+    pub fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Arg<'a>], input: Option<Value<'a>>) {
         let declared = body
             .iter()
             .take(16)
@@ -213,13 +212,13 @@ impl<'a> PowerShell<'_, 'a> {
         let bound = Bound::with(&parameters, words, |name| Some(self.one(self.world.concat(&["-", name]))));
         // An unknown word or an alias may name any parameter, and piped input may go to any.
         let is_open = words.iter().any(|word| match word {
-            Word::Named(name, _) => !parameters
+            Arg::Named(name, _) => !parameters
                 .iter()
                 .map(|it| it.0)
                 .chain(COMMON_SWITCHES)
                 .any(|full| strip_prefix(full, name).is_some()),
-            Word::Value(value, _) => *value == UNKNOWN_VALUE,
-            Word::Verbatim(_) => true,
+            Arg::Value(value, _) => *value == UNKNOWN_VALUE,
+            Arg::Verbatim(_) => true,
         });
         for parameter in declared {
             let choices = match (bound.get(parameter.name), &parameter.default, input) {
@@ -246,9 +245,9 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// The text of a value that is to be run.
-    pub fn code(&mut self, value: Value<'a>) -> &'a str {
+    pub fn code(&mut self, value: Value<'a>) -> &'a Word {
         let stream = self.stream(value);
         let code = self.world.code_in(stream);
-        if is_known(code) { code } else { self.world.keep(&unglobbed(code)) }
+        if code.is_known() { code } else { self.world.keep(&unglobbed(code)) }
     }
 }

@@ -1,22 +1,23 @@
 //! The cmdlets that change files, put into the words that the packs declare.
 
 use super::PowerShell;
-use super::binding::{Bound, Form, Word};
+use super::binding::{Arg, Bound, Form};
 use super::items::{is_provider_path, variable_at};
-use super::value::{Kind, NULL, UNKNOWN_VALUE};
+use super::value::{NULL, UNKNOWN_VALUE};
 use crate::database::entries::ArchivedEntry;
 use crate::parse::powershell::{Argument, Command, Node};
 use crate::paths::join;
 use crate::pattern::matches;
-use crate::world::scope::Choices;
-use crate::world::scope::Value;
+use crate::word::Word;
+use crate::word::objects::Kind;
+use crate::world::{Choices, Value};
 
 const REMOVAL: &str = "Path; Recurse Force rf fr wi; LiteralPath LP PSPath Include Filter Exclude Stream";
 const CONTENT: &str = "Path Value; Append Force NoNewline NoClobber PassThru Raw AsByteStream Wait; FilePath LiteralPath LP InputObject";
 
 impl<'a> PowerShell<'_, 'a> {
     /// The file that `| Set-Content file` replaces, as `> file` would.
-    pub fn file_replaced_by(&mut self, element: &'a Node<'a>) -> Option<&'a str> {
+    pub fn file_replaced_by(&mut self, element: &'a Node<'a>) -> Option<&'a Word> {
         let Node::Command(&Command { name: Node::Bare(name), arguments, .. }) = *element else { return None };
         let runs_nothing = |argument: &Argument| {
             matches!(
@@ -36,8 +37,8 @@ impl<'a> PowerShell<'_, 'a> {
     pub fn declared_cmdlet(
         &mut self,
         entry: &'a ArchivedEntry,
-        name: &'a str,
-        words: &[Word<'a>],
+        name: &'a Word,
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
     ) -> Choices<'a> {
         let cmdlet = entry.name.strip_prefix("powershell:").unwrap_or_default();
@@ -48,7 +49,7 @@ impl<'a> PowerShell<'_, 'a> {
             entry.grammars.iter().any(|grammar| !grammar.effects.is_empty() && grammar.request.is_none());
         let mut words = words.to_vec();
         if let Some(input) = input.filter(|_| matches("*-item|clear-content|get-content", cmdlet)) {
-            words.push(Word::Named("Path", Some(input)));
+            words.push(Arg::Named("Path", Some(input)));
         }
         let creates = matches("new-item|mkdir", cmdlet);
         let bound = Bound::new(if creates { "Path; Force; Name" } else { CONTENT }, &words);
@@ -56,13 +57,13 @@ impl<'a> PowerShell<'_, 'a> {
         paths.extend(bound.get("FilePath").map(|path| self.as_text(path)));
         if let Some(leaf) = bound.get("Name").filter(|_| creates) {
             let leaf = self.as_text(leaf);
-            paths = vec![self.world.keep(&join(paths.first().unwrap_or(&"."), leaf))];
+            paths = vec![self.world.keep(&join(paths.first().map_or(".", |path| path), leaf))];
             let kept = bound
                 .named
                 .iter()
                 .filter(|(name, _)| !matches("Path|Name", name))
-                .map(|&(name, value)| Word::Named(name, Some(value)));
-            words = kept.chain([Word::Value(self.one(paths[0]), Form::Quoted)]).collect();
+                .map(|&(name, value)| Arg::Named(name, Some(value)));
+            words = kept.chain([Arg::Value(self.one(paths[0]), Form::Quoted)]).collect();
         }
         let argv = self.cmdlet_words(name, &words, takes_paths);
         let output = self.with_pipes(input, |shell| shell.evaluator.invoke_entry(shell.world, entry, argv));
@@ -91,12 +92,12 @@ impl<'a> PowerShell<'_, 'a> {
     fn remove_item(
         &mut self,
         entry: &'a ArchivedEntry,
-        name: &'a str,
-        words: &[Word<'a>],
+        name: &'a Word,
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
     ) -> Choices<'a> {
-        let (splats, words): (Vec<Word>, Vec<Word>) =
-            words.iter().partition(|word| matches!(word, Word::Value(_, Form::Splat)));
+        let (splats, words): (Vec<Arg>, Vec<Arg>) =
+            words.iter().partition(|word| matches!(word, Arg::Value(_, Form::Splat)));
         let mut bound = Bound::new(REMOVAL, &words);
         let mut paths = self.paths(&bound, input.or((!splats.is_empty()).then_some(UNKNOWN_VALUE)));
         // PowerShell refuses a second path, but `rm` on other systems does not.
@@ -114,9 +115,9 @@ impl<'a> PowerShell<'_, 'a> {
         paths.retain(|path| !(is_for_cmd && matches("/?|/?/?", path)));
         let names = self.name_patterns(&bound);
         let switches = bound.named.iter().filter(|(name, _)| matches("Force|WhatIf|wi|Stream|?", name));
-        let switches: Vec<_> = switches.map(|&(name, value)| Word::Named(name, Some(value))).collect();
+        let switches: Vec<_> = switches.map(|&(name, value)| Arg::Named(name, Some(value))).collect();
         let mut argv = self.cmdlet_words(name, &switches, false).to_vec();
-        argv.extend(recurses.then_some("-Recurse"));
+        argv.extend(recurses.then_some(Word::new("-Recurse")));
         for path in paths {
             if let Some(variable) = variable_at(path) {
                 self.set_variable(self.world.keep(&variable), NULL);

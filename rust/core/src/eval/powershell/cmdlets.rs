@@ -1,21 +1,21 @@
 //! The cmdlets that run code, set variables or pass objects on.
 
 use super::PowerShell;
-use super::binding::{Bound, Form, Word};
-use super::value::{Kind, NULL, Output, items};
+use super::binding::{Arg, Bound, Form};
+use super::value::{NULL, Output, items};
 use crate::pack::Host;
 use crate::paths::join;
 use crate::pattern::matches;
-use crate::text::SOME_WORD;
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, Process, UNKNOWN_CHOICE, distinct};
+use crate::word::Word;
+use crate::word::objects::Kind;
+use crate::world::{Choices, Process, UNKNOWN_CHOICE, Value, distinct};
 
 impl<'a> PowerShell<'_, 'a> {
     /// Follows a cmdlet that dcg models, by its name or alias in lower case.
     pub fn modelled(
         &mut self,
         name: &str,
-        words: &[Word<'a>],
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
     ) -> Option<Choices<'a>> {
         let piped = input.unwrap_or_default();
@@ -63,7 +63,7 @@ impl<'a> PowerShell<'_, 'a> {
                 let name = self.as_text(bind("Name; All").get("Name")?);
                 let is_cmdlet =
                     self.world.database.program(&["powershell:", &name.to_lowercase()].concat()).is_some();
-                if is_cmdlet { self.one(name) } else { self.object(Kind::Item, &join(SOME_WORD, name)) }
+                if is_cmdlet { self.one(name) } else { self.object(Kind::Item, &join(Word::NONEMPTY, name)) }
             }
             "new-object" => {
                 let bound = bind("TypeName ArgumentList;; ComObject");
@@ -82,7 +82,7 @@ impl<'a> PowerShell<'_, 'a> {
                 let json = self.json(bind("InputObject; Compress").get("InputObject").unwrap_or(piped), 4);
                 self.one(json)
             }
-            "get-random" | "get-date" | "new-guid" if input.is_none() => &[SOME_WORD],
+            "get-random" | "get-date" | "new-guid" if input.is_none() => &[Word::NONEMPTY],
             _ => return self.path_cmdlet(name, words, input),
         };
         Some(self.certainly(value))
@@ -100,7 +100,7 @@ impl<'a> PowerShell<'_, 'a> {
         &[]
     }
 
-    pub fn for_each_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
+    pub fn for_each_object(&mut self, words: &[Arg<'a>], input: Value<'a>) -> Choices<'a> {
         let bound =
             Bound::new("Process; AsJob; Begin End Parallel MemberName ArgumentList InputObject", words);
         let input = bound.get("InputObject").unwrap_or(input);
@@ -134,7 +134,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A job runs `apart`: what it changes is its own.
-    fn invoke_command(&mut self, words: &[Word<'a>], input: Option<Value<'a>>, apart: bool) -> Choices<'a> {
+    fn invoke_command(&mut self, words: &[Arg<'a>], input: Option<Value<'a>>, apart: bool) -> Choices<'a> {
         let signature = "; AsJob NoNewScope UseSSL; ScriptBlock Command ArgumentList Args FilePath WorkingDirectory \
             ComputerName Cn Session HostName VMName VMId ContainerId ConnectionUri";
         let bound = Bound::new(signature, words);
@@ -152,7 +152,7 @@ impl<'a> PowerShell<'_, 'a> {
         let is_remote = is_remote || !apart && bound.rest.iter().any(|value| self.block(value).is_none());
         let arguments = bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default();
         let arguments: Vec<_> =
-            items(arguments).chunks(1).map(|value| Word::Value(value, Form::Quoted)).collect();
+            items(arguments).chunks(1).map(|value| Arg::Value(value, Form::Quoted)).collect();
         let file = bound.get("FilePath").map(|file| self.as_text(file));
         let run = |shell: &mut PowerShell<'_, 'a>| match (block, file) {
             (Some(block), _) => shell.call(block, &arguments, input),
@@ -168,7 +168,7 @@ impl<'a> PowerShell<'_, 'a> {
             if is_remote && file.is_none() {
                 let depth = shell.world.scope.process.depth;
                 shell.world.add_step();
-                shell.world.enter_host(Host::Remote, &[shell.world.context.text]);
+                shell.world.enter_host(Host::Remote, &[Word::new(shell.world.context.text)]);
                 // `$using:name` reads this process's variables.
                 shell.world.scope.process = Process { depth, first_on_host: depth };
             }
@@ -184,7 +184,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    fn start_process(&mut self, words: &[Word<'a>]) -> Value<'a> {
+    fn start_process(&mut self, words: &[Arg<'a>]) -> Value<'a> {
         let bound = Bound::new(
             "FilePath ArgumentList; Wait NoNewWindow PassThru LoadUserProfile UseNewEnvironment; Args WorkingDirectory",
             words,
@@ -193,7 +193,7 @@ impl<'a> PowerShell<'_, 'a> {
         let parts = self.texts(bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default());
         self.apart(|shell| {
             shell.enter_working_directory(&bound);
-            shell.start_program(program, &parts);
+            shell.start_program(program, Word::texts(&parts));
         });
         UNKNOWN_CHOICE[0]
     }

@@ -1,8 +1,8 @@
 //! Pipelines, and what a command's name stands for: an alias, a function, a cmdlet, a script or a program.
 
 use super::PowerShell;
-use super::binding::{Form, Word};
-use super::value::{Kind, NULL, UNKNOWN_VALUE, items, only, truth};
+use super::binding::{Arg, Form};
+use super::value::{NULL, UNKNOWN_VALUE, items, only, truth};
 use super::variables::strip_prefix;
 use crate::arguments::Arguments;
 use crate::database::entries::ArchivedEntry;
@@ -10,11 +10,9 @@ use crate::eval::cmd::expand::expand_percents;
 use crate::parse::powershell::{Command, Node, Nodes, Redirect};
 use crate::pattern::{alternatives, matches};
 use crate::programs::Runner;
-use crate::text::{UNKNOWN_WORD, globbed, is_known};
-use crate::world::calls::program_name;
-use crate::world::nesting::Nesting;
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, UNKNOWN_CHOICE};
+use crate::word::objects::Kind;
+use crate::word::{Word, globbed};
+use crate::world::{Choices, Nesting, UNKNOWN_CHOICE, Value, program_name};
 
 /// A name that starts with one of these and a dash is a cmdlet's, whose arguments are data.
 const READING_VERBS: &str =
@@ -74,7 +72,7 @@ impl<'a> PowerShell<'_, 'a> {
         if redirects.iter().any(|redirect| redirect.output) { NULL } else { output }
     }
 
-    pub fn write_file(&mut self, target: &'a str, content: Choices<'a>, appends: bool) {
+    pub fn write_file(&mut self, target: &'a Word, content: Choices<'a>, appends: bool) {
         for (index, value) in content.iter().enumerate() {
             let stream = self.stream(value);
             self.in_each_directory(|shell| shell.world.write_to(target, stream, appends || index > 0));
@@ -99,7 +97,7 @@ impl<'a> PowerShell<'_, 'a> {
     fn run(
         &mut self,
         name: Value<'a>,
-        words: &[Word<'a>],
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
         sourced: bool,
     ) -> Choices<'a> {
@@ -116,11 +114,11 @@ impl<'a> PowerShell<'_, 'a> {
         }
         let name = self.as_text(name);
         if let Some(folder) = strip_prefix(name, "cd").filter(|folder| matches!(*folder, ".." | "\\" | "~")) {
-            return self.run_cmdlet("cd", &[Word::Value(self.one(folder), Form::Bare)], None);
+            return self.run_cmdlet(Word::new("cd"), &[Arg::Value(self.one(folder), Form::Bare)], None);
         }
         let aliased = self.assigned(&["alias:", name].concat()).unwrap_or(UNKNOWN_CHOICE);
         self.for_any(aliased, |shell, target| {
-            let name = only(Kind::Text, target).filter(|target| *target != UNKNOWN_WORD).unwrap_or(name);
+            let name = only(Kind::Text, target).filter(|target| *target != Word::UNKNOWN).unwrap_or(name);
             let bodies = shell.assigned(&["function:", name].concat()).unwrap_or(UNKNOWN_CHOICE);
             shell.for_any(bodies, |shell, body| match shell.block(body) {
                 Some(_) => shell.within(|shell| {
@@ -134,19 +132,19 @@ impl<'a> PowerShell<'_, 'a> {
 
     fn run_named(
         &mut self,
-        name: &'a str,
-        words: &[Word<'a>],
+        name: &'a Word,
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
         sourced: bool,
     ) -> Choices<'a> {
         let name = strip_prefix(name, "Microsoft.PowerShell.")
             .and_then(|rest| rest.split_once('\\'))
-            .map_or(name, |(_, name)| name);
+            .map_or(name, |(_, name)| Word::new(name));
         let is_given =
-            |option| words.iter().any(|word| matches!(word, Word::Named(name, _) if matches(option, name)));
+            |option| words.iter().any(|word| matches!(word, Arg::Named(name, _) if matches(option, name)));
         // Of all that an unknown name could stand for, this is what these options most often go with.
-        if !is_known(name) && is_given("recurse") && is_given("force") {
-            self.run_cmdlet("Remove-Item", words, input);
+        if !name.is_known() && is_given("recurse") && is_given("force") {
+            self.run_cmdlet(Word::new("Remove-Item"), words, input);
         }
         if !name.contains(['/', '\\', '.']) {
             return self.run_cmdlet(name, words, input);
@@ -160,8 +158,9 @@ impl<'a> PowerShell<'_, 'a> {
             // npm installs each program as a script too.
             file if matches("*.ps1", file) => {
                 let program = program_name(&file[..file.len() - 4]);
-                if self.world.look_up(program).is_some_and(|(entry, _)| !entry.matchers.is_empty()) {
-                    self.run_program(program, words, input);
+                if self.world.look_up(Word::new(program)).is_some_and(|(entry, _)| !entry.matchers.is_empty())
+                {
+                    self.run_program(Word::new(program), words, input);
                 }
                 self.for_any(self.world.directories(), |shell, directory| {
                     let file = crate::paths::absolute(&directory.concat(), &shell.world.as_path(file));
@@ -172,7 +171,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub fn run_cmdlet(&mut self, name: &'a str, words: &[Word<'a>], input: Option<Value<'a>>) -> Choices<'a> {
+    pub fn run_cmdlet(&mut self, name: &'a Word, words: &[Arg<'a>], input: Option<Value<'a>>) -> Choices<'a> {
         let lower = name.to_lowercase();
         let entry = self.world.database.program(&["powershell:", &lower].concat());
         if entry.is_some_and(|entry| matches(ALSO_PROGRAMS, name) && !fits(entry, words)) {
@@ -200,20 +199,20 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub fn run_blocks_among(&mut self, words: &[Word<'a>]) {
+    pub fn run_blocks_among(&mut self, words: &[Arg<'a>]) {
         for word in words {
-            if let Word::Value(value, _) | Word::Named(_, Some(value)) = word {
+            if let Arg::Value(value, _) | Arg::Named(_, Some(value)) = word {
                 self.run_blocks_in(value);
             }
         }
     }
 
     /// A cmdlet's words in the form that the packs declare: a list is its option repeated.
-    pub fn cmdlet_words(&mut self, name: &'a str, words: &[Word<'a>], takes_paths: bool) -> &'a [&'a str] {
-        let (mut argv, mut option) = (vec![name], "");
+    pub fn cmdlet_words(&mut self, name: &'a Word, words: &[Arg<'a>], takes_paths: bool) -> &'a [&'a Word] {
+        let (mut argv, mut option) = (vec![name], Word::EMPTY);
         for word in words {
             let (value, attached) = match *word {
-                Word::Named(name, attached) => {
+                Arg::Named(name, attached) => {
                     option = self.world.concat(&["-", name]);
                     match attached {
                         Some(value) if only(Kind::Switch, value).is_none() || truth(value) == Some(false) => {
@@ -225,12 +224,12 @@ impl<'a> PowerShell<'_, 'a> {
                         }
                     }
                 }
-                Word::Value(value, _) => (value, false),
-                Word::Verbatim(_) => continue,
+                Arg::Value(value, _) => (value, false),
+                Arg::Verbatim(_) => continue,
             };
             let mut texts =
                 if self.table(value).is_some() { vec![self.json(value, 4)] } else { self.texts(value) };
-            texts.extend(texts.is_empty().then_some(if attached { "false" } else { "" }));
+            texts.extend(texts.is_empty().then_some(Word::new(if attached { "false" } else { "" })));
             self.world.spend(texts.len());
             for (index, text) in texts.into_iter().enumerate() {
                 let text = if takes_paths {
@@ -241,7 +240,7 @@ impl<'a> PowerShell<'_, 'a> {
                 argv.extend((index > 0 && !attached && !option.is_empty()).then_some(option));
                 argv.push(if attached { self.world.concat(&[option, ":", text]) } else { text });
             }
-            option = "";
+            option = Word::EMPTY;
         }
         self.world.slice(&argv)
     }
@@ -259,34 +258,34 @@ impl<'a> PowerShell<'_, 'a> {
         self.certainly(lines)
     }
 
-    fn run_program(&mut self, name: &'a str, words: &[Word<'a>], input: Option<Value<'a>>) -> Choices<'a> {
+    fn run_program(&mut self, name: &'a Word, words: &[Arg<'a>], input: Option<Value<'a>>) -> Choices<'a> {
         let is_powershell = matches("pwsh|powershell", program_name(name));
         let mut argv = vec![name];
         for word in words {
             match *word {
-                Word::Named(name, None) => argv.push(self.world.concat(&["-", name])),
-                Word::Named(name, Some(value)) => {
+                Arg::Named(name, None) => argv.push(self.world.concat(&["-", name])),
+                Arg::Named(name, Some(value)) => {
                     let text = self.as_text(value);
                     argv.extend(self.joined(&["-", name, ":", text], ""));
                 }
-                Word::Value(value, Form::Commas) if !matches(ALSO_PROGRAMS, name) => {
+                Arg::Value(value, Form::Commas) if !matches(ALSO_PROGRAMS, name) => {
                     argv.extend(self.joined(&self.texts(value), ","))
                 }
-                Word::Value(value, Form::Bare | Form::Commas) => argv.extend(
+                Arg::Value(value, Form::Bare | Form::Commas) => argv.extend(
                     self.texts(value)
                         .iter()
                         .map(|text| self.world.keep(&globbed(self.world.expand_home(text)))),
                 ),
-                Word::Value(value, Form::Quoted | Form::Splat) => {
+                Arg::Value(value, Form::Quoted | Form::Splat) => {
                     let is_code = is_powershell
                         && self.block(value).is_some()
                         && !argv.iter().any(|word| matches("-c*", word));
-                    argv.extend(is_code.then_some("-Command"));
+                    argv.extend(is_code.then_some(Word::new("-Command")));
                     argv.extend(self.texts(value));
                 }
-                Word::Verbatim(line) => {
+                Arg::Verbatim(line) => {
                     let line =
-                        expand_percents(self.world, line, &[]).first().map_or(UNKNOWN_WORD, |text| text[0]);
+                        expand_percents(self.world, line, &[]).first().map_or(Word::UNKNOWN, |text| text[0]);
                     argv.extend(self.world.words_for(name, line));
                 }
             }
@@ -301,13 +300,14 @@ impl<'a> PowerShell<'_, 'a> {
     /// Starts a program with parts of a command line, which are joined as they are.
     pub fn start_program(&mut self, program: &'a str, parts: &[&'a str]) {
         let line = self.joined(parts, " ")[0];
-        let argv = self.world.slice(&[vec![program], self.world.words_for(program, line)].concat());
+        let argv =
+            self.world.slice(&[vec![Word::new(program)], self.world.words_for(program, line)].concat());
         self.capture(|shell| shell.evaluator.invoke(shell.world, argv));
     }
 
-    fn forget_output_variables(&mut self, words: &[Word<'a>]) {
+    fn forget_output_variables(&mut self, words: &[Arg<'a>]) {
         for pair in words.windows(2) {
-            if let [Word::Named(option, None), Word::Value(name, _)] = pair
+            if let [Arg::Named(option, None), Arg::Value(name, _)] = pair
                 && matches("outv*|ov|pipelinev*|pv|errorv*|ev|variable", option)
                 && let [name] = items(name)
             {
@@ -318,7 +318,7 @@ impl<'a> PowerShell<'_, 'a> {
 }
 
 /// Whether the options are the cmdlet's rather than those of the program that shares its alias.
-fn fits(entry: &ArchivedEntry, words: &[Word]) -> bool {
+fn fits(entry: &ArchivedEntry, words: &[Arg]) -> bool {
     let declared = || {
         entry
             .grammars
@@ -328,10 +328,10 @@ fn fits(entry: &ArchivedEntry, words: &[Word]) -> bool {
     };
     let shortest = if entry.grammars.iter().any(|grammar| grammar.request.is_some()) { 3 } else { 1 };
     words.iter().all(|word| match word {
-        Word::Named(name, _) => {
+        Arg::Named(name, _) => {
             name.len() >= shortest && declared().any(|option| strip_prefix(&option[1..], name).is_some())
         }
-        Word::Value(value, _) => !value.first().is_some_and(|text| text.starts_with('-')),
-        Word::Verbatim(_) => false,
+        Arg::Value(value, _) => !value.first().is_some_and(|text| text.starts_with('-')),
+        Arg::Verbatim(_) => false,
     })
 }

@@ -1,14 +1,11 @@
 //! Control flow. Where a condition cannot be decided, every branch is followed and their states are merged.
 
-use super::binding::Word;
+use super::binding::Arg;
 use super::value::{NULL, Output, UNKNOWN_VALUE, items, truth};
 use super::{Block, PowerShell};
 use crate::parse::powershell::{Leave, Node, Nodes};
-use crate::text::{SOME_WORD, UNKNOWN_WORD, is_literal};
-use crate::world::nesting::Nesting;
-use crate::world::premises::Implied;
-use crate::world::scope::Value;
-use crate::world::scope::{Changes, Choices, UNKNOWN_CHOICE, distinct};
+use crate::word::Word;
+use crate::world::{Changes, Choices, Implied, Nesting, UNKNOWN_CHOICE, Value, distinct};
 
 /// How often a block is followed into itself.
 const RECURSION: usize = 2;
@@ -175,7 +172,8 @@ impl<'a> PowerShell<'_, 'a> {
             let pattern = self.value(pattern).concat();
             self.run_blocks_in(&pattern);
             let pattern = pattern.concat().to_lowercase();
-            let is_plain = is_literal(&subject) && pattern.chars().all(|c| c.is_alphanumeric() || c == '-');
+            let is_plain =
+                Word::new(&subject).is_literal() && pattern.chars().all(|c| c.is_alphanumeric() || c == '-');
             if is_default && has_matched || !is_default && is_plain && !subject.contains(&pattern) {
                 self.never(body);
             } else if is_plain && pattern == subject {
@@ -263,10 +261,11 @@ impl<'a> PowerShell<'_, 'a> {
             let is_idle = items(list).is_empty() && shell.world.context.script.is_none();
             for &item in if is_idle { UNKNOWN_VALUE } else { items(list) } {
                 let is_last = shell.world.budget.is_low();
-                let item = shell.world.choice(if item == UNKNOWN_WORD || is_last { SOME_WORD } else { item });
+                let item =
+                    shell.world.choice(if item == Word::UNKNOWN || is_last { Word::NONEMPTY } else { item });
                 output.add(match () {
                     // A glob or an unknown word stands for any number of items.
-                    () if !is_literal(item[0][0]) => shell.repeat(false, |shell| body(shell, item)),
+                    () if !item[0][0].is_literal() => shell.repeat(false, |shell| body(shell, item)),
                     () if shell.state.exits > exits => shell.maybe(false, |shell| body(shell, item)),
                     () => body(shell, item),
                 });
@@ -280,7 +279,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Runs a block in a scope of its own.
-    pub fn call(&mut self, block: Block<'a>, words: &[Word<'a>], input: Option<Value<'a>>) -> Choices<'a> {
+    pub fn call(&mut self, block: Block<'a>, words: &[Arg<'a>], input: Option<Value<'a>>) -> Choices<'a> {
         self.in_new_scope(|shell| shell.run_block(block, words, input))
     }
 
@@ -288,7 +287,7 @@ impl<'a> PowerShell<'_, 'a> {
     pub fn run_block(
         &mut self,
         block: Block<'a>,
-        words: &[Word<'a>],
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
     ) -> Choices<'a> {
         self.bind_parameters(block.code.body, words, input);
@@ -331,7 +330,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Whatever is handed a script block may run it, at any time and on anything.
-    pub fn run_blocks_in(&mut self, objects: &[&'a str]) {
+    pub fn run_blocks_in(&mut self, objects: &[&'a Word]) {
         for object in objects {
             if let Some(block) = self.block(&[object]) {
                 let run = |shell: &mut Self| shell.enter(block, block.code.body);

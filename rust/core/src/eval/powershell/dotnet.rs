@@ -4,16 +4,16 @@
 use base64::Engine;
 
 use super::PowerShell;
-use super::binding::{Form, Word};
-use super::value::{Kind, NULL, Output, UNKNOWN_VALUE, integer, is_array, items, only, untagged};
+use super::binding::{Arg, Form};
+use super::value::{NULL, Output, UNKNOWN_VALUE, integer, is_array, items, only};
 use crate::eval::CodeCall;
 use crate::parse::powershell::{Node, Step};
 use crate::paths;
 use crate::pattern::matches;
-use crate::text::{BASE64, SOME_WORD, from_base64_utf16, is_known, is_literal};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, UNKNOWN_CHOICE, distinct};
+use crate::text::{BASE64, from_base64_utf16};
+use crate::word::Word;
+use crate::word::objects::{Kind, untagged};
+use crate::world::{Choices, Nesting, UNKNOWN_CHOICE, Value, distinct};
 
 impl<'a> PowerShell<'_, 'a> {
     pub fn instance(&self, name: &str) -> Value<'a> {
@@ -63,7 +63,7 @@ impl<'a> PowerShell<'_, 'a> {
     fn on_each(
         &mut self,
         owner: Value<'a>,
-        mut work: impl FnMut(&mut Self, &'a str) -> Choices<'a>,
+        mut work: impl FnMut(&mut Self, &'a Word) -> Choices<'a>,
     ) -> Choices<'a> {
         if let [object] = items(owner) {
             return work(self, object);
@@ -80,7 +80,7 @@ impl<'a> PowerShell<'_, 'a> {
     pub fn property(&mut self, owner: Value<'a>, name: &str) -> Choices<'a> {
         let name = name.to_lowercase();
         if matches("count|length", &name) {
-            return self.world.choice(SOME_WORD);
+            return self.world.choice(Word::NONEMPTY);
         }
         self.on_each(owner, |shell, object| {
             if let Some(entries) = shell.table(&[object]) {
@@ -109,7 +109,7 @@ impl<'a> PowerShell<'_, 'a> {
 
     pub fn method(&mut self, owner: Value<'a>, name: &str, arguments: &[Value<'a>]) -> Choices<'a> {
         let name = name.to_lowercase();
-        let words: Vec<_> = arguments.iter().map(|value| Word::Value(value, Form::Quoted)).collect();
+        let words: Vec<_> = arguments.iter().map(|value| Arg::Value(value, Form::Quoted)).collect();
         match (name.as_str(), self.block(owner)) {
             ("invoke" | "invokereturnasis", Some(block)) => return self.call(block, &words, None),
             ("getnewclosure", Some(_)) => return self.certainly(owner),
@@ -120,9 +120,9 @@ impl<'a> PowerShell<'_, 'a> {
         let texts: Vec<_> = arguments.iter().map(|value| self.as_text(value)).collect();
         self.on_each(owner, |shell, object| match (untagged(object), name.as_str()) {
             ((Kind::Instance, class), "delete") if class.starts_with("win32_") => {
-                shell.run_cmdlet("Remove-CimInstance", &[], Some(shell.one(object)))
+                shell.run_cmdlet(Word::new("Remove-CimInstance"), &[], Some(shell.one(object)))
             }
-            ((Kind::Instance, "executioncontext.invokecommand"), "invokescript") => {
+            ((Kind::Instance, class), "invokescript") if class == "executioncontext.invokecommand" => {
                 let code = shell.code(arguments.first().unwrap_or(&UNKNOWN_VALUE));
                 shell.in_new_scope(|shell| shell.evaluate(code))
             }
@@ -134,8 +134,8 @@ impl<'a> PowerShell<'_, 'a> {
             ((Kind::Item, path), "delete") => {
                 shell.declared_method("io.directory.delete", &[&[path], &texts[..]].concat())
             }
-            ((Kind::Text, path), "delete") if !is_known(path) && texts == ["True"] => {
-                shell.declared_method("io.directory.delete", &[path, "True"])
+            ((Kind::Text, path), "delete") if !path.is_known() && texts == ["True"] => {
+                shell.declared_method("io.directory.delete", &[path, texts[0]])
             }
             ((Kind::Item, path), "moveto") => {
                 shell.declared_method("io.file.move", &[&[path], &texts[..]].concat())
@@ -148,7 +148,7 @@ impl<'a> PowerShell<'_, 'a> {
         })
     }
 
-    fn text_method(&mut self, text: &'a str, name: &str, arguments: &[&'a str]) -> Option<Value<'a>> {
+    fn text_method(&mut self, text: &'a Word, name: &str, arguments: &[&'a Word]) -> Option<Value<'a>> {
         self.world.spend(text.len() / 64);
         let trims = |c: char| {
             if arguments.is_empty() {
@@ -157,41 +157,40 @@ impl<'a> PowerShell<'_, 'a> {
                 arguments.iter().take(8).any(|set| set.len() < 64 && set.contains(c))
             }
         };
-        Some(match (name, arguments) {
-            _ if !arguments.iter().all(|argument| is_literal(argument)) => return None,
+        Some(match (name, Word::texts(arguments)) {
+            _ if !arguments.iter().all(|argument| argument.is_literal()) => return None,
             ("tostring", _) => self.one(text),
             ("trim", _) => self.one(text.trim_matches(trims)),
             ("trimend", _) => self.one(text.trim_end_matches(trims)),
             ("trimstart", _) => self.one(text.trim_start_matches(trims)),
             ("tolower" | "tolowerinvariant", []) => self.string(&text.to_lowercase()),
             ("toupper" | "toupperinvariant", []) => self.string(&text.to_uppercase()),
-            ("replace", [old, new]) if is_literal(text) || matches(r"/|\", old) && matches(r"/|\", new) => {
+            ("replace", [old, new]) if text.is_literal() || matches(r"/|\", old) && matches(r"/|\", new) => {
                 self.joined(&text.split(old).collect::<Vec<_>>(), new)
             }
-            ("split", [separator]) if is_literal(text) => {
-                self.array(&text.split(separator).collect::<Vec<_>>())
+            ("split", [separator]) if text.is_literal() => {
+                self.array(Word::list(&text.split(separator).collect::<Vec<_>>()))
             }
-            ("substring", _) if text == SOME_WORD => &[SOME_WORD],
-            ("substring", [from]) if is_literal(text) && text.is_ascii() => {
+            ("substring", _) if text == Word::NONEMPTY => &[Word::NONEMPTY],
+            ("substring", [from]) if text.is_literal() && text.is_ascii() => {
                 self.one(text.get(from.parse().ok()?..)?)
             }
             _ => return None,
         })
     }
 
-    fn static_method(&mut self, name: &str, arguments: &[Value<'a>], texts: &[&'a str]) -> Value<'a> {
+    fn static_method(&mut self, name: &str, arguments: &[Value<'a>], texts: &[&'a Word]) -> Value<'a> {
         let temp = self.world.temp_folder_named("TEMP");
-        match (name, texts) {
+        match (name, Word::texts(texts)) {
             ("io.path.combine", _) => {
-                let is_rooted = |text: &&str| {
-                    paths::is_absolute(&self.world.as_path(text)) || paths::starts_unknown(text)
-                };
+                let is_rooted =
+                    |text: &&Word| paths::is_absolute(&self.world.as_path(text)) || text.starts_unknown();
                 self.joined(&texts[texts.iter().rposition(is_rooted).unwrap_or(0)..], "/")
             }
             ("io.path.join", _) => self.joined(texts, "/"),
             ("io.path.gettemppath", _) => self.joined(&[temp, "/"], ""),
             ("io.path.gettempfilename" | "io.directory.createtempsubdirectory", _) => self.temporary_file(),
-            ("io.path.getrandomfilename" | "guid.newguid", _) => &[SOME_WORD],
+            ("io.path.getrandomfilename" | "guid.newguid", _) => &[Word::NONEMPTY],
             ("io.path.getfullpath" | "io.directoryinfo.new" | "io.fileinfo.new", [_]) => {
                 self.located(arguments[0])
             }
@@ -206,7 +205,7 @@ impl<'a> PowerShell<'_, 'a> {
             ("environment.getfolderpath", [folder]) => match folder.to_lowercase().as_str() {
                 "userprofile" => self.one(self.world.home()),
                 "localapplicationdata" => only_choice(self.world.environment("LOCALAPPDATA")),
-                _ => &[SOME_WORD],
+                _ => &[Word::NONEMPTY],
             },
             ("string.join", [separator, ..]) => self.joined(
                 &self.texts(
@@ -214,7 +213,9 @@ impl<'a> PowerShell<'_, 'a> {
                 ),
                 separator,
             ),
-            ("string.format", [_, values @ ..]) => self.format(arguments[0], self.world.slice(values)),
+            ("string.format", [_, values @ ..]) => {
+                self.format(arguments[0], self.world.slice(Word::list(values)))
+            }
             ("scriptblock.create", [_]) => {
                 let code = self.code(arguments[0]);
                 self.world.spend(code.len() / 16);
@@ -226,8 +227,8 @@ impl<'a> PowerShell<'_, 'a> {
             ("text.encoding.unicode.getstring", [_]) => only(Kind::Instance, arguments[0])
                 .map_or(UNKNOWN_VALUE, |encoded| self.one(self.world.keep(&from_base64_utf16(encoded)))),
             ("text.encoding.utf8.getstring" | "text.encoding.ascii.getstring", [_]) => {
-                let bytes =
-                    only(Kind::Instance, arguments[0]).and_then(|encoded| BASE64.decode(encoded).ok());
+                let bytes = only(Kind::Instance, arguments[0])
+                    .and_then(|encoded| BASE64.decode(encoded.as_str()).ok());
                 bytes.map_or(UNKNOWN_VALUE, |bytes| self.string(&String::from_utf8_lossy(&bytes)))
             }
             ("diagnostics.process.start", [program, line @ ..]) => {
@@ -252,7 +253,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    fn declared_method(&mut self, name: &str, texts: &[&'a str]) -> Choices<'a> {
+    fn declared_method(&mut self, name: &str, texts: &[&'a Word]) -> Choices<'a> {
         let name = format!("powershell:{name}");
         if self.world.database.program(&name).is_some() {
             let call = CodeCall {
@@ -285,7 +286,7 @@ fn element<'a>(owner: Value<'a>, index: Value<'a>) -> Value<'a> {
     }
     let position = integer(index)
         .and_then(|index| usize::try_from(if index < 0 { index + all.len() as i64 } else { index }).ok());
-    match position.filter(|_| all.len() < 1024 && all.iter().all(|object| is_literal(object))) {
+    match position.filter(|_| all.len() < 1024 && all.iter().all(|object| object.is_literal())) {
         Some(position) => all.get(position..=position).unwrap_or_default(),
         None if all.len() == 1 => all,
         None => UNKNOWN_VALUE,

@@ -1,13 +1,12 @@
 //! Expressions and operators. What is not worked out is unknown, but its parts are still followed.
 
-use super::value::{Kind, NULL, UNKNOWN_VALUE, integer, is_array, items, only, switch, truth, untagged};
+use super::value::{NULL, UNKNOWN_VALUE, integer, is_array, items, only, switch, truth};
 use super::{Block, PowerShell};
 use crate::parse::powershell::{Node, Nodes};
 use crate::pattern::matches;
-use crate::text::{SOME_WORD, is_literal};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, UNKNOWN_CHOICE};
+use crate::word::Word;
+use crate::word::objects::{Kind, untagged};
+use crate::world::{Choices, Nesting, UNKNOWN_CHOICE, Value};
 
 /// A longer range stands for any number.
 const LONGEST_RANGE: i64 = 32;
@@ -23,7 +22,7 @@ fn literal_pattern(pattern: &str) -> Option<String> {
             _ => c,
         });
     }
-    Some(literal).filter(|literal| !literal.is_empty() && is_literal(literal))
+    Some(literal).filter(|literal| !literal.is_empty() && Word::new(literal).is_literal())
 }
 
 impl<'a> PowerShell<'_, 'a> {
@@ -34,7 +33,7 @@ impl<'a> PowerShell<'_, 'a> {
         match *node {
             Node::Text(text) | Node::Bare(text) => self.world.choice(text),
             Node::Number(text) => {
-                self.certainly(text.parse().map_or(&[SOME_WORD], |number| self.number(number)))
+                self.certainly(text.parse().map_or(&[Word::NONEMPTY], |number| self.number(number)))
             }
             Node::Variable(name) => self.variable(name),
             Node::Type(name) => self.certainly(self.instance(name)),
@@ -127,7 +126,7 @@ impl<'a> PowerShell<'_, 'a> {
                     "!" | "not" => truth(value).map_or(UNKNOWN_VALUE, |holds| switch(!holds)),
                     "," => shell.array(items(value)),
                     "join" => shell.joined(&shell.texts(value), ""),
-                    "split" => shell.binary("split", value, &[" "]),
+                    "split" => shell.binary("split", value, Word::list(&[" "])),
                     _ => shell.binary(operator, shell.number(0), value),
                 })
             }
@@ -174,7 +173,7 @@ impl<'a> PowerShell<'_, 'a> {
                 _ => None,
             };
             if !is_array(left) {
-                return number.map_or(&[SOME_WORD], |number| self.number(number));
+                return number.map_or(&[Word::NONEMPTY], |number| self.number(number));
             }
         }
         match (operator.as_str(), truth(left), truth(right)) {
@@ -186,7 +185,7 @@ impl<'a> PowerShell<'_, 'a> {
             }
             ("or", Some(true), _) | ("or", _, Some(true)) | ("and", Some(true), Some(true)) => switch(true),
             ("eq" | "ne", ..) => match (only(Kind::Text, left), only(Kind::Text, right)) {
-                (Some(a), Some(b)) if is_literal(a) && is_literal(b) && !is_array(left) => {
+                (Some(a), Some(b)) if a.is_literal() && b.is_literal() && !is_array(left) => {
                     switch(a.eq_ignore_ascii_case(b) == (operator == "eq"))
                 }
                 _ => UNKNOWN_VALUE,
@@ -216,12 +215,12 @@ impl<'a> PowerShell<'_, 'a> {
     fn by_pattern(&mut self, operator: &str, subject: Value<'a>, operands: Value<'a>) -> Option<Value<'a>> {
         let (text, operands) = (self.as_text(subject), self.texts(operands));
         let pattern = literal_pattern(operands.first()?)?;
-        let is_plain = is_literal(text)
+        let is_plain = text.is_literal()
             && text.matches(&pattern).count() == text.to_lowercase().matches(&pattern.to_lowercase()).count();
         self.world.spend(text.len() / 64);
         let parts: Vec<_> = (is_plain && !is_array(subject)).then(|| text.split(&pattern).collect())?;
         match (operator, &operands[1..]) {
-            ("split", []) => Some(self.array(&parts)),
+            ("split", []) => Some(self.array(Word::list(&parts))),
             ("replace", []) => Some(self.joined(&parts, "")),
             ("replace", [with]) if !with.contains('$') => Some(self.joined(&parts, with)),
             _ => None,
@@ -230,7 +229,7 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// `'{0}' -f $a`
     pub fn format(&mut self, format: Value<'a>, values: Value<'a>) -> Value<'a> {
-        let (mut rest, values) = (self.as_text(format), self.texts(values));
+        let (mut rest, values) = (self.as_text(format).as_str(), self.texts(values));
         let mut parts = Vec::new();
         while let Some(at) = rest.find(['{', '}']) {
             let (brace, after) = rest[at..].split_at(1);
@@ -256,17 +255,17 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     pub fn cast(&mut self, name: &str, value: Value<'a>) -> Value<'a> {
-        match untagged(self.instance(name)[0]).1 {
+        match untagged(self.instance(name)[0]).1.as_str() {
             "void" => &[],
             "string" => {
                 let text = self.as_text(value);
                 self.one(text)
             }
             "array" | "string[]" | "object[]" => self.array(items(value)),
-            "int" | "long" => integer(value).map_or(&[SOME_WORD], |number| self.number(number)),
+            "int" | "long" => integer(value).map_or(&[Word::NONEMPTY], |number| self.number(number)),
             "char" => integer(value)
                 .and_then(|code| char::from_u32(code.try_into().ok()?))
-                .map_or(&[SOME_WORD], |c| self.string(&c.to_string())),
+                .map_or(&[Word::NONEMPTY], |c| self.string(&c.to_string())),
             "bool" | "switch" => truth(value).map_or(UNKNOWN_VALUE, switch),
             "io.directoryinfo" | "io.fileinfo" => self.located(value),
             "hashtable" | "ordered" | "pscustomobject" | "psobject" | "object" | "scriptblock" => value,

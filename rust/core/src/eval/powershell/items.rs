@@ -1,41 +1,41 @@
 //! The cmdlets that find and name files. What a search finds is a glob, as with `find`.
 
 use super::PowerShell;
-use super::binding::{Bound, Word};
-use super::value::{Kind, NULL, UNKNOWN_VALUE, items, only, untagged};
+use super::binding::{Arg, Bound};
+use super::value::{NULL, UNKNOWN_VALUE, items, only};
 use crate::parse::powershell::{Node, Step};
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
-use crate::text::{EVERY_NAME, SOME_WORD, globbed, is_known, is_literal};
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, UNKNOWN_CHOICE, distinct};
+use crate::word::objects::{Kind, untagged};
+use crate::word::{Word, globbed};
+use crate::world::{Choices, UNKNOWN_CHOICE, Value, distinct};
 
 const SEARCH: &str = "Path Filter; Recurse Force File Directory Hidden Name ReadOnly System FollowSymlink ad af s; LiteralPath LP Include Depth";
 
 impl<'a> PowerShell<'_, 'a> {
     /// A path as a cmdlet reads it: quotes switch off neither `~` nor wildcards.
-    pub fn as_wildcard(&self, text: &'a str, is_pattern: bool) -> &'a str {
+    pub fn as_wildcard(&self, text: &'a str, is_pattern: bool) -> &'a Word {
         let text = text.split_once("FileSystem::").map_or(text, |(_, path)| path);
-        let text = self.world.expand_home(text);
+        let text = self.world.expand_home(Word::new(text));
         let (prefix, rest) = text.split_at(if text.starts_with(r"\\?\") { 4 } else { 0 });
         let rest = if is_pattern { globbed(rest) } else { rest.into() };
         self.world.concat(&[if text.starts_with('-') { "./" } else { prefix }, &rest])
     }
 
     /// The paths that a cmdlet was given, by parameter or by pipe.
-    pub fn paths(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Vec<&'a str> {
+    pub fn paths(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Vec<&'a Word> {
         let literal = ["LiteralPath", "LP", "PSPath"].iter().find_map(|name| bound.get(name));
         let given = literal.or(bound.get("Path")).or(input).unwrap_or_default();
         self.world.spend(given.len());
-        let path = |object: &&'a str| {
+        let path = |object: &&'a Word| {
             self.as_wildcard(self.text(object), literal.is_none() && untagged(object).0 != Kind::Item)
         };
         items(given).iter().map(path).collect()
     }
 
     /// The items at these paths, from each directory that the command may be in.
-    pub fn items_at(&mut self, words: &[&str]) -> Value<'a> {
+    pub fn items_at(&mut self, words: &[&Word]) -> Value<'a> {
         let mut found = Vec::new();
         for word in words.iter().filter(|word| !word.is_empty()) {
             for directory in self.world.directories() {
@@ -58,7 +58,10 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     pub fn temporary_file(&mut self) -> Value<'a> {
-        self.object(Kind::Item, &join(self.world.temp_folder_named("TEMP"), &["tmp", SOME_WORD].concat()))
+        self.object(
+            Kind::Item,
+            &join(self.world.temp_folder_named("TEMP"), &["tmp", Word::NONEMPTY].concat()),
+        )
     }
 
     pub fn split_path(&mut self, path: &str, leaf: bool) -> Value<'a> {
@@ -67,7 +70,7 @@ impl<'a> PowerShell<'_, 'a> {
         match paths::parent(path) {
             _ if leaf => self.string(paths::name(path)),
             Some(parent) => self.string(parent),
-            None if is_known(path) => &[""],
+            None if Word::new(path).is_known() => &[Word::EMPTY],
             None => UNKNOWN_VALUE,
         }
     }
@@ -75,7 +78,7 @@ impl<'a> PowerShell<'_, 'a> {
     pub fn path_cmdlet(
         &mut self,
         name: &str,
-        words: &[Word<'a>],
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
     ) -> Option<Choices<'a>> {
         let bind = |signature| Bound::new(signature, words);
@@ -117,7 +120,7 @@ impl<'a> PowerShell<'_, 'a> {
                     .map(|child| child.trim_start_matches(['/', '\\']))
                     .collect();
                 let parents = self.texts(bound.get("Path").or(input)?);
-                let join = |parent: &&'a str| {
+                let join = |parent: &&'a Word| {
                     self.joined(&[&[parent.trim_end_matches(['/', '\\'])], &children[..]].concat(), "/")[0]
                 };
                 let joined: Vec<_> = parents.iter().map(join).collect();
@@ -142,12 +145,12 @@ impl<'a> PowerShell<'_, 'a> {
         Some(self.certainly(value))
     }
 
-    fn set_location(&mut self, words: &[Word<'a>], input: Option<Value<'a>>) -> Value<'a> {
+    fn set_location(&mut self, words: &[Arg<'a>], input: Option<Value<'a>>) -> Value<'a> {
         let bound = Bound::new("Path; PassThru; LiteralPath LP ErrorAction EA StackName", words);
         let target = match self.paths(&bound, input)[..] {
             [] if bound.get("Path").is_none() => self.world.home(),
             [path] if !matches("./-|+", path) && !is_provider_path(path) => path,
-            _ => SOME_WORD,
+            _ => Word::NONEMPTY,
         };
         let action = bound.get("ErrorAction").or(bound.get("EA")).map(|action| self.certainly(action));
         let stops = action
@@ -157,7 +160,7 @@ impl<'a> PowerShell<'_, 'a> {
         &[]
     }
 
-    pub fn name_patterns(&mut self, bound: &Bound<'a>) -> Vec<&'a str> {
+    pub fn name_patterns(&mut self, bound: &Bound<'a>) -> Vec<&'a Word> {
         let patterns = ["Filter", "Include"].map(|name| self.texts(bound.get(name).unwrap_or_default()));
         let narrow = patterns
             .into_iter()
@@ -170,7 +173,7 @@ impl<'a> PowerShell<'_, 'a> {
 
     fn child_items(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Value<'a> {
         let (mut paths, names) = (self.paths(bound, input), self.name_patterns(bound));
-        paths.extend(paths.is_empty().then_some("."));
+        paths.extend(paths.is_empty().then_some(Word::new(".")));
         let at_any_depth = bound.has("Recurse") || bound.has("s") || bound.get("Depth").is_some();
         let found: Vec<_> =
             paths.iter().flat_map(|path| self.world.search(path, &names, at_any_depth)).collect();
@@ -178,22 +181,17 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Passes everything on, except that a test of the name narrows a search.
-    pub fn where_object(&mut self, words: &[Word<'a>], input: Value<'a>) -> Choices<'a> {
+    pub fn where_object(&mut self, words: &[Arg<'a>], input: Value<'a>) -> Choices<'a> {
         self.run_blocks_among(words);
         let names = match *words {
-            [Word::Value(block, _)] | [Word::Named(..), Word::Value(block, _)] => {
+            [Arg::Value(block, _)] | [Arg::Named(..), Arg::Value(block, _)] => {
                 self.block(block).and_then(|block| match block.code.body {
                     [test] => self.names_passing(test),
                     _ => None,
                 })
             }
-            [Word::Value(property, _), Word::Named(operator, None), Word::Value(value, _)]
-            | [
-                Word::Named(..),
-                Word::Value(property, _),
-                Word::Named(operator, None),
-                Word::Value(value, _),
-            ] => {
+            [Arg::Value(property, _), Arg::Named(operator, None), Arg::Value(value, _)]
+            | [Arg::Named(..), Arg::Value(property, _), Arg::Named(operator, None), Arg::Value(value, _)] => {
                 only(Kind::Text, property).and_then(|property| self.names_compared(property, operator, value))
             }
             _ => None,
@@ -202,7 +200,7 @@ impl<'a> PowerShell<'_, 'a> {
         for &object in items(input) {
             match (untagged(object), &names) {
                 ((Kind::Item, path), Some(names))
-                    if paths::name(path) == EVERY_NAME && self.world.spend(names.len()) =>
+                    if paths::name(path) == Word::STAR && self.world.spend(names.len()) =>
                 {
                     kept.extend(names.iter().map(|name| {
                         self.tagged(Kind::Item, &join(paths::parent(path).unwrap_or_default(), name))
@@ -216,7 +214,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Globs for all the names that a test lets through, if it limits them.
-    fn names_passing(&mut self, test: &'a Node<'a>) -> Option<Vec<&'a str>> {
+    fn names_passing(&mut self, test: &'a Node<'a>) -> Option<Vec<&'a Word>> {
         match *test {
             Node::Group(inner) => self.names_passing(inner),
             Node::Binary(
@@ -248,15 +246,15 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    fn names_compared(&self, property: &str, operator: &str, value: Value<'a>) -> Option<Vec<&'a str>> {
+    fn names_compared(&self, property: &str, operator: &str, value: Value<'a>) -> Option<Vec<&'a Word>> {
         let prefix = if matches("extension", property) {
-            EVERY_NAME
+            Word::STAR
         } else {
             matches("name", property).then_some("")?
         };
         let texts = self.texts(value);
-        let is_name = |text: &&str| {
-            is_literal(text) && !text.is_empty() && !text.contains(['/', '\\']) && *text != ".."
+        let is_name = |text: &&Word| {
+            text.is_literal() && !text.is_empty() && !text.contains(['/', '\\']) && *text != ".."
         };
         let narrows = matches("eq|ceq|ieq|in|like|clike|ilike", operator)
             && !texts.is_empty()

@@ -15,17 +15,13 @@ mod variables;
 
 use rustc_hash::FxHashMap;
 
-use self::binding::Word;
-use self::value::{Kind, NULL, only};
+use self::binding::Arg;
+use self::value::{NULL, only};
 use super::Evaluator;
 use crate::parse::powershell::{self as syntax, Leave};
-use crate::text::is_known;
-use crate::world::World;
-use crate::world::context::Script;
-use crate::world::nesting::Nesting;
-use crate::world::scope::Value;
-use crate::world::scope::{Binding, Choices, UNKNOWN_CHOICE};
-use crate::world::streams::Stream;
+use crate::word::objects::Kind;
+use crate::word::{Word, unglobbed};
+use crate::world::{Binding, Choices, Nesting, Script, Stream, UNKNOWN_CHOICE, Value, World};
 
 struct PowerShell<'r, 'a> {
     evaluator: &'r mut Evaluator<'a>,
@@ -68,7 +64,7 @@ pub(super) fn run<'a>(
     evaluator: &mut Evaluator<'a>,
     world: &mut World<'a>,
     source: &'a str,
-    args: &'a [&'a str],
+    args: &'a [&'a Word],
 ) {
     let state = State { start: world.directories(), stdin: world.context.stdin, ..State::default() };
     let mut shell = PowerShell { evaluator, world, state };
@@ -125,7 +121,7 @@ impl<'a> PowerShell<'_, 'a> {
         self.object(Kind::Block, &(self.state.blocks.len() - 1).to_string())
     }
 
-    fn block(&self, value: &[&'a str]) -> Option<Block<'a>> {
+    fn block(&self, value: &[&'a Word]) -> Option<Block<'a>> {
         self.state.blocks.get(only(Kind::Block, value)?.parse::<usize>().ok()?).copied()
     }
 
@@ -137,7 +133,7 @@ impl<'a> PowerShell<'_, 'a> {
         self.object(Kind::Table, &(self.state.tables.len() - 1).to_string())
     }
 
-    fn table(&self, value: &[&'a str]) -> Option<Table<'a>> {
+    fn table(&self, value: &[&'a Word]) -> Option<Table<'a>> {
         self.state.tables.get(only(Kind::Table, value)?.parse::<usize>().ok()?).copied()
     }
 
@@ -148,7 +144,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
         self.within(|shell| {
             shell.world.add_step();
-            let block = shell.parse(shell.world.keep(&crate::text::unglobbed(source)));
+            let block = shell.parse(shell.world.keep(&unglobbed(source)));
             shell.enter(block, block.code.body)
         })
     }
@@ -156,8 +152,8 @@ impl<'a> PowerShell<'_, 'a> {
     /// Runs a script file in this process, and in this scope if it is `sourced`.
     fn run_script(
         &mut self,
-        file: &'a str,
-        words: &[Word<'a>],
+        file: &'a Word,
+        words: &[Arg<'a>],
         input: Option<Value<'a>>,
         sourced: bool,
     ) -> Choices<'a> {
@@ -170,7 +166,7 @@ impl<'a> PowerShell<'_, 'a> {
                 if sourced { shell.run_block(block, words, input) } else { shell.call(block, words, input) };
             outer.into_iter().for_each(|(name, choices)| shell.set_automatic(name, choices));
             shell.state.left = None;
-            if is_known(source) { output } else { UNKNOWN_CHOICE }
+            if source.is_known() { output } else { UNKNOWN_CHOICE }
         })
     }
 }

@@ -1,59 +1,23 @@
-//! PowerShell's values, in the form that every shell's variables have: lists of strings.
+//! PowerShell's values, in the form that every shell's variables have: lists of words.
 //!
-//! `$null` is the empty list. An object that is no string is a string that starts with a tag.
+//! `$null` is the empty list.
+
+use std::borrow::Borrow;
 
 use super::PowerShell;
-use crate::text::{UNKNOWN_WORD, is_literal};
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, distinct};
-use crate::world::streams::{Chunk, Stream};
+use crate::word::Word;
+use crate::word::objects::{ARRAY, FALSE, Kind, TRUE, tag, untagged};
+use crate::world::{Choices, Chunk, MOST_CHOICES, Stream, UNKNOWN_CHOICE, Value, distinct};
 
 pub const NULL: Choices = &[&[]];
 pub const UNKNOWN_VALUE: Value = UNKNOWN_CHOICE[0];
-pub const TRUE: &str = "\u{FDE0}True";
-const FALSE: &str = "\u{FDE0}False";
-/// Comes first in an array of fewer than two items, which `+` must not take for a string.
-const ARRAY: &str = "\u{FDE7}";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Text,
-    Switch,
-    Number,
-    /// A file or folder, or all that a glob matches, by its absolute path.
-    Item,
-    /// The lines of a file, by its path. It is read only if it is run.
-    Content,
-    /// A script block or a hashtable, by its index in the evaluator's state.
-    Block,
-    Table,
-    /// A .NET type or one of its objects, by the type's name.
-    Instance,
-}
-
-const TAGS: [(Kind, char); 7] = [
-    (Kind::Switch, '\u{FDE0}'),
-    (Kind::Number, '\u{FDE1}'),
-    (Kind::Item, '\u{FDE2}'),
-    (Kind::Content, '\u{FDE3}'),
-    (Kind::Block, '\u{FDE4}'),
-    (Kind::Table, '\u{FDE5}'),
-    (Kind::Instance, '\u{FDE6}'),
-];
-
-pub fn untagged(object: &str) -> (Kind, &str) {
-    TAGS.iter()
-        .find_map(|&(kind, tag)| Some((kind, object.strip_prefix(tag)?)))
-        .unwrap_or((Kind::Text, object))
-}
-
 /// What follows the tag, if the value is one object of this kind.
-pub fn only<'a>(kind: Kind, value: &[&'a str]) -> Option<&'a str> {
+pub fn only<'a>(kind: Kind, value: &[&'a Word]) -> Option<&'a Word> {
     let [object] = items(value) else { return None };
     Some(untagged(object)).filter(|found| found.0 == kind).map(|found| found.1)
 }
 
-pub fn items<'v, 'a>(value: &'v [&'a str]) -> &'v [&'a str] {
+pub fn items<'v, 'a>(value: &'v [&'a Word]) -> &'v [&'a Word] {
     value.strip_prefix(&[ARRAY]).unwrap_or(value)
 }
 
@@ -77,7 +41,7 @@ pub fn truth(value: Value) -> Option<bool> {
             (Kind::Switch, _) => Some(*object == TRUE),
             (Kind::Number, number) => Some(number != "0"),
             // As a bare argument, `0` is a number.
-            (Kind::Text, text) => (is_literal(text) && text != "0").then_some(!text.is_empty()),
+            (Kind::Text, text) => (text.is_literal() && text != "0").then_some(!text.is_empty()),
             _ => None,
         },
         _ => None,
@@ -85,7 +49,7 @@ pub fn truth(value: Value) -> Option<bool> {
 }
 
 /// What statements write, one after another.
-pub struct Output<'a>(Vec<Vec<&'a str>>);
+pub struct Output<'a>(Vec<Vec<&'a Word>>);
 
 impl<'a> Output<'a> {
     pub fn new() -> Self {
@@ -114,18 +78,18 @@ impl<'a> Output<'a> {
 
 impl<'a> PowerShell<'_, 'a> {
     pub fn one(&self, object: &'a str) -> Value<'a> {
-        self.world.arena.alloc([object])
+        self.world.arena.alloc([Word::new(object)])
     }
 
     pub fn certainly(&self, value: Value<'a>) -> Choices<'a> {
         self.world.arena.alloc([value])
     }
 
-    pub fn tagged(&self, kind: Kind, text: &str) -> &'a str {
+    pub fn tagged(&self, kind: Kind, text: &str) -> &'a Word {
         let mut object = bumpalo::collections::String::with_capacity_in(text.len() + 3, self.world.arena);
-        object.extend(TAGS.iter().find(|tag| tag.0 == kind).map(|tag| tag.1));
+        object.extend(tag(kind));
         object.push_str(text);
-        object.into_bump_str()
+        Word::new(object.into_bump_str())
     }
 
     pub fn object(&self, kind: Kind, text: &str) -> Value<'a> {
@@ -141,42 +105,44 @@ impl<'a> PowerShell<'_, 'a> {
         self.joined(&[text], "")
     }
 
-    pub fn joined(&mut self, texts: &[&str], separator: &str) -> Value<'a> {
-        let length = texts.iter().map(|text| text.len() + separator.len()).sum();
+    pub fn joined(&mut self, texts: &[impl Borrow<str>], separator: &str) -> Value<'a> {
+        let length = texts.iter().map(|text| text.borrow().len() + separator.len()).sum();
         if self.world.budget.is_too_long(length) || !self.world.spend(length / 64) {
             return UNKNOWN_VALUE;
         }
         self.one(self.world.keep(&texts.join(separator)))
     }
 
-    pub fn list(&mut self, objects: &[&'a str]) -> Value<'a> {
+    pub fn list(&mut self, objects: &[&'a Word]) -> Value<'a> {
         if self.world.budget.is_too_long(objects.len() * 8) || !self.world.spend(objects.len() / 4) {
             return UNKNOWN_VALUE;
         }
         self.world.slice(objects)
     }
 
-    pub fn array(&mut self, objects: &[&'a str]) -> Value<'a> {
+    pub fn array(&mut self, objects: &[&'a Word]) -> Value<'a> {
         if objects.len() < 2 { self.list(&[&[ARRAY], objects].concat()) } else { self.list(objects) }
     }
 
     /// The object as it is shown in a string or given to a program.
-    pub fn text(&self, object: &'a str) -> &'a str {
+    pub fn text(&self, object: &'a Word) -> &'a Word {
         match untagged(object) {
-            (Kind::Content, _) => UNKNOWN_WORD,
-            (Kind::Table | Kind::Instance, _) => crate::text::SOME_WORD,
-            (Kind::Block, _) => self.block(&[object]).map_or(UNKNOWN_WORD, |block| block.code.source),
+            (Kind::Content, _) => Word::UNKNOWN,
+            (Kind::Table | Kind::Instance, _) => Word::NONEMPTY,
+            (Kind::Block, _) => {
+                self.block(&[object]).map_or(Word::UNKNOWN, |block| Word::new(block.code.source))
+            }
             (_, text) => text,
         }
     }
 
-    pub fn texts(&self, value: &[&'a str]) -> Vec<&'a str> {
+    pub fn texts(&self, value: &[&'a Word]) -> Vec<&'a Word> {
         items(value).iter().map(|object| self.text(object)).collect()
     }
 
-    pub fn as_text(&mut self, value: Value<'a>) -> &'a str {
+    pub fn as_text(&mut self, value: Value<'a>) -> &'a Word {
         match items(value) {
-            [] => "",
+            [] => Word::EMPTY,
             [object] => self.text(object),
             _ => self.joined(&self.texts(value), " ")[0],
         }
@@ -203,14 +169,14 @@ impl<'a> PowerShell<'_, 'a> {
             [Chunk::File(path)] => self.object(Kind::Content, path),
             _ if stream.iter().any(|piece| matches!(piece, Chunk::File(_))) => UNKNOWN_VALUE,
             _ => {
-                let lines: Vec<_> = self.world.text_of(stream).lines().collect();
+                let lines: Vec<_> = self.world.text_of(stream).lines().map(Word::new).collect();
                 self.list(&lines)
             }
         }
     }
 
     /// Roughly the JSON for a value: enough for the patterns that rules look for in a request's body.
-    pub fn json(&mut self, value: Value<'a>, depth: usize) -> &'a str {
+    pub fn json(&mut self, value: Value<'a>, depth: usize) -> &'a Word {
         let Some(entries) = self.table(value).filter(|_| depth > 0 && !self.world.budget.is_low()) else {
             let text = self.as_text(value);
             return self.joined(&["\"", text, "\""], "")[0];

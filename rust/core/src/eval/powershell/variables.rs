@@ -1,13 +1,13 @@
 //! Variables and their scopes. Functions and aliases are variables too: `function:name`, `alias:name`.
 
 use super::PowerShell;
-use super::value::{Kind, NULL, TRUE, UNKNOWN_VALUE, items, switch};
+use super::value::{NULL, UNKNOWN_VALUE, items, switch};
 use crate::parse::powershell::{Node, Step};
 use crate::paths;
 use crate::pattern::matches;
-use crate::text::{SOME_WORD, is_literal};
-use crate::world::scope::Value;
-use crate::world::scope::{Choices, Space, UNKNOWN_CHOICE, distinct};
+use crate::word::Word;
+use crate::word::objects::{Kind, TRUE};
+use crate::world::{Choices, Space, UNKNOWN_CHOICE, Value, distinct};
 
 pub const SCRIPT_VARIABLES: [&str; 3] = ["pscommandpath", "psscriptroot", "myinvocation"];
 /// An assignment to one of these fails, and the script goes on with the old value.
@@ -61,8 +61,8 @@ impl<'a> PowerShell<'_, 'a> {
                 let lines = self.lines(self.state.stdin);
                 self.certainly(lines)
             }
-            "$profile" => self.world.choice(self.world.concat(&[SOME_WORD, "/profile.ps1"])),
-            "$pid" | "$pshome" | "$lastexitcode" => self.world.choice(SOME_WORD),
+            "$profile" => self.world.choice(self.world.concat(&[Word::NONEMPTY, "/profile.ps1"])),
+            "$pid" | "$pshome" | "$lastexitcode" => self.world.choice(Word::NONEMPTY),
             _ => UNKNOWN_CHOICE,
         })
     }
@@ -117,7 +117,7 @@ impl<'a> PowerShell<'_, 'a> {
     pub fn enter_script(&mut self, file: &str) {
         let path = self.world.locate(file, true);
         let (file, folder) =
-            (self.world.choice(path), self.world.choice(paths::parent(path).unwrap_or(SOME_WORD)));
+            (self.world.choice(path), self.world.choice(paths::parent(path).unwrap_or(Word::NONEMPTY)));
         let command = self.new_table(&[("Path", file), ("Definition", file)]);
         let invocation = self.new_table(&[("MyCommand", self.certainly(command))]);
         for (name, choices) in SCRIPT_VARIABLES.into_iter().zip([file, folder, self.certainly(invocation)]) {
@@ -135,7 +135,7 @@ impl<'a> PowerShell<'_, 'a> {
             Node::List(targets) => {
                 for (index, target) in targets.iter().enumerate() {
                     let share = self.map(choices, |_, value| match items(value) {
-                        all if !all.iter().take(index + 1).all(|object| is_literal(object)) => UNKNOWN_VALUE,
+                        all if !all.iter().take(index + 1).all(|object| object.is_literal()) => UNKNOWN_VALUE,
                         all if index + 1 == targets.len() => all.get(index..).unwrap_or_default(),
                         all => all.get(index..=index).unwrap_or_default(),
                     });
@@ -184,6 +184,6 @@ impl<'a> PowerShell<'_, 'a> {
         };
         let key = self.as_text(key);
         let kept = entries.iter().copied().filter(|(other, _)| !other.eq_ignore_ascii_case(key));
-        self.new_table(&kept.chain(entry.map(|choices| (key, choices))).collect::<Vec<_>>())
+        self.new_table(&kept.chain(entry.map(|choices| (key.as_str(), choices))).collect::<Vec<_>>())
     }
 }

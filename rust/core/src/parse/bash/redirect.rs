@@ -5,7 +5,7 @@ use std::cell::Cell;
 use bumpalo::collections::{String, Vec};
 
 use super::Parser;
-use super::tree::{Part, Redirect, RedirectKind, Word};
+use super::tree::{Part, Parts, Redirect, RedirectKind};
 use super::word::Context;
 
 const OPERATORS: [(&str, u8, RedirectKind); 14] = [
@@ -29,7 +29,7 @@ pub(super) struct PendingHeredoc<'a> {
     delimiter: &'a str,
     expands: bool,
     strips_tabs: bool,
-    body: &'a Cell<Word<'a>>,
+    body: &'a Cell<Parts<'a>>,
 }
 
 impl<'a> Parser<'a> {
@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
         Some(Redirect { descriptor, kind, word })
     }
 
-    fn delimiter(&self, word: Word<'a>) -> Option<&'a str> {
+    fn delimiter(&self, word: Parts<'a>) -> Option<&'a str> {
         let mut text = String::new_in(self.arena);
         for part in word {
             text.push_str(match *part {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 pub type List<'a> = &'a [Statement<'a>];
-pub type Word<'a> = &'a [Part<'a>];
+pub type Parts<'a> = &'a [Part<'a>];
 
 /// Pipelines joined by `&&` and `||`.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ pub struct Command<'a> {
 pub enum Kind<'a> {
     Simple {
         assignments: &'a [Assignment<'a>],
-        words: &'a [Word<'a>],
+        words: &'a [Parts<'a>],
     },
     Subshell(List<'a>),
     Group(List<'a>),
@@ -52,11 +52,11 @@ pub enum Kind<'a> {
     },
     For {
         name: &'a str,
-        words: Option<&'a [Word<'a>]>,
+        words: Option<&'a [Parts<'a>]>,
         body: List<'a>,
     },
     Case {
-        subject: Word<'a>,
+        subject: Parts<'a>,
         arms: &'a [Arm<'a>],
     },
     Function {
@@ -64,13 +64,13 @@ pub enum Kind<'a> {
         body: &'a Command<'a>,
     },
     /// `[[ ... ]]`
-    Test(&'a [Word<'a>]),
-    Arithmetic(Word<'a>),
+    Test(&'a [Parts<'a>]),
+    Arithmetic(Parts<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Arm<'a> {
-    pub patterns: &'a [Word<'a>],
+    pub patterns: &'a [Parts<'a>],
     pub body: List<'a>,
     pub falls_through: bool,
 }
@@ -78,9 +78,9 @@ pub struct Arm<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment<'a> {
     pub name: &'a str,
-    pub index: Option<Word<'a>>,
+    pub index: Option<Parts<'a>>,
     pub appends: bool,
-    pub value: Word<'a>,
+    pub value: Parts<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,7 +89,7 @@ pub struct Redirect<'a> {
     pub descriptor: u8,
     pub kind: RedirectKind,
     /// A heredoc's body is filled in when its line ends.
-    pub word: &'a Cell<Word<'a>>,
+    pub word: &'a Cell<Parts<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,7 +108,7 @@ pub enum Part<'a> {
     /// Unquoted text, in which `~`, braces and wildcards are live.
     Bare(&'a str),
     Quoted(&'a str),
-    Double(Word<'a>),
+    Double(Parts<'a>),
     Parameter(&'a Parameter<'a>),
     Substitution(&'a Substitution<'a>),
     /// `<(...)`, and `>(...)` which `reads` what is written to it.
@@ -116,13 +116,13 @@ pub enum Part<'a> {
         list: List<'a>,
         reads: bool,
     },
-    Arithmetic(Word<'a>),
+    Arithmetic(Parts<'a>),
     /// The `(a b)` of an assignment.
-    Array(&'a [Word<'a>]),
+    Array(&'a [Parts<'a>]),
     /// An extended glob such as `!(a)`, or with no `operator` a glob qualifier of zsh.
     GlobGroup {
         operator: bool,
-        inner: Word<'a>,
+        inner: Parts<'a>,
     },
 }
 
@@ -139,9 +139,9 @@ pub struct Parameter<'a> {
     /// `#` for a length, `!` for indirection, `=` for zsh's splitting.
     pub prefix: Option<u8>,
     pub name: &'a str,
-    pub index: Option<Word<'a>>,
+    pub index: Option<Parts<'a>>,
     /// Such as `:-` or `##`.
     pub operator: &'a str,
-    pub argument: Word<'a>,
-    pub replacement: Word<'a>,
+    pub argument: Parts<'a>,
+    pub replacement: Parts<'a>,
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bumpalo::collections::Vec;
 
 use super::Parser;
-use super::tree::{Parameter, Part, Substitution, Word};
+use super::tree::{Parameter, Part, Parts, Substitution};
 use crate::text::{is_name_byte, unescaped};
 
 /// Where a word stands, which decides what ends it and which quotes count.
@@ -54,13 +54,13 @@ impl Context {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn word(&mut self) -> Option<Word<'a>> {
+    pub(super) fn word(&mut self) -> Option<Parts<'a>> {
         let start = self.at;
         let word = self.parts(Context::Word);
         (self.at > start).then_some(word)
     }
 
-    pub(super) fn parts(&mut self, context: Context) -> Word<'a> {
+    pub(super) fn parts(&mut self, context: Context) -> Parts<'a> {
         let mut parts = Vec::new_in(self.arena);
         let mut open_brackets = 0usize;
         loop {
@@ -288,7 +288,7 @@ impl<'a> Parser<'a> {
         Part::Parameter(self.arena.alloc(parameter))
     }
 
-    pub(super) fn subscript(&mut self) -> Option<Word<'a>> {
+    pub(super) fn subscript(&mut self) -> Option<Parts<'a>> {
         self.eat("[").then(|| {
             let index = self.nested(|parser| parser.parts(Context::Bracketed { open: b'[', close: b']' }));
             self.expect("]");
@@ -297,7 +297,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `((...))`, unless the parentheses close apart, which makes them subshells.
-    pub(super) fn arithmetic(&mut self) -> Option<Word<'a>> {
+    pub(super) fn arithmetic(&mut self) -> Option<Parts<'a>> {
         let inside = self.rest().strip_prefix("((")?;
         let mut depth = 0isize;
         let end = inside.bytes().position(|byte| {
@@ -321,7 +321,7 @@ impl<'a> Parser<'a> {
         Part::Array(self.nested(Self::parenthesised_words))
     }
 
-    pub(super) fn parenthesised_words(&mut self) -> &'a [Word<'a>] {
+    pub(super) fn parenthesised_words(&mut self) -> &'a [Parts<'a>] {
         self.eat("(");
         let mut words = Vec::new_in(self.arena);
         loop {

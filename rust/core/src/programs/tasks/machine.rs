@@ -10,12 +10,8 @@ use crate::paths::absolute;
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::pattern::matches;
 use crate::programs::Runner;
-use crate::text::{UNKNOWN, UNKNOWN_WORD, is_glob};
-use crate::world::World;
-use crate::world::calls::{Invoked, Outcome, program_name};
-use crate::world::nesting::Nesting;
-use crate::world::scope::Space;
-use crate::world::streams::Chunk;
+use crate::word::Word;
+use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World, program_name};
 
 struct Tasks<'r, 'a> {
     runner: &'r mut dyn Runner<'a>,
@@ -41,6 +37,7 @@ pub fn follow<'a>(
         .find(|scripts| runner.matcher(world).any_holds(&scripts.when, call, taken));
     let name = scripts.and_then(|scripts| runner.matcher(world).select(&scripts.name, call, taken).pop());
     let (program, argv, operands) = (call.name, call.argv, &[name.as_slice(), operands].concat());
+    let [argv, command, operands] = [argv, command, operands].map(Word::texts);
     let task = TaskCall { program, argv, arguments, command, operands, scripts, directory };
     let mut machine = Tasks { runner, world, files: FxHashMap::default() };
     let identity = hash(&(call.argv, directory, machine.variable("MAKEFLAGS")));
@@ -104,11 +101,11 @@ impl<'a> Tasks<'_, 'a> {
             name if matches("sh|bash|zsh|dash|ksh|fish|nu", name) => Language::Bash,
             _ => {
                 self.world.context.stdin = self.world.arena.alloc([Chunk::Text(body)]);
-                return self.runner.run_words(self.world, self.world.slice(&words[..1]));
+                return self.runner.run_words(self.world, self.world.slice(Word::list(&words[..1])));
             }
         };
         let arguments: Vec<_> =
-            ["sh"].into_iter().chain(arguments.iter().map(|word| self.world.keep(word))).collect();
+            [Word::new("sh")].into_iter().chain(arguments.iter().map(|word| self.world.keep(word))).collect();
         self.runner.run_code(self.world, language, body, self.world.slice(&arguments));
     }
 }
@@ -123,7 +120,7 @@ impl Machine for Tasks<'_, '_> {
             return None;
         }
         let text = self.world.code_in(stream);
-        if text.trim_end() == UNKNOWN_WORD || !self.world.spend(text.len() / 16) {
+        if text.trim_end() == Word::UNKNOWN || !self.world.spend(text.len() / 16) {
             return None;
         }
         if let [Chunk::File(file)] = *stream {
@@ -142,7 +139,7 @@ impl Machine for Tasks<'_, '_> {
     fn matching(&mut self, directory: &str, glob: &str) -> Vec<String> {
         const REACH: Reach = Reach { depth: 3, skipped: &["node_modules"], most: 200_000, ..Reach::SHELL };
         let path = absolute(directory, glob);
-        if !is_glob(&path) {
+        if !Word::new(&path).is_glob() {
             return vec![path];
         }
         if self.world.budget.is_stopped() || !PathPattern(&path).base().is_some_and(|base| self.exists(base))
@@ -162,14 +159,14 @@ impl Machine for Tasks<'_, '_> {
             self.world.scope.get(Space::Variable, self.world.keep(name)).filter(|binding| binding.exported);
         match binding.map(|binding| binding.choices) {
             Some([[value]]) => Some((*value).into()),
-            Some(_) => Some(UNKNOWN.into()),
+            Some(_) => Some(Word::UNKNOWN.to_string()),
             None => (name == "HOME").then(|| self.world.home().into()),
         }
     }
 
     fn run(&mut self, step: Step) -> String {
         if !self.world.spend(1 + step.chain.len() + step.environment.len()) {
-            return UNKNOWN.into();
+            return Word::UNKNOWN.to_string();
         }
         self.isolated(|this| {
             this.world.add_step();

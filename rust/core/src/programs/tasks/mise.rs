@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use super::{Code, Machine, Step, TaskCall, line_of, names_task, with_arguments};
 use crate::limits::{Limit, NESTING};
 use crate::paths::{self, absolute, ancestors, join};
-use crate::text::{ANY_DEPTH, UNKNOWN_WORD, unglobbed};
+use crate::word::{Word, unglobbed};
 
 /// In each folder, strongest first.
 const CONFIG_FILES: [&str; 8] = [
@@ -118,7 +118,7 @@ impl Config {
     }
 
     fn add_scripts(&mut self, machine: &mut dyn Machine, folder: &str, root: &str) {
-        for path in machine.matching(folder, ANY_DEPTH) {
+        for path in machine.matching(folder, Word::ANY_DEPTH) {
             let Some(text) = machine.read(&path) else { continue };
             let headers = text.lines().filter_map(|line| {
                 let comment = line.strip_prefix('#').or(line.strip_prefix("//"))?.trim_start();
@@ -249,8 +249,8 @@ impl<'m> Mise<'m> {
                 let value = self
                     .value(inside.trim_matches([' ', '-']), task)
                     .filter(|_| levels > 0 && text.len() < 1 << 16);
-                text +=
-                    &value.map_or(UNKNOWN_WORD.into(), |value| self.render_within(&value, task, levels - 1));
+                text += &value
+                    .map_or(Word::UNKNOWN.to_string(), |value| self.render_within(&value, task, levels - 1));
             }
             template = rest;
         }

@@ -11,8 +11,8 @@ pub use self::machine::{follow, review};
 use crate::arguments::Arguments;
 use crate::limits::Limit;
 use crate::pack::ArchivedScripts;
-use crate::pattern::glob_matches;
 use crate::text::quoted;
+use crate::word::{Word, globbed};
 
 /// All that a reader may do.
 trait Machine {
@@ -68,7 +68,7 @@ impl<'c> TaskCall<'c> {
     }
 
     fn values(&self, option: &'c str) -> impl Iterator<Item = &'c str> {
-        self.arguments.given(option).filter_map(|given| given.value)
+        self.arguments.given(option).filter_map(|given| given.value.map(Word::as_str))
     }
 
     /// The values of an option that takes two.
@@ -93,5 +93,5 @@ fn line_of(text: &str, section: &str, needle: &str) -> usize {
 fn names_task(pattern: &str, name: &str) -> bool {
     let is_within_colons =
         pattern.contains("**") || pattern.matches(':').count() == name.matches(':').count();
-    is_within_colons && glob_matches(&crate::text::globbed(pattern), name)
+    is_within_colons && Word::new(&globbed(pattern)).fits(name)
 }

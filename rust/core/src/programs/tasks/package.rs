@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Code, Machine, Step, TaskCall, names_task, with_arguments};
 use crate::paths::{absolute, ancestors, is_within, join};
-use crate::pattern::{glob_matches, matches};
-use crate::text::{globbed, is_known, unglobbed};
+use crate::pattern::matches;
+use crate::word::{Word, globbed, unglobbed};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -119,7 +119,9 @@ fn selected(machine: &mut dyn Machine, call: &TaskCall) -> Vec<Package> {
         return Package::nearest(machine, call.directory).into_iter().collect();
     }
     // A filter on dependencies or changes may take in any member.
-    let is_open = |filter: &&str| !is_known(filter) || filter.contains("...") || filter.contains(['[', '!']);
+    let is_open = |filter: &&str| {
+        !Word::new(filter).is_known() || filter.contains("...") || filter.contains(['[', '!'])
+    };
     let mut members = members(machine, call.directory);
     members.retain_mut(|member| {
         member.is_doubtful =
@@ -189,7 +191,7 @@ impl Package {
         matches(filter, name)
             || name.split_once('/').is_some_and(|(_, unscoped)| unscoped == filter)
             || is_within(&self.directory, &folder)
-            || glob_matches(&folder, &self.directory)
+            || Word::new(&folder).fits(&self.directory)
     }
 
     /// Says whether there is such a script.

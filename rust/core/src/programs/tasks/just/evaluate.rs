@@ -4,18 +4,20 @@ use super::syntax::Expression;
 use super::{Just, Scope};
 use crate::paths::{self, absolute};
 use crate::programs::tasks::Code;
-use crate::text::{SOME_WORD, UNKNOWN_WORD, is_known, quoted};
+use crate::text::quoted;
+use crate::word::Word;
 
 const DEEPEST: usize = 200;
 
 impl Just<'_> {
     pub(super) fn evaluate(&mut self, expression: &Expression, scope: &Scope) -> String {
         self.depth += 1;
-        let value = if self.depth < DEEPEST { self.value(expression, scope) } else { UNKNOWN_WORD.into() };
+        let value =
+            if self.depth < DEEPEST { self.value(expression, scope) } else { Word::UNKNOWN.to_string() };
         self.depth -= 1;
         // Only variables and calls can repeat text, and so make it grow without bound.
         if matches!(expression, Expression::Variable(_) | Expression::Call(..)) && value.len() > 256 {
-            let Some(fuel) = self.fuel.checked_sub(value.len()) else { return UNKNOWN_WORD.into() };
+            let Some(fuel) = self.fuel.checked_sub(value.len()) else { return Word::UNKNOWN.to_string() };
             self.fuel = fuel;
         }
         value
@@ -23,7 +25,7 @@ impl Just<'_> {
 
     fn value(&mut self, expression: &Expression, scope: &Scope) -> String {
         match expression {
-            Expression::Unknown => UNKNOWN_WORD.into(),
+            Expression::Unknown => Word::UNKNOWN.to_string(),
             Expression::Text(text) => text.clone(),
             Expression::Backticks(command) => self.output(command, scope),
             Expression::Variable(name) => {
@@ -35,20 +37,20 @@ impl Just<'_> {
             Expression::Call(name, arguments) => {
                 let arguments: Vec<_> =
                     arguments.iter().map(|argument| self.evaluate(argument, scope)).collect();
-                self.function(name, &arguments, scope).unwrap_or_else(|| UNKNOWN_WORD.into())
+                self.function(name, &arguments, scope).unwrap_or_else(|| Word::UNKNOWN.to_string())
             }
             Expression::Chain(chain) => chain.iter().fold(String::new(), |left, (operator, right)| {
                 operate(left, operator, self.evaluate(right, scope))
             }),
             Expression::If(parts) => {
                 let condition = self.evaluate(&parts[0], scope);
-                if is_known(&condition) {
+                if Word::new(&condition).is_known() {
                     return self.evaluate(&parts[if condition.is_empty() { 2 } else { 1 }], scope);
                 }
                 let doubtful = Scope { certain: false, ..scope.clone() };
                 let (then, otherwise) =
                     (self.evaluate(&parts[1], &doubtful), self.evaluate(&parts[2], &doubtful));
-                if then == otherwise { then } else { UNKNOWN_WORD.into() }
+                if then == otherwise { then } else { Word::UNKNOWN.to_string() }
             }
         }
     }
@@ -60,8 +62,8 @@ impl Just<'_> {
         if let Some(value) = self.values.get(&key) {
             return value.clone();
         }
-        let Some(assignment) = module.assignments.get(name) else { return UNKNOWN_WORD.into() };
-        self.values.insert(key.clone(), UNKNOWN_WORD.into());
+        let Some(assignment) = module.assignments.get(name) else { return Word::UNKNOWN.to_string() };
+        self.values.insert(key.clone(), Word::UNKNOWN.to_string());
         let scope = Scope { file: &assignment.file, line: assignment.line, ..Scope::of(module) };
         let value = self.evaluate(&assignment.value, &scope);
         self.values.insert(key, value.clone());
@@ -85,7 +87,7 @@ impl Just<'_> {
             "just_executable" => "just".into(),
             "os" => std::env::consts::OS.into(),
             "os_family" => std::env::consts::FAMILY.into(),
-            "uuid" | "just_pid" | "datetime" => SOME_WORD.into(),
+            "uuid" | "just_pid" | "datetime" => Word::NONEMPTY.to_string(),
             "env" | "env_var" | "env_var_or_default" => {
                 self.machine.variable(first?).or(arguments.get(1).cloned())?
             }
@@ -110,12 +112,12 @@ fn operate(left: String, operator: &str, right: String) -> String {
     match operator {
         "" | "+" => left + &right,
         "/" => left + "/" + &right,
-        _ if !is_known(&left) => UNKNOWN_WORD.into(),
+        _ if !Word::new(&left).is_known() => Word::UNKNOWN.to_string(),
         "&&" | "||" if left.is_empty() == (operator == "||") => right,
         "&&" | "||" => left,
-        "==" | "!=" if is_known(&right) => {
+        "==" | "!=" if Word::new(&right).is_known() => {
             if (left == right) == (operator == "==") { "true" } else { "" }.into()
         }
-        _ => UNKNOWN_WORD.into(),
+        _ => Word::UNKNOWN.to_string(),
     }
 }

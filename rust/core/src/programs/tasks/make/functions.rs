@@ -2,7 +2,7 @@
 
 use super::Make;
 use crate::paths::{self, absolute};
-use crate::text::{UNKNOWN_WORD, globbed, is_glob, is_known, is_literal};
+use crate::word::{Word, globbed};
 
 /// The functions of plain text, each with its number of arguments.
 const TEXT_FUNCTIONS: [(&str, usize); 25] = [
@@ -84,7 +84,7 @@ impl Make<'_> {
             }
             "origin" | "flavor" | "value" | "file" | "join" | "let" | "intcmp" | "guile" => {
                 self.expand(text);
-                UNKNOWN_WORD.into()
+                Word::UNKNOWN.to_string()
             }
             _ => {
                 let &(_, count) = TEXT_FUNCTIONS.iter().find(|(known, _)| *known == name)?;
@@ -98,17 +98,17 @@ impl Make<'_> {
 
     /// Whether a condition's text is not empty. Where that is not known, both answers are tried.
     fn holds(&mut self, condition: &str) -> bool {
-        condition.split_whitespace().any(is_literal)
-            || !is_literal(condition) && self.expansion.choose(2) == 1
+        condition.split_whitespace().map(Word::new).any(Word::is_literal)
+            || !Word::new(condition).is_literal() && self.expansion.choose(2) == 1
     }
 
     fn for_each(&mut self, arguments: &[&str]) -> String {
-        let &[name, list, body] = arguments else { return UNKNOWN_WORD.into() };
+        let &[name, list, body] = arguments else { return Word::UNKNOWN.to_string() };
         let (name, list) = (self.expand(name.trim()), self.expand(list));
         let mut results = Vec::new();
         for word in list.split_whitespace() {
             if !self.expansion.spend(body.len() + name.len()) {
-                results.push(UNKNOWN_WORD.into());
+                results.push(Word::UNKNOWN.to_string());
                 break;
             }
             self.expansion.locals.push((name.clone(), word.into()));
@@ -143,10 +143,10 @@ impl Make<'_> {
         let repeated: usize = arguments[..arguments.len() - 1].iter().map(String::len).sum();
         let depends_on_text = matches!(name, "findstring" | "words" | "filter" | "filter-out");
         if !self.expansion.spend(repeats.saturating_mul(repeated) / 4)
-            || depends_on_text && !is_known(first)
-            || matches!(name, "findstring" | "words") && !is_literal(last)
+            || depends_on_text && !Word::new(first).is_known()
+            || matches!(name, "findstring" | "words") && !Word::new(last).is_literal()
         {
-            return UNKNOWN_WORD.into();
+            return Word::UNKNOWN.to_string();
         }
         let fits = |word: &str| first.split_whitespace().any(|pattern| stem(pattern, word).is_some());
         let each = |change: &dyn Fn(&str) -> String| words().map(change).collect::<Vec<_>>();
@@ -162,7 +162,7 @@ impl Make<'_> {
                 None => word.into(),
             }),
             "filter" | "filter-out" => words()
-                .filter(|word| !is_known(word) || fits(word) == (name == "filter"))
+                .filter(|word| !Word::new(word).is_known() || fits(word) == (name == "filter"))
                 .map(Into::into)
                 .collect(),
             "word" => words().skip(number(0) - 1).take(1).map(Into::into).collect(),
@@ -173,7 +173,7 @@ impl Make<'_> {
             "addprefix" => each(&|word| format!("{}{word}", first.trim())),
             "addsuffix" => each(&|word| format!("{word}{}", first.trim())),
             "dir" | "notdir" | "suffix" | "basename" | "abspath" | "realpath"
-                if last.trim() == UNKNOWN_WORD =>
+                if last.trim() == Word::UNKNOWN =>
             {
                 return last.into();
             }
@@ -191,7 +191,9 @@ impl Make<'_> {
     /// A pattern stays a glob, which stands for all that it matches.
     fn wildcard(&mut self, word: &str) -> Option<String> {
         let glob = globbed(word);
-        let may_exist = is_glob(&glob) || !is_known(word) || self.machine.exists(&self.path(word));
+        let may_exist = Word::new(&glob).is_glob()
+            || !Word::new(word).is_known()
+            || self.machine.exists(&self.path(word));
         may_exist.then(|| glob.into_owned())
     }
 }

@@ -15,7 +15,7 @@ use self::variables::{Assignment, Expansion, Variable};
 use super::{Code, Machine, Step, TaskCall};
 use crate::limits::{Limit, NESTING};
 use crate::paths::absolute;
-use crate::text::{SOME_WORD, UNKNOWN, UNKNOWN_WORD, is_known};
+use crate::word::Word;
 
 /// What expansions may spend beyond a multiple of the text that is read.
 const SPARE_FUEL: usize = 8 << 20;
@@ -67,7 +67,7 @@ struct Make<'m> {
 
 /// A target's name for looking it up. A part that is not known is most often empty.
 fn key(name: &str) -> String {
-    name.trim_start_matches("./").replace(UNKNOWN, "")
+    Word::new(name.trim_start_matches("./")).shortest()
 }
 
 pub fn run(machine: &mut dyn Machine, call: &TaskCall) {
@@ -99,7 +99,8 @@ pub fn review(machine: &mut dyn Machine, directory: &str, path: &str) {
     let mut make = Make::new(machine, directory.into(), directory);
     make.is_review = true;
     make.include(path);
-    let patterns = make.pattern_rules.iter().map(|(pattern, rule)| (*rule, pattern.replace('%', SOME_WORD)));
+    let patterns =
+        make.pattern_rules.iter().map(|(pattern, rule)| (*rule, pattern.replace('%', Word::NONEMPTY)));
     let explicit =
         make.targets.iter().flat_map(|(name, rules)| rules.iter().map(|&rule| (rule, name.clone())));
     let mut rules: Vec<_> = explicit.chain(patterns).collect();
@@ -259,7 +260,7 @@ impl<'m> Make<'m> {
         for (rule, stem, applies) in &with_recipe[with_recipe.iter().rposition(replaces).unwrap_or(0)..] {
             let is_due = self.phony.contains(&name) || !self.machine.exists(&self.path(target));
             self.set_automatic_variables(target, &prerequisites, stem.as_deref());
-            self.run_recipe(*rule, certain && *applies && is_due && is_known(target));
+            self.run_recipe(*rule, certain && *applies && is_due && Word::new(target).is_known());
         }
         self.restore(hidden);
         self.chain.pop();
@@ -289,9 +290,10 @@ impl<'m> Make<'m> {
         let all = prerequisites.join(" ");
         let first = prerequisites.first().map_or("", String::as_str);
         self.expansion.locals.clear();
-        for (name, value) in [("@", target), ("<", first), ("*", stem.unwrap_or(UNKNOWN_WORD))] {
-            let (folder, file) =
-                value.rsplit_once('/').unwrap_or((if is_known(value) { "." } else { value }, value));
+        for (name, value) in [("@", target), ("<", first), ("*", stem.unwrap_or(Word::UNKNOWN))] {
+            let (folder, file) = value
+                .rsplit_once('/')
+                .unwrap_or((if Word::new(value).is_known() { "." } else { value }, value));
             let forms = [("", value), ("D", folder), ("F", file)];
             self.expansion.locals.extend(forms.map(|(form, value)| (format!("{name}{form}"), value.into())));
         }
@@ -333,7 +335,8 @@ impl<'m> Make<'m> {
         let mut environment = Vec::new();
         for name in names {
             let (mut values, _) = self.expansions(&format!("$({name})"));
-            environment.push((name, if values.len() == 1 { values.remove(0) } else { UNKNOWN_WORD.into() }));
+            environment
+                .push((name, if values.len() == 1 { values.remove(0) } else { Word::UNKNOWN.to_string() }));
         }
         self.step(Code::Shell(text), &environment);
     }
@@ -360,7 +363,7 @@ impl<'m> Make<'m> {
 fn without_prefixes(mut command: &str) -> &str {
     loop {
         command = command.trim_start_matches(['@', '-', '+', ' ', '\t']);
-        match command.strip_prefix(UNKNOWN) {
+        match command.strip_prefix(Word::UNKNOWN.as_str()) {
             Some(rest) if !rest.starts_with([' ', '\t', '/', '-']) => command = rest,
             _ => return command,
         }

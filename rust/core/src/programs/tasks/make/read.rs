@@ -6,7 +6,7 @@ use super::functions::split_arguments;
 use super::variables::{Assignment, reference_length};
 use super::{Line, Make, Rule, key};
 use crate::limits::Limit;
-use crate::text::{globbed, is_literal};
+use crate::word::{Word, globbed};
 
 const DEEPEST_INCLUDE: usize = 20;
 
@@ -178,7 +178,7 @@ impl Make<'_> {
             return None;
         }
         let mut sure = |text: &str| match self.expansions(text) {
-            (mut values, true) => values.pop().filter(|value| is_literal(value)),
+            (mut values, true) => values.pop().filter(|value| Word::new(value).is_literal()),
             _ => None,
         };
         let holds = match word {
@@ -239,7 +239,7 @@ impl Make<'_> {
             ("include" | "-include" | "sinclude", names) => {
                 for name in self.words(names).0 {
                     for path in self.machine.matching(&self.directory, &globbed(&name)) {
-                        self.include(if is_literal(&globbed(&name)) { &name } else { &path });
+                        self.include(if Word::new(&globbed(&name)).is_literal() { &name } else { &path });
                     }
                 }
             }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Make;
-use crate::text::UNKNOWN_WORD;
+use crate::word::Word;
 
 /// How many values of one variable are kept, when conditions cannot be decided.
 const ALTERNATIVES: usize = 6;
@@ -129,7 +129,7 @@ impl Make<'_> {
                 result += &self.reference(reference);
                 self.expansion.depth -= 1;
             } else {
-                result += UNKNOWN_WORD;
+                result += Word::UNKNOWN;
             }
         }
         result + rest
@@ -158,17 +158,17 @@ impl Make<'_> {
     pub fn value(&mut self, name: &str) -> String {
         if let Some((_, value)) = self.expansion.locals.iter().rev().find(|(local, _)| local == name) {
             let value = value.clone();
-            return if self.expansion.spend(value.len()) { value } else { UNKNOWN_WORD.into() };
+            return if self.expansion.spend(value.len()) { value } else { Word::UNKNOWN.to_string() };
         }
         let Some(variable) = self.variable(name).filter(|variable| !variable.values.is_empty()) else {
-            return if name.parse::<u8>().is_ok() { String::new() } else { UNKNOWN_WORD.into() };
+            return if name.parse::<u8>().is_ok() { String::new() } else { Word::UNKNOWN.to_string() };
         };
         self.expansion.is_doubtful |= variable.is_doubtful;
         let value = &variable.values[self.expansion.choose(variable.values.len())];
         // make refuses a variable that refers to itself, except through `call` with new arguments.
         let opened = (name.to_owned(), self.expansion.locals.len());
         if self.expansion.open.contains(&opened) || !self.expansion.spend(value.len()) {
-            return UNKNOWN_WORD.into();
+            return Word::UNKNOWN.to_string();
         }
         self.expansion.open.push(opened);
         let expanded = self.expand(value);
@@ -191,7 +191,7 @@ impl Make<'_> {
     pub fn is_defined(&mut self, name: &str) -> Option<bool> {
         let variable = self.variable(name).filter(|variable| !variable.is_doubtful)?;
         let value = variable.values.first()?;
-        (value.as_str() != UNKNOWN_WORD).then_some(!value.is_empty())
+        (value.as_str() != Word::UNKNOWN).then_some(!value.is_empty())
     }
 
     pub fn assign(&mut self, assignment: &Assignment) {
