@@ -19,9 +19,9 @@ programs:
       - {file: "operands[0]", args: "operands[1:]", otherwise: true}
       - {text: stdin, otherwise: true}
 
-  echo: {style: plain, builtin: echo, read_only: true}
+  echo: {style: plain, builtin: echo, read_only: true, prose: operands}
   print: {builtin: echo, read_only: true}
-  printf: {command_at: 0, builtin: printf, read_only: true}
+  printf: {command_at: 0, builtin: printf, read_only: true, prose: operands}
   cat:
     builtin: cat
     read_only: true
@@ -36,7 +36,7 @@ programs:
   ls: {options: -d|--directory, builtin: ls, read_only: true}
   which: {builtin: which, read_only: true}
   date: {aliases: [whoami, id, hostname, uname, uuidgen, nproc, seq], style: plain, builtin: value, read_only: true}
-  grep: {aliases: [egrep, fgrep, rg, ag, ack], style: plain, builtin: filter, read_only: true}
+  grep: {aliases: [egrep, fgrep, rg, ag, ack], style: plain, builtin: filter, read_only: true, prose: operands}
   head: {aliases: [tail, sort, uniq, tac, tr], style: plain, builtin: filter, read_only: true}
   man:
     aliases: [

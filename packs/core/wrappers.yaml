@@ -16,6 +16,7 @@ programs:
     runs:
       - {argv: operands, directory: --chdir}
       - {text: stdin, when: {flags: -i|-s}, otherwise: true}
+    secrets: {words: stdin, flags: -S|--stdin}
   su:
     aliases: [runuser, sg]
     options: -c|--command|--session-command= -s|--shell= -g|--group= -u|--user= -l|--login -m -p

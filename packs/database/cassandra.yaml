@@ -10,6 +10,7 @@ programs:
       - {language: sql, text: --execute}
       - {language: sql, file: --file}
       - {language: sql, text: stdin, otherwise: true}
+    secrets: {words: -p}
 
 rules:
   - name: drop-keyspace

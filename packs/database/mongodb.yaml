@@ -12,8 +12,15 @@ programs:
       - {language: javascript, file: --file}
       - {language: javascript, file: "operands[-1]", when: {operands: "*.js|*.mongodb"}}
       - {language: javascript, text: stdin, otherwise: true}
+    secrets: {words: -p}
   mongorestore:
     harmless: [--dryRun]
+    options: -p|--password=
+    secrets: {words: -p}
+  mongodump:
+    aliases: [mongoexport, mongofiles, mongoimport, mongostat, mongotop]
+    options: -p|--password=
+    secrets: {words: -p}
   # These names are common words, so only a call with no argument is worth parsing for.
   javascript:*.drop: &bare-drop
     spot: [".drop()"]

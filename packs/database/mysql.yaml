@@ -11,14 +11,23 @@ programs:
       - {language: sql, text: --execute}
       - {language: sql, text: stdin, otherwise: true}
       - {language: sql, text: --init-command}
+    secrets: {words: -p}
   mysqladmin:
     aliases: [mariadb-admin]
     options: -h|--host= -P|--port= -S|--socket= -u|--user= -p|--password=? -f|--force
+    secrets: {words: -p}
   mysqldump:
     aliases: [mariadb-dump]
+    options: -h|--host= -u|--user= -p|--password=?
+    secrets: {words: -p}
   mysqlimport:
     aliases: [mariadb-import]
     options: -d|--delete -h|--host= -P|--port= -S|--socket= -u|--user= -p|--password=?
+    secrets: {words: -p}
+  mysqlcheck:
+    aliases: [mysqlbinlog, mysqlpump, mysqlshow, mysqlslap, mysql_upgrade, mariabackup, mariadb-backup, mariadb-binlog, mariadb-check, mariadb-show, mariadb-upgrade]
+    options: -h|--host= -u|--user= -p|--password=?
+    secrets: {words: -p}
 
 rules:
   - name: drop-database

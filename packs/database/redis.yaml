@@ -12,6 +12,9 @@ programs:
       when:
         - {flags: --scan, unless: --pattern}
         - {line: '(?i)(^| )(keys|--pattern)[ =]\*$'}
+    secrets: {words: -a}
+    commands:
+      "** auth": {secrets: {words: operands}}
 
 rules:
   - name: flushall

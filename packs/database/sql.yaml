@@ -28,6 +28,7 @@ programs:
     spot: [drop]
   sqlplus:
     runs: {language: sql, text: stdin}
+    secrets: {words: "operands[0]", after: /}
   python:*.execute: &sends-sql
     # `update` counts only where a string or an indented line starts, since comments are full of it.
     spot: [drop table, drop database, drop schema, "truncate ", delete from, '"update ', "'update ", "`update ", "  update ", "\tupdate ", "\nupdate ", "; update "]

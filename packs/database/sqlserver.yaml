@@ -15,6 +15,8 @@ programs:
       query:
         options: -t|--text=
         runs: {language: sql, text: [operands, --text]}
+    secrets: {words: -P}
+  bcp: {options: -P=, secrets: {words: -P}}
   powershell:invoke-sqlcmd:
     style: powershell
     options: --query= --inputfile= --serverinstance= --database= --username= --password= --connectionstring= --credential= --accesstoken= --querytimeout= --variable=

@@ -10,6 +10,7 @@ programs:
   rabbitmqadmin:
     options: -H|--host= -P|--port= -V|--vhost= -u|--username= -p|--password= -c|--config= -N|--node= --name=
     harmless: [-h]
+    secrets: {words: -p}
 
 rules:
   - name: node-reset

@@ -20,6 +20,7 @@ programs:
     options: -p= -f= -d= -P= -e -v
     command_at: 0
     runs: {argv: operands}
+    secrets: {words: -p}
   pssh:
     aliases: [parallel-ssh, pdsh]
     options: -h|--hosts= -H|--host= -l|--user= -p|--par= -t|--timeout= -o|--outdir= -e|--errdir= -O|--option= -x= -w= -g= -i
@@ -27,6 +28,7 @@ programs:
     runs: {language: bash, text: operands, join: true, host: remote}
   ssh-keygen:
     options: -f= -t= -b= -C= -N= -P= -R= -F= -E= -m= -a= -O= -s= -I= -n= -V= -Y=
+    secrets: {words: [-N, -P]}
 
 rules:
   - name: keygen-overwrite

@@ -9,6 +9,8 @@ programs:
     style: single-dash
     options: --address= --namespace|--ns= --mount= --versions= --format= --mode= --prefix --force|-f --self -h
     harmless: [-h, --output-curl-string, --output-policy]
+    commands:
+      login: {secrets: {words: operands}}
 
 rules:
   - name: engine-disable

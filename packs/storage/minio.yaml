@@ -8,6 +8,8 @@ programs:
     aliases: [mcli, minio-client]
     options: -C|--config-dir= -H|--custom-header= -r|--recursive --force --older-than= --newer-than= --json --insecure -q|--quiet
     harmless: [-h, --dry-run, --fake]
+    commands:
+      alias set: {secrets: {words: operands}}
 
 rules:
   - name: bucket-delete

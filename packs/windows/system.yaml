@@ -17,7 +17,12 @@ programs:
   wevtutil: *tool
   schtasks: *tool
   sc: *tool
-  net: {aliases: [net1], style: slash, harmless: ["/?", /help]}
+  net:
+    aliases: [net1]
+    style: slash
+    harmless: ["/?", /help]
+    commands:
+      use|user: {secrets: {words: operands}}
   wslconfig: *tool
   icacls:
     style: slash

@@ -208,6 +208,8 @@ class Finding:
     target: Target | None
     subject: str | None
     """For a `text` rule: the text that its pattern may match. The caller confirms it."""
+    prose: list[tuple[int, int]]
+    """The characters of `subject` that are only printed, searched for, or kept as a message."""
 
 @final
 class Analysis:
@@ -248,6 +250,8 @@ class Database:
     def settings(self) -> Settings: ...
     def rule(self, rule_id: str) -> dict[str, Any] | None:
         """A rule's severity, wording and other keys that the core does not act on."""
+    def secret_values(self, text: str) -> list[tuple[str | None, tuple[int, int]]]:
+        """Each value's label, such as `NAME=` or `--option`, and span. With none, it is surely secret."""
     def decode(self, payload: bytes, agent: str | None = None) -> Call:
         """Raises ValueError for a payload that is cut or malformed."""
     def analyse(

@@ -22,7 +22,9 @@ def answer(payload: bytes, agent: str | None) -> agents.Reply:
     verdict = guard.check_call(call)
     # `install` and `doctor` try the hook, and must leave no trace. No model can set a top-level key.
     if call.payload.get("dcg_probe") is not True:
-        enforcement = Enforcement(guard.settings, guard.locations.state_dir, guard.profile, call, adapter)
+        enforcement = Enforcement(
+            guard.database, guard.settings, guard.locations.state_dir, guard.profile, call, adapter
+        )
         verdict = enforcement.enforce(verdict)
         enforcement.record(verdict)
     message = wording.for_agent(verdict)

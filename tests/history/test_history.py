@@ -15,13 +15,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.project import DCG
 
+from dcg.history.recorder import Recorder
 from dcg.history.spool import Spool
 from dcg.history.store import Event, open_history
 from dcg.records import list_records
 
 RESET = "git reset --hard"
 STATE = "~/.local/state/dcg"
-SETTINGS = {"enabled": True, "retention_days": 90, "max_size_mb": 1, "database_path": None}
+SETTINGS = {
+    "enabled": True,
+    "retention_days": 90,
+    "max_size_mb": 1,
+    "database_path": None,
+    "redaction_mode": "pattern",
+}
 
 
 def events(project, *arguments):
@@ -98,8 +105,9 @@ def test_the_store_is_bounded_by_age_and_size_with_no_reader(tmp_path):
     spool.append(event(time=time.time() - 91 * 86400, rule_id="old"))
     with open_history(spool) as history:
         assert history.count() == 0
+    recorder = Recorder(SETTINGS, str(tmp_path))
     for number in range(1000):
-        spool.append(event(command="x" * 3000, invocation=str(number)))
+        recorder.append(event(command="x" * 3000, invocation=str(number)))
     assert len(list_records(spool.folder)) < 256
     assert os.path.getsize(spool.database) <= 1 << 20
     with open_history(spool) as history:

@@ -1,7 +1,6 @@
 import pytest
 
-from dcg.history.masking import mask, mask_marked
-from dcg.history.spool import excerpt
+from dcg.history.masking import excerpt, mask, mask_with_span
 
 SECRET = "hunter2"
 
@@ -44,6 +43,17 @@ SECRET = "hunter2"
         "docker login --password-stdin <<< {}",
         "migrate 'root:{}@tcp(host:3306)/shop' drop",
         'T={}; mysql -p"$T" -e "drop database shop"',
+        "ssh host \"sudo sh -c 'mysql -p{} shop'\"",
+        "kubectl exec a -- oc login -p {} host",
+        "false && $MYSQL -p{} # é",
+        "# sshpass -p {} ssh host",
+        "cat <<E\nit's\nsqlcmd -P {} -Q 'a'\nE",
+        'echo "$(redis-cli -a {} keys)"',
+        'bash -c "TOKEN={} git push -f"',
+        r'C:\tools\sqlcmd.exe -i "C:\a\" -P {}',
+        '$p = {}; sqlcmd -Q "a`n" -P $p',
+        "$p = ConvertTo-SecureString {} -AsPlainText -Force",
+        "setx API_TOKEN {} & del a",
     ],
 )
 def test_a_labelled_secret_is_masked_and_the_rest_is_kept(template):
@@ -90,6 +100,9 @@ def test_a_secret_in_any_quoting_or_of_a_known_shape_is_masked(command):
         "TOKEN=$CI_TOKEN rm -rf src/components/UserProfileSettings2Panel",
         "kubectl delete secret registry",
         "D=build; rm -rf $D",
+        "ANTHROPIC_API_KEY= claude -p",
+        "sh -c 'ANTHROPIC_API_KEY= claude -p'",
+        "echo text | sudo tee a",
         "git checkout -p src/login.py",
         "rm -rf src/ldap && ls -w 80",
         "mkdir -p a && psql -p 5432 -c 'drop table users'",
@@ -101,7 +114,7 @@ def test_ordinary_commands_are_left_alone(command):
 
 def test_the_span_follows_the_masking_and_the_cut():
     command = f"TOKEN={SECRET} ls; rm -rf src --key {SECRET}; ls"
-    masked, (start, end) = mask_marked(command, (command.index("rm"), command.rindex(";")))
+    masked, (start, end) = mask_with_span(command, (command.index("rm"), command.rindex(";")))
     assert masked[start:end] == "rm -rf src --key ***"
     long = f"{'ls; ' * 50_000}{command}{'; ls' * 50_000}"
     kept, (start, end) = excerpt(long, (long.index("rm"), long.index(" --key")))
@@ -113,3 +126,11 @@ def test_no_file_keeps_a_secret_whose_label_is_outside_the_part_at_fault(project
     assert "-o ***" in project.dcg("history").stdout
     files = [path for path in project.home.rglob("*") if path.is_file()]
     assert [path for path in files if SECRET.encode() in path.read_bytes()] == []
+
+
+def test_a_pack_names_its_programs_secrets_even_with_no_rule(project):
+    programs = "{acme: {options: -x=, secrets: {words: -x}}}"
+    project.write("~/acme.yaml", f"schema_version: 2\nid: acme.cli\nname: Acme\nprograms: {programs}\n")
+    project.configure('[packs]\ncustom_paths = ["~/acme.yaml"]\n')
+    assert project.decision(f"acme -x{SECRET}; git reset --hard") == "deny"
+    assert "acme -x***;" in project.dcg("history", "--json").stdout

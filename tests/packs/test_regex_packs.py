@@ -112,3 +112,20 @@ def test_validate_points_into_the_file_as_written(legacy, written, fault, messag
     assert (
         message in legacy.dcg("pack", "validate", legacy.write("p.yaml", PACK.replace(written, fault))).stdout
     )
+
+
+@pytest.mark.parametrize(
+    ("shell", "command", "is_blocked"),
+    [
+        ("bash", "sh <<E\ncd $HOME; echo é 'DROP WIDGETS'\nE", False),
+        ("bash", "git commit --message='é DROP WIDGETS'; git commit -m 'DROP WIDGETS'", False),
+        ("powershell", "git commit -m 'DROP WIDGETS'", False),
+        ("cmd", 'git commit -m "DROP WIDGETS"', False),
+        ("bash", "{ echo 'DROP WIDGETS'; } | tool", True),
+        ("bash", 'q=\'DROP WIDGETS\'; git commit -m "$q" "$q"', True),
+        ("bash", 'echo "$(tool <<E\nDROP WIDGETS\nE\n)"', True),
+        ("bash", "aws tool --body 'DROP WIDGETS'", True),
+    ],
+)
+def test_only_prose_is_spared(legacy, shell, command, is_blocked):
+    assert (legacy.dcg("test", "--shell", shell, command).returncode == 1) == is_blocked

@@ -8,6 +8,7 @@ import click
 from dcg.cli.options import Setup, example, format_option, json_option
 from dcg.cli.output import echo_table, echo_versioned, show_warnings
 from dcg.config.times import DAY
+from dcg.guard import Guard
 from dcg.history.spool import Spool
 from dcg.history.store import OUTCOMES, open_history
 from dcg.history.summary import summarise
@@ -15,8 +16,8 @@ from dcg.history.summary import summarise
 _RULE_KEYS = ("rule_id", "severity", "count", "outcomes", "false_alarm", "allow_command")
 
 
-def configured_spool() -> Spool:
-    guard = Setup().guard()
+def configured_spool(guard: Guard | None = None) -> Spool:
+    guard = guard or Setup().guard()
     if not guard.settings["history"]["enabled"]:
         show_warnings(["history.enabled is false"])
     return Spool(guard.settings["history"], guard.locations.state_dir)
@@ -31,8 +32,9 @@ def configured_spool() -> Spool:
 @json_option
 def stats(days: int, limit: int, output_format: str, as_json: bool) -> None:
     """Show the rules that fire most, and which of them look like false alarms."""
-    with open_history(configured_spool()) as history:
-        rules = summarise(history.events(since=time.time() - days * DAY))
+    guard = Setup().guard()
+    with open_history(configured_spool(guard)) as history:
+        rules = summarise(history.events(since=time.time() - days * DAY), guard.rule)
     outcomes = sum((rule.outcomes for rule in rules), Counter[str]())
     if as_json or output_format == "json":
         described = [{key: getattr(rule, key) for key in _RULE_KEYS} for rule in rules[:limit]]

@@ -1,61 +1,60 @@
-"""Masking secrets. Everything that dcg stores about a command passes through here first."""
+"""Masking secrets. Everything that dcg stores about a command passes through here first.
+
+`database` holds the packs that say where programs take passwords. Without it, those in force here are used.
+"""
 
 from __future__ import annotations
 
+import os
+
+from dcg import _core, installation
+from dcg.history.secrets import find_secrets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dcg.history.secrets import Span
+
 MASK = "***"
-
-# Options that take a password, by a text in the client's name. Those with a telling name need no entry.
-PASSWORD_OPTIONS = {
-    "-p": ("sshpass", "login", "mongo", "cqlsh", "cypher", "rabbitmqadmin", "twine", "jfrog"),
-    "-P": ("sqlcmd", "bcp ", "zip", "mosquitto", "ipmitool", "ssh-keygen"),
-    "-N": ("ssh-keygen",),
-    "-w": ("ldap", "security add-"),
-    r"-[kK]\b": ("openssl",),
-    "-a": ("redis-cli", "valkey-cli"),
-    "-b": ("curl",),
-}
-# Commands that take a password as a plain operand, so that all their operands are masked.
-SECRET_OPERANDS = ("vault login", "add_user", "change_password", "mc alias set", "net use", "net user")
-SECRET_NAMES = ("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "_pat")
-
-# Every pattern in `secrets` needs one of these texts, or a long run of letters and digits.
-_SIGNS = (
-    *SECRET_NAMES,
-    *SECRET_OPERANDS,
-    *(client for clients in PASSWORD_OPTIONS.values() for client in clients),
-    *("sig=", "signature", "bearer", "identified", "mysql", "maria", "7z", "sqlplus", "http", "lftp", "smb"),
-    *("sudo -s", "ssm", "-literal", "securestring", "@tcp(", "sk-", "sk_", "rk_", "xox", "xapp-"),
-    *("glpat-", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "pypi-", "hf_", "aiza", "eyj", "hvs.", "://"),
-)
-_SHORTEST_RANDOM = 20
-_RUNS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
-_BASE64_RUNS = bytes(byte if byte in b"/+" else _RUNS[byte] for byte in range(256))
+_KEPT_CHARACTERS = 4000
+_SEARCHED_CHARACTERS = 1 << 16
+_default_database: _core.Database | None = None
 
 
-def mask(text: str) -> str:
+def mask(text: str, database: _core.Database | None = None) -> str:
     """The text with each password, token and key replaced by `***`."""
-    return mask_marked(text, (0, 0))[0]
+    return mask_with_span(text, (0, 0), database)[0]
 
 
-def mask_part(part: str, command: str) -> str:
-    """A part of a command, or of a script that it runs. The secret's label may stand outside the part."""
-    joined = f"{part}\n{command}"
-    masked, (_, end) = mask_marked(joined, (0, len(part)))
-    return masked[:end]
-
-
-def mask_marked(text: str, span: tuple[int, int]) -> tuple[str, tuple[int, int]]:
+def mask_with_span(text: str, span: Span, database: _core.Database | None = None) -> tuple[str, Span]:
     """The masked text, and where a span of the original lies in it."""
-    if not may_hold_secret(text):
+    return replace_spans(text, find_secrets(text, database or _database_here()), span)
+
+
+def excerpt(command: str, span: Span, database: _core.Database | None = None) -> tuple[str, Span]:
+    """The masked command, cut down to the part around `span` if it is long, and the span within that."""
+    # The first cut bounds the work. It is much the wider, so no secret that is kept has lost its label.
+    command, span = mask_with_span(*around(command, span, _SEARCHED_CHARACTERS), database)
+    return around(command, span, _KEPT_CHARACTERS)
+
+
+def part_excerpt(part: str, command: str, span: Span, database: _core.Database | None = None) -> str:
+    """A part of the command, or of a script that it runs at `span`. A secret's label may be in either."""
+    part, command = part[:_SEARCHED_CHARACTERS], around(command, span, _SEARCHED_CHARACTERS)[0]
+    masked, (_, end) = mask_with_span(f"{part}\n{command}", (0, len(part)), database)
+    return around(masked[:end], (0, 0), _KEPT_CHARACTERS)[0]
+
+
+def around(text: str, span: Span, size: int) -> tuple[str, Span]:
+    """At most `size` characters around the start of `span`, and the span within them."""
+    if len(text) <= size:
         return text, span
-    from dcg.history.secrets import find_secrets
+    first = max(0, span[0] - size // 2)
+    before, after = "…" * (first > 0), "…" * (first + size < len(text))
+    start, end = (min(at - first, size) + len(before) for at in span)
+    return before + text[first : first + size] + after, (start, end)
 
-    return mask_spans(text, find_secrets(text), span)
 
-
-def mask_spans(
-    text: str, hidden: list[tuple[int, int]], span: tuple[int, int]
-) -> tuple[str, tuple[int, int]]:
+def replace_spans(text: str, hidden: list[Span], span: Span) -> tuple[str, Span]:
     """`hidden` is in order, and none of it overlaps."""
     pieces, done = [], 0
     start, end = span
@@ -69,12 +68,13 @@ def mask_spans(
     return "".join(pieces) + text[done:], (start, end)
 
 
-def may_hold_secret(text: str) -> bool:
-    """A quick test that spares most denials the import of `re`."""
-    lowered = text.lower()
-    if any(sign in lowered for sign in _SIGNS):
-        return True
-    raw = text.encode(errors="replace")
-    return any(len(run) >= _SHORTEST_RANDOM for run in raw.translate(_RUNS).split()) or any(
-        len(run) == 40 for run in raw.translate(_BASE64_RUNS).split()
-    )
+def _database_here() -> _core.Database:
+    """Falls back on the built-in grammars, since a report of a broken config is masked too."""
+    global _default_database
+    _default_database = _default_database or _core.Database.open(installation.locations(os.getcwd()))
+    if _default_database is None:
+        from dcg.packs.library import builtin_packs
+
+        description = {"packs": [{**pack, "rules": []} for pack in builtin_packs()]}
+        _default_database = _core.Database.from_bytes(_core.build_database(_core.to_json(description)))
+    return _default_database

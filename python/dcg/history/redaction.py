@@ -2,7 +2,7 @@
 
 import re
 
-from dcg.history.masking import mask_spans
+from dcg.history.masking import replace_spans
 
 _STRING = r""""(?:[^"\\]|\\.)*+"?|'[^']*+'?"""
 _PROGRAM = r"(?:^|[;&|(])[\s;&|(]*+(?:[\w.-]++(?![^\s;&|)]))?"
@@ -18,4 +18,4 @@ REDACTIONS = ("none", *_HIDDEN)
 def hide(text: str, redaction: str, span: tuple[int, int] = (0, 0)) -> tuple[str, tuple[int, int]]:
     """The text without quoted parts, or with only programs and option names, and the span within it."""
     found = re.finditer(_HIDDEN[redaction], text, re.DOTALL) if redaction != "none" else ()
-    return mask_spans(text, [one.span(one.lastindex) for one in found if one.lastindex], span)
+    return replace_spans(text, [one.span(one.lastindex) for one in found if one.lastindex], span)

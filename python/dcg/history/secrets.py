@@ -1,88 +1,90 @@
-"""Where the secrets in a command are. When in doubt, something is one."""
+"""Where the secrets in a text are. When in doubt, something is one.
 
-import re
-from collections.abc import Iterator
+The core finds a command's words and knows where each program takes a password. What is left for this
+module is free text: telling names, URLs, SQL, code and the shapes of tokens.
+"""
 
-from dcg.history.masking import PASSWORD_OPTIONS, SECRET_NAMES, SECRET_OPERANDS
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dcg import _core
+
+    Span = tuple[int, int]
 
 _QUOTED = r"""(?:\\"[^"]*+"|"(?:[^"\\]|\\.)*+"|'[^']*+')"""
 _BARE = r"""(?:[^\s;&|'"\\]|\\.)++"""
 # A quote straight after bare text is more likely to close an outer string than to open one.
 _VALUE = rf"""((?:\$?{_QUOTED}|{_BARE})(?:{_BARE}|(?=['"][^\s;&|)]){_QUOTED})*+|['"]\S+)"""
+_STEMS = ("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "sig", "_pat")
 _WORD = (
     r"(?:(?<!by)pass(?:word|wd|phrase)?|pwd|[_-]pw|secret|token|key|cred(?:ential)?|auth|cookie|signature"
     r"|\bsig|_pat)s?"
 )
-_NAME = rf"{_WORD}(?:\d{{1,3}}|[_.-][\w.-]{{1,40}})?"
-_SAME_COMMAND = r"[^\n;&|]{0,400}?"
-_READS_SECRET = r"(?:password-stdin|with-token|sudo -S|passwd|secrets? (?:set|put|create))"
-_STDIN_SIGNS = ("pass", "token", "sudo -s", "secret")
+_NAME = rf"(?<!core\.){_WORD}(?:\d{{1,3}}|[_.-][\w.-]{{1,40}})?"
+_TELLING_LABEL = rf"(?i){_NAME}\+?=$|{_WORD}(?:-string|-value|-id)?$"
+# `NAME= word` gives a shell's variable no value.
+_GIVES = r"""(?:(?<=[ \t"'])=|=>|:(?!//)|=(?![ \t]+[^\s"'\\]))"""
 
-# Each entry: texts of which the pattern needs one, and the pattern, whose group is the secret.
-# Compiling is most of the cost, so only those that could match are compiled.
-_NAMED = (*SECRET_NAMES, "sig")
+# Each pattern's group is the secret. It is tried only on a text that holds one of the strings before it,
+# which spares most denials the import of `re`.
 _PATTERNS = [
-    (_NAMED, rf"""(?i)(?<!core\.){_NAME}\\?["']?[ \t]{{0,9}}(?:=>?|:(?!//))[ \t]{{0,9}}{_VALUE}"""),
-    (
-        _NAMED,
-        rf"(?i)(?:(?<!\S)--?[\w-]{{0,40}}?{_WORD}(?:-(?:string|value|id))?"
-        rf"|\b(?:set|setx|setenv)\s\S{{0,99}}?{_NAME}"
-        rf"|\bpassword(?![ \t]+for\s)|requirepass)[ \t]+(?!-){_VALUE}",
-    ),
+    (_STEMS, rf"""(?i){_NAME}\\?["']?[ \t]{{0,9}}{_GIVES}[ \t]{{0,9}}{_VALUE}"""),
+    (("pass",), rf"(?i)(?:\bpassword(?![ \t]+for\s)|requirepass)[ \t]+(?!-){_VALUE}"),
+    (("password",), rf"(?i)\bpassword\s+for\s+[^\s=]{{1,200}}\s*=\s*(?:password\()?{_VALUE}"),
     (("identified",), rf"(?i)\bidentified\s+(?:with\s+\w+\s+)?by\s+{_VALUE}"),
     (("auth", "cookie"), r"""(?i)(?:authorization|cookie)["']?[ \t]*:[ \t]*["']?([^\n'"]+)"""),
     (("bearer",), r"(?i)\bbearer\s+([\w.~+/=-]+)"),
     (("://",), r"""://[^\s:/@'"]{0,200}:([^\s'"]{1,500})@"""),
     (("://",), r"://([\w.%-]{16,500})@"),
-    (("sqlplus",), rf"\bsqlplus\b{_SAME_COMMAND}\s\w+/([^\s@]+)"),
-    (("http",), r"(?i)hooks\.slack\.com/\w+/([\w/]+)|/api/webhooks/([\w/-]+)"),
-    (("mysql", "maria", "7z"), rf"(?i)\b(?:mysql|maria|7z){_SAME_COMMAND}\s(?-i:-p){_VALUE}"),
-    *(
-        ((client,), rf"(?i:{client}){_SAME_COMMAND}\s(?:{option})(?:=|[ \t]*)(?![-\s]){_VALUE}")
-        for option, clients in PASSWORD_OPTIONS.items()
-        for client in clients
-    ),
-    *(((command,), rf"(?i)\b{command}[ \t]+([^\n;&|]+)") for command in SECRET_OPERANDS),
-    (("redis-cli", "valkey-cli"), rf"(?i)-cli\b{_SAME_COMMAND}\sauth\s+([^\n;&|]+)"),
-    (
-        ("smb", "lftp"),
-        rf"""(?:smb|lftp){_SAME_COMMAND}\s(?:-[uU]|--user)[ =]?["']?[^\s%,]{{0,99}}[%,]{_VALUE}""",
-    ),
+    (("http",), rf"""(?<!\S)(?:-[a-zA-Z]{{0,5}}u|--user)[ =]?["']?[\w.@-]{{0,99}}:(?!//){_VALUE}"""),
+    (("hooks",), r"(?i)hooks\.slack\.com/\w+/([\w/]+)|/api/webhooks/([\w/-]+)"),
     (("@tcp(",), r"""\w:([^\s'"]{1,200})@tcp\("""),
-    (("password",), rf"(?i)\bpassword\s+for\s+[^\s=]{{1,200}}\s*=\s*(?:password\()?{_VALUE}"),
     ((".auth(", ".login("), r"\.(?:auth|login)\(([^)\n]{1,500})"),
-    (
-        ("curl", "http"),
-        rf"""(?<!\S)(?:-[a-zA-Z]{{0,5}}[uU]|-a|--(?:proxy-)?user)[ =]?["']?[\w.@-]{{0,99}}:(?!//){_VALUE}""",
-    ),
-    (("secret", "ssm"), rf"(?i)\b(?:secret|ssm){_SAME_COMMAND}\s(?:-b|--body|--value)[ =]{_VALUE}"),
-    (("-literal",), rf"--from-literal[ =]{_VALUE}"),
-    (("securestring",), rf"(?i)ConvertTo-SecureString\s+(?:-\w+\s+){{0,3}}{_VALUE}"),
-    (("htpasswd",), r"\bhtpasswd\s+-\w*b\w*\s+([^\n;&|]+)"),
-    (_STDIN_SIGNS, rf"\b(?:echo|printf)\s+([^\n;|]{{1,500}}?)\s*\|{_SAME_COMMAND}{_READS_SECRET}"),
-    (_STDIN_SIGNS, rf"{_READS_SECRET}{_SAME_COMMAND}<<<[ \t]*{_VALUE}"),
     (("private key",), r"(?s)-----BEGIN[A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----(.*?)(?:-----END|\Z)"),
-    (
-        ("",),
-        r"(?<![\w-])((?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|sk-|[sr]k_(?:live|test)_|npm_|pypi-|hf_"
-        r"|AIza|hvs\.)(?=[\w-]{0,99}[A-Z\d])[\w-]{12,}|(?:AKIA|ASIA)[A-Z\d]{16}|eyJ[\w-]{8,}+\.[\w.-]+)",
-    ),
+    (("akia", "asia", "eyj"), r"(?<![\w-])((?:AKIA|ASIA)[A-Z\d]{16}|eyJ[\w-]{8,}+\.[\w.-]+)"),
 ]
+_TOKEN_PREFIXES = (
+    *(
+        "ghp_",
+        "gho_",
+        "ghu_",
+        "ghs_",
+        "ghr_",
+        "github_pat_",
+        "glpat-",
+        "xox",
+        "xapp-",
+        "npm_",
+        "pypi-",
+        "hf_",
+    ),
+    *("sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "AIza", "hvs."),
+)
+_PATTERNS += [
+    ((prefix.lower(),), rf"(?<![\w-])({prefix.replace('.', '[.]')}(?=[\w-]{{0,99}}[A-Z\d])[\w-]{{12,}})")
+    for prefix in _TOKEN_PREFIXES
+]
+_RANDOM = r"(?<![\w/+.-])[A-Za-z\d/+]{40}(?![\w/+.-])|[A-Za-z\d]{20,}"
+_ONLY_ALPHANUMERIC = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
+_ONLY_BASE64 = bytes(byte if byte in b"/+" else _ONLY_ALPHANUMERIC[byte] for byte in range(256))
+# `$TOKEN` gives nothing away, but `'$ecret'` is no variable.
+_HARMLESS = r"""(?!'\$)["']?(\$\w+|\$\{\w+\}|\$env:\w+|%\w+%|\*\*\*|\\)?["']?"""
 _MOST_REPEATED = 50
 _SHORTEST_REPEATED = 7
-_RANDOM = r"(?<![\w/+.-])[A-Za-z\d/+]{40}(?![\w/+.-])|[A-Za-z\d]{20,}"
-_REFERENCE = r"""["']?(\$\w+|\$\{\w+\}|\$env:\w+|%\w+%|\*\*\*)?["']?"""
 
 
-def find_secrets(text: str) -> list[tuple[int, int]]:
+def find_secrets(text: str, database: _core.Database) -> list[Span]:
     """Spans in order, none overlapping another."""
-    merged: list[tuple[int, int]] = []
-    spans = list(_candidates(text))
-    # A value that is labelled once may stand again without its label.
-    for value in list({text[start:end].strip("'\"") for start, end in spans})[:_MOST_REPEATED]:
-        if len(value) >= _SHORTEST_REPEATED:
-            spans += [match.span() for match in re.finditer(re.escape(value), text)]
-    for start, end in sorted(spans):
+    encoded, lowered = text.encode(errors="replace"), text.lower()
+    values = database.secret_values(encoded.decode())
+    patterns = [pattern for signs, pattern in _PATTERNS if any(sign in lowered for sign in signs)]
+    if not patterns and all(label for label, _ in values) and not _has_long_run(encoded):
+        return []
+    merged: list[Span] = []
+    for start, end in sorted(_secrets(text, values, patterns)):
         if merged and start <= merged[-1][1]:
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
@@ -90,28 +92,33 @@ def find_secrets(text: str) -> list[tuple[int, int]]:
     return merged
 
 
-def _candidates(text: str) -> Iterator[tuple[int, int]]:
-    lowered, variables = text.lower(), set()
-    for signs, pattern in _PATTERNS:
-        if any(sign in lowered for sign in signs):
-            for match in re.finditer(pattern, text):
-                group = match.lastindex or 0
-                if not _is_reference(match[group]):
-                    yield match.span(group)
-                variables.update(re.findall(r"\$\{?(?:env:)?(\w+)", match[group]))
+def _secrets(text: str, values: list[tuple[str | None, Span]], patterns: list[str]) -> Iterator[Span]:
+    import re
+
+    may_tell = any(stem in text.lower() for stem in _STEMS)
+    spans = [span for label, span in values if not label or (may_tell and re.search(_TELLING_LABEL, label))]
+    spans += [match.span(match.lastindex or 0) for each in patterns for match in re.finditer(each, text)]
     # A variable that is used as a secret holds one, whatever it is called.
-    for name in sorted(variables)[:_MOST_REPEATED]:
-        assigned = re.finditer(rf"(?<![\w-]){name} ?= ?{_VALUE}", text)
-        yield from (match.span(1) for match in assigned if not _is_reference(match[1]))
-    yield from (match.span() for match in re.finditer(_RANDOM, text) if _looks_random(match[0]))
+    used = {name for start, end in spans for name in re.findall(r"\$\{?(?:env:)?(\w+)", text[start:end])}
+    spans += [span for label, span in values if label and label.strip("@$ =").removeprefix("env:") in used]
+    spans = [span for span in spans if not re.fullmatch(_HARMLESS, text[slice(*span)])]
+    spans += [match.span() for match in re.finditer(_RANDOM, text) if _looks_random(match[0])]
+    yield from spans
+    # A value that is labelled once may stand again without its label.
+    for value in list({text[start:end].strip("'\"") for start, end in spans})[:_MOST_REPEATED]:
+        if len(value) >= _SHORTEST_REPEATED:
+            yield from (match.span() for match in re.finditer(re.escape(value), text))
 
 
-def _is_reference(value: str) -> bool:
-    """`$TOKEN` gives nothing away, but `'$ecret'` is no variable."""
-    return not value.startswith("'$") and re.fullmatch(_REFERENCE, value) is not None
+def _has_long_run(text: bytes) -> bool:
+    """Whether `_RANDOM` may match."""
+    words, base64_words = text.translate(_ONLY_ALPHANUMERIC).split(), text.translate(_ONLY_BASE64).split()
+    return any(len(word) >= 20 for word in words) or 40 in map(len, base64_words)
 
 
 def _looks_random(run: str) -> bool:
+    import re
+
     if re.fullmatch(r"[\da-f]+", run):
         return len(run) >= 32 and len(run) != 40  # 40 digits name a commit
     changes = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", run))

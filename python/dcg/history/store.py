@@ -1,11 +1,11 @@
-"""The SQLite store: folding the spool in, keeping it bounded, and reading it."""
+"""The SQLite store: taking events from the spool, keeping it bounded, and reading it."""
 
 import contextlib
 import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dcg.errors import DcgError
 from dcg.files import make_private_dir
@@ -94,7 +94,7 @@ class History:
     def faults(self) -> list[str]:
         return [line for (line,) in self.connection.execute("PRAGMA integrity_check") if line != "ok"]
 
-    def fold(self) -> None:
+    def import_waiting(self) -> None:
         """Move waiting events in. Ids are unique, so doing it twice, or at once, adds none twice."""
         waiting = list_records(self.spool.folder)
         self.connection.execute("PRAGMA secure_delete = ON")
@@ -105,7 +105,7 @@ class History:
             self._prepare()
             insert = f"INSERT OR IGNORE INTO events VALUES (?{', ?' * len(Event._fields)})"
             self.connection.executemany(insert, filter(None, map(_row, waiting)))
-            self._bound()
+            self._trim()
         for path in waiting:
             remove_record(path)
 
@@ -122,7 +122,7 @@ class History:
                 "move it away, or set history.database_path to a new file"
             )
 
-    def _bound(self) -> None:
+    def _trim(self) -> None:
         if days := self.spool.settings["retention_days"]:
             self.prune(before=time.time() - days * 86400)
         limit = self.spool.settings["max_size_mb"] << 20
@@ -151,7 +151,7 @@ def open_history(spool: Spool, *, wait: float = 30) -> Iterator[History]:
         os.close(os.open(spool.database, os.O_CREAT | os.O_RDONLY, 0o600))
         with contextlib.closing(sqlite3.connect(spool.database, wait, isolation_level=None)) as connection:
             history = History(spool, connection)
-            history.fold()
+            history.import_waiting()
             yield history
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
@@ -166,7 +166,7 @@ def set_aside(spool: Spool) -> str:
     return kept
 
 
-def fold_if_free(spool: Spool) -> None:
+def import_if_free(spool: Spool) -> None:
     """For the hook, which must neither wait nor fail."""
     try:
         with open_history(spool, wait=0):
@@ -178,7 +178,7 @@ def fold_if_free(spool: Spool) -> None:
             remove_record(path)
 
 
-def _row(path: str) -> list[Any] | None:
+def _row(path: str) -> list[object] | None:
     record = read_record(path)
     if record is None or not record.keys() >= set(Event._fields):
         return None

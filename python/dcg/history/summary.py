@@ -2,19 +2,23 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from dcg.history.masking import MASK
 from dcg.history.store import Event
+from dcg.model.rule import Rule
 
 _REPEATS = 3
+_REASON = ("--reason", "false alarm")
 
 
 @dataclass
 class RuleSummary:
     rule_id: str
     severity: str
+    rule: Rule | None
+    """None if the packs and config in force here do not have it."""
     outcomes: Counter[str] = field(default_factory=Counter)
     stopped: Counter[str] = field(default_factory=Counter)
     """The invocations that were blocked, or would have been."""
@@ -28,7 +32,7 @@ class RuleSummary:
     @property
     def false_alarm(self) -> str | None:
         """Why the rule looks like a false alarm, if it does."""
-        if self.rule_id.startswith(("core.self:", "config.")):
+        if self.rule is None or self.rule.is_deliberate:
             return None
         if self.let_through and self.let_through * 2 >= self.stopped.total():
             return f"you let it through {self.let_through} time{'s' * (self.let_through > 1)}"
@@ -41,29 +45,36 @@ class RuleSummary:
     def allow_command(self) -> str | None:
         """The narrowest lasting exception that covers most of what was stopped."""
         invocation, repeats = self._commonest()
-        return allow_command(self.rule_id, invocation if repeats * 2 > self.stopped.total() else None)
+        is_most = repeats * 2 > self.stopped.total()
+        return allow_command(self.rule_id, self.rule, invocation if is_most else None)
 
     def _commonest(self) -> tuple[str | None, int]:
         known = (item for item in self.stopped.most_common() if item[0] != MASK)
         return next(known, (None, 0))
 
 
-def allow_command(rule_id: str, invocation: str | None = None) -> str | None:
+def allow_command(rule_id: str, rule: Rule | None, invocation: str | None) -> str | None:
     """The command that allows this invocation from now on, or else its rule. None for dcg's own guard."""
-    if rule_id.startswith("core.self:"):
+    if rule and rule.enforces == "self":
         return None
     is_whole = invocation and invocation.isprintable() and MASK not in invocation and "…" not in invocation
     # The user's own limits yield only to an entry that names their rule.
-    is_whole = is_whole and not rule_id.startswith("config.")
-    words = ["allowlist", "add-command", invocation] if invocation and is_whole else ["allow", rule_id]
-    return shlex.join(["dcg", *words, "--reason", "false alarm"])
+    if invocation and is_whole and rule and not rule.is_users_own:
+        return shlex.join(["dcg", "allowlist", "add-command", invocation, *_REASON])
+    return allow_whole_rule(rule_id)
 
 
-def summarise(events: Iterable[Event]) -> list[RuleSummary]:
+def allow_whole_rule(rule_id: str) -> str:
+    return shlex.join(["dcg", "allow", rule_id, *_REASON])
+
+
+def summarise(events: Iterable[Event], find_rule: Callable[[str], Rule | None]) -> list[RuleSummary]:
     """The most frequent rule first."""
     rules: dict[str, RuleSummary] = {}
     for event in events:
-        rule = rules.setdefault(event.rule_id, RuleSummary(event.rule_id, event.severity))
+        if event.rule_id not in rules:
+            rules[event.rule_id] = RuleSummary(event.rule_id, event.severity, find_rule(event.rule_id))
+        rule = rules[event.rule_id]
         rule.outcomes[event.outcome] += 1
         if event.allowed_by in ("allow-once", "session"):
             rule.let_through += 1

@@ -26,10 +26,10 @@ _LABEL_LENGTH = 500
 class Losses:
     """Shared by the commands of one check, so that git is asked each question once."""
 
-    __slots__ = ("_database", "_survey", "settings", "state_dir")
+    __slots__ = ("_survey", "database", "settings", "state_dir")
 
     def __init__(self, database: _core.Database, settings: Settings, state_dir: str) -> None:
-        self._database = database
+        self.database = database
         self.settings = settings
         self.state_dir = state_dir
         self._survey: Survey | None = None
@@ -39,7 +39,7 @@ class Losses:
         if self._survey is None:
             from dcg.recovery.measure.survey import Survey
 
-            self._survey = Survey(self.settings, self._database)
+            self._survey = Survey(self.settings, self.database)
         return self._survey
 
 
@@ -139,7 +139,8 @@ class Risk:
         scope, store, settings = self._gathered(), self._store(), self._losses.settings
         if self.obstacle and not scope.files and not scope.parts:
             return None
-        shown = "" if settings["history"]["redaction_mode"] == "full" else mask(command)[:_LABEL_LENGTH]
+        keeps_text = settings["history"]["redaction_mode"] != "full"
+        shown = mask(command, self._losses.database)[:_LABEL_LENGTH] if keeps_text else ""
         label: Label = {"cause": cause, "command": shown, "places": places}
         scope.clock.deadline = scope.began + SECONDS
         try:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from dcg.display import counted
 from dcg.guard import Guard
-from dcg.history.summary import allow_command
+from dcg.history.summary import allow_whole_rule
 from dcg.replay.summary import Proposal, RuleCount, Summary
 
 _MOST_PROPOSALS = 3
@@ -14,7 +14,7 @@ _NOISY = 3
 
 
 def allows_whole_rule(line: str, rule_id: str) -> bool:
-    return (allow_command(rule_id) or "") in line
+    return allow_whole_rule(rule_id) in line
 
 
 def proposals(summary: Summary, repeats: Mapping[str, Counter[str]], guard: Guard) -> list[Proposal]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dcg import _core
 from dcg.agents.transcript import Time
 from dcg.config.times import parse_moment, show_moment
-from dcg.history.spool import excerpt, part_excerpt
+from dcg.history.masking import excerpt, part_excerpt
 from dcg.history.summary import allow_command
 from dcg.model.ruling import Ruling
 from dcg.policy import modes
@@ -57,7 +57,7 @@ def _allow_line(verdict: Verdict, command: str) -> str | None:
     distinct = {(one.rule_id, one.finding.invocation.text): one for one in rulings}.values()
     if len(distinct) > _MOST_ENTRIES:
         return None
-    lines = dict.fromkeys(allow_command(one.rule_id, _invocation(one, command)) for one in distinct)
+    lines = dict.fromkeys(allow_command(one.rule_id, one.rule, _invocation(one, command)) for one in distinct)
     return None if None in lines else " && ".join(filter(None, lines))
 
 

@@ -1,8 +1,8 @@
 """Hiding more of a summary's commands than their secrets, for `dcg simulate`."""
 
+from dcg.history.masking import around
 from dcg.history.redaction import hide
-from dcg.history.spool import around
-from dcg.history.summary import allow_command
+from dcg.history.summary import allow_whole_rule
 from dcg.replay.summary import FlaggedCommand, Summary
 
 
@@ -27,7 +27,7 @@ def _hide(finding: FlaggedCommand, redaction: str) -> None:
     finding.span_start, finding.span_end = span
     # It may have stood inside quotes.
     finding.invocation = finding.command[slice(*span)]
-    finding.allow_command = allow_command(finding.rule_id)
+    finding.allow_command = finding.allow_command and allow_whole_rule(finding.rule_id)
 
 
 def _cut(finding: FlaggedCommand, longest: int) -> None:

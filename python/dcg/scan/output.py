@@ -7,7 +7,7 @@ import click
 
 from dcg import _core
 from dcg.display import readable
-from dcg.history.masking import mask, mask_marked
+from dcg.history.masking import mask, mask_with_span
 from dcg.history.redaction import hide
 from dcg.markdown import code_span
 from dcg.scan.results import LEVELS, FileFinding, Results
@@ -29,7 +29,7 @@ def _marked_line(finding: FileFinding, settings: Settings) -> tuple[str, str, st
     if settings.redact != "none":
         return "", shown_command(finding, settings).partition("\n")[0], ""
     last = finding.end_column - 1 if finding.end_line == finding.line else len(finding.source_line)
-    line, (start, end) = mask_marked(finding.source_line, (finding.column - 1, last))
+    line, (start, end) = mask_with_span(finding.source_line, (finding.column - 1, last))
     most = settings.truncate or len(line)
     cut = start - most // 4 if start > most // 4 and end > most else 0
     line = ("…" if cut else "") + line[cut : cut + most] + ("…" if len(line) > cut + most else "")

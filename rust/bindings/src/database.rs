@@ -126,6 +126,13 @@ impl Database {
         self.0.json(rule_id).map(|text| json::parse(py, text)).transpose()
     }
 
+    fn secret_values(&self, text: &str) -> Vec<(Option<String>, (usize, usize))> {
+        let starts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();
+        let character = |byte| starts.partition_point(|&start| start < byte);
+        let values = dcg_core::secrets::values(&self.0, text).into_iter();
+        values.map(|(name, span)| (name, (character(span.start), character(span.end)))).collect()
+    }
+
     #[pyo3(signature = (payload, agent = None))]
     fn decode(&self, payload: &[u8], agent: Option<&str>) -> PyResult<Call> {
         payload::Call::decode(&self.0, payload, agent).map(Call).map_err(PyValueError::new_err)

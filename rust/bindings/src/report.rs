@@ -63,6 +63,7 @@ getters!(Finding {
     operands -> Vec<Word<'_>> = |this| words(&this.0.invocation.operands[this.0.command_words..]);
     target -> Option<Target> = |this| this.0.target.clone().map(Target);
     subject -> Option<&str> = |this| this.0.subject.as_deref();
+    prose -> Vec<(usize, usize)> = |this| this.0.prose.iter().map(|span| in_characters(this.0.subject.as_deref().unwrap_or_default(), span)).collect();
 });
 
 fn as_pair(option: &report::GivenOption) -> (&[String], Option<Word<'_>>) {

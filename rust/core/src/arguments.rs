@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec;
 
 use crate::database::entries::ArchivedEntry;
-use crate::pack::{ArchivedDeclared, ArchivedGrammar, ArchivedTakes as Takes, Style};
+use crate::pack::{ArchivedDeclared, ArchivedGrammar, ArchivedSelector, ArchivedTakes as Takes, Style};
 use crate::pattern::{self, alternatives};
 use crate::word::Word;
 
@@ -154,6 +154,34 @@ impl<'a> Arguments<'a> {
     /// Whether `word` alone follows the command words, and is surely no option or value.
     pub fn is_only_operand(&self, word: &str, taken: usize) -> bool {
         self.doubtful == 0 && !word.starts_with(['-', '/']) && self.operands[taken..] == [word]
+    }
+
+    /// Adds the arguments that a selector picks. Operands are counted after the `taken` command words.
+    pub fn select(&self, selector: &ArchivedSelector, taken: usize, words: &mut std::vec::Vec<&'a Word>) {
+        let operands = &self.operands[taken..];
+        let index = |at: i32| {
+            if at < 0 {
+                operands.len().saturating_sub(at.unsigned_abs() as usize)
+            } else {
+                operands.len().min(at as usize)
+            }
+        };
+        match selector {
+            ArchivedSelector::Option(names) => {
+                words.extend(self.given(names).filter_map(|given| given.possible_value()))
+            }
+            ArchivedSelector::Operands { from, to } => {
+                let to = to.as_ref().map_or(operands.len(), |to| index(to.to_native()));
+                words.extend(operands.get(index(from.to_native())..to).unwrap_or_default());
+            }
+            ArchivedSelector::AfterDashes => {
+                words.extend(self.dashes_at.map_or(&[][..], |at| &self.operands[at..]))
+            }
+            ArchivedSelector::Prefixed(prefix) => words.extend(
+                operands.iter().filter_map(|operand| operand.strip_prefix(prefix.as_str())).map(Word::new),
+            ),
+            ArchivedSelector::Stdin | ArchivedSelector::Word(_) => {}
+        }
     }
 
     pub fn is_doubtful(&self, operand: usize) -> bool {

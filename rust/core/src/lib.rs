@@ -25,6 +25,7 @@ mod programs;
 pub mod report;
 pub mod repository;
 mod request;
+pub mod secrets;
 pub mod text;
 pub mod word;
 mod world;

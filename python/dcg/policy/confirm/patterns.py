@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import regex
@@ -21,11 +21,9 @@ MayMatch = Callable[[str, str], bool]
 """Takes a pattern and a text. It says no only where `regex` would find nothing."""
 
 _WHOLE_TEXT = "dcg:text"
-_PRINTERS = {"echo", "printf", "grep"}
-_PROSE_OPTIONS = {"--message", "--body", "--title", "--notes", "--grep"}
 
 
-class _RanAway(Exception):
+class _TimedOut(Exception):
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
 
@@ -40,11 +38,11 @@ def confirmed(rulings: list[Ruling], may_match: MayMatch | None = None) -> list[
         else:
             candidates.setdefault(ruling.rule_id, []).append(ruling)
     for of_one_rule in candidates.values():
-        kept += _Trial(of_one_rule, may_match).run()
+        kept += _RuleCheck(of_one_rule, may_match).run()
     return kept
 
 
-class _Trial:
+class _RuleCheck:
     """One rule's patterns against each text that the core found for it, within one allowance of time."""
 
     def __init__(self, rulings: list[Ruling], may_match: MayMatch | None) -> None:
@@ -62,8 +60,8 @@ class _Trial:
                 level = [one for one in self.rulings if _is_whole_text(one.finding) == whole]
                 if found := [one for one in level if any(self._holds(s, one.finding) for s in self.sets)]:
                     return found
-        except _RanAway as fault:
-            return [_cut_off(self.rulings[0], fault.pattern)]
+        except _TimedOut as fault:
+            return [_timed_out(self.rulings[0], fault.pattern)]
         return []
 
     def _holds(self, conditions: TextConditions, finding: _core.Finding) -> bool:
@@ -77,7 +75,7 @@ class _Trial:
         texts = (subject, finding.invocation.text)
         if any(self._search(excuse, text) for excuse in excuses for text in texts):
             return False
-        prose = self._prose(finding) if self.spares_prose else []
+        prose = [range(*span) for span in finding.prose] if self.spares_prose else []
         start = 0
         while found := self._search(conditions["text"], subject, start):
             around = next((span for span in prose if found.start() in span), None)
@@ -91,39 +89,10 @@ class _Trial:
         try:
             return compiled.search(text, start, timeout=max(self.deadline - time.monotonic(), 0.001))
         except (TimeoutError, MemoryError) as error:
-            raise _RanAway(pattern) from error
-
-    def _prose(self, finding: _core.Finding) -> list[range]:
-        """Where the subject holds words that are only printed, searched for, or kept as a message."""
-        subject = finding.subject or ""
-        if not _is_whole_text(finding):
-            return list(_spans(_prose_words(finding.invocation), subject, 0))
-        spans: list[range] = []
-        for ruling in self.rulings:
-            invocation = ruling.finding.invocation
-            if words := _prose_words(invocation):
-                for place in regex.finditer(regex.escape(invocation.text), subject):
-                    spans += _spans(words, invocation.text, place.start())
-        return spans
+            raise _TimedOut(pattern) from error
 
 
-def _prose_words(invocation: _core.Invocation) -> list[str]:
-    if invocation.program not in _PRINTERS:
-        return [value for names, value in invocation.options if value and _PROSE_OPTIONS.intersection(names)]
-    # What is printed into a pipe may be a query or a command to whatever reads it.
-    return [] if invocation.program != "grep" and invocation.is_piped else [*invocation.argv[1:]]
-
-
-def _spans(words: list[str], text: str, offset: int) -> Iterator[range]:
-    """The words in the order given, looked for after the program's name."""
-    at = text.find(" ") + 1
-    for word in words:
-        if (start := text.find(word, at)) >= 0:
-            at = start + len(word)
-            yield range(offset + start, offset + at)
-
-
-def _cut_off(ruling: Ruling, pattern: str) -> Ruling:
+def _timed_out(ruling: Ruling, pattern: str) -> Ruling:
     ruling.reason = f"The pattern `{pattern}` ran for over {SECONDS_PER_RULE} s, so the command is unchecked."
     ruling.advice = (
         "Tell the user: the pattern needs rewriting, most likely without a repeat inside a repeat."

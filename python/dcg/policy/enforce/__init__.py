@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from dcg.files import IfPossible
-from dcg.history.spool import Spool
+from dcg.history.recorder import Recorder
 from dcg.model.ruling import Excuse
 from dcg.policy import modes
 from dcg.policy.enforce import snapshots
@@ -31,7 +31,13 @@ _PARTS_KEPT = 10
 
 class Enforcement:
     def __init__(
-        self, settings: Settings, state_dir: str, profile: str, call: _core.Call, adapter: Adapter
+        self,
+        database: _core.Database,
+        settings: Settings,
+        state_dir: str,
+        profile: str,
+        call: _core.Call,
+        adapter: Adapter,
     ) -> None:
         self._settings = settings
         self._state_dir = state_dir
@@ -41,7 +47,7 @@ class Enforcement:
         self._can_ask = adapter.can_ask(call)
         self._passes = Passes(state_dir)
         self._spent: Denial | None = None
-        self._spool = Spool(settings["history"], state_dir)
+        self._history = Recorder(settings["history"], state_dir, database)
         self._adapter = adapter
         self._known_use: ToolUse | None = None
 
@@ -82,14 +88,14 @@ class Enforcement:
         if not deciding:
             return
         ruling = deciding[0]
-        command, span = self._spool.stored_form(self._command(), ruling.span)
+        command, span = self._history.stored_form(self._command(), ruling.span)
         if verdict.blocked:
             with IfPossible():
                 verdict.code = self._remember(verdict, command)
         if not self._use.claim("blocked" if verdict.blocked else "ran"):
             return
         profile = self._settings["agents"].get(self._profile)
-        self._spool.append(
+        self._history.append(
             {
                 "outcome": "allow" if ruling.excuse else ruling.mode,
                 "rule_id": ruling.rule_id,
@@ -166,7 +172,7 @@ class Enforcement:
         )
 
     def _stored_part(self, ruling: Ruling) -> str:
-        return self._spool.stored_part(ruling.finding.invocation.text, self._command(), ruling.span)
+        return self._history.stored_part(ruling.finding.invocation.text, self._command(), ruling.span)
 
     def _command(self) -> str:
         call = self._call

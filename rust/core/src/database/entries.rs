@@ -14,6 +14,8 @@ pub mod key {
     pub const EFFECT_RULES: &str = "/effects";
     pub const HTTP_RULES: &str = "/http";
     pub const TEXT_RULES: &str = "/text";
+    /// The entry for what programs do by convention.
+    pub const ANY_PROGRAM: &str = "dcg:any";
 
     /// TypeScript's calls are named as JavaScript's.
     pub fn triggers(language: &str) -> String {

@@ -7,7 +7,7 @@ use crate::pack::{ArchivedRuns, ArchivedSelector, Encoding, Host, Language};
 use crate::paths;
 use crate::programs::Runner;
 use crate::text::{assignment, from_base64_utf16};
-use crate::word::{Word, shown, unglobbed};
+use crate::word::{Word, unglobbed};
 use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World};
 
 /// Programs here are taken by name and not read, though many are scripts.
@@ -187,7 +187,7 @@ impl<'a> Runner<'a> for Evaluator<'a> {
             world.context.shell = shell;
             let arguments = Arguments::none(world.arena);
             let mut call = world.new_call("dcg:text", None, Word::list(&["dcg:text"]), arguments);
-            self.matcher(world).match_text(&mut call, || shown(code));
+            self.matcher(world).match_text(&mut call, Some(code));
             match shell {
                 Language::Bash => bash::run(self, world, code, args),
                 Language::Powershell => powershell::run(self, world, code, args),

@@ -179,37 +179,13 @@ impl<'a> Matcher<'_, 'a> {
         call: &Invoked<'a>,
         taken: usize,
     ) -> Vec<&'a Word> {
-        let arguments = &call.arguments;
-        let operands = &arguments.operands[taken..];
-        let index = |at: i32| {
-            if at < 0 {
-                operands.len().saturating_sub(at.unsigned_abs() as usize)
-            } else {
-                operands.len().min(at as usize)
-            }
-        };
         let mut words = Vec::new();
         for selector in selectors {
             match selector {
-                ArchivedSelector::Option(names) => {
-                    words.extend(arguments.given(names).filter_map(|given| given.possible_value()))
-                }
-                ArchivedSelector::Operands { from, to } => {
-                    let to = to.as_ref().map_or(operands.len(), |to| index(to.to_native()));
-                    words.extend(operands.get(index(from.to_native())..to).unwrap_or_default());
-                }
-                ArchivedSelector::AfterDashes => {
-                    words.extend(arguments.dashes_at.map_or(&[][..], |at| &arguments.operands[at..]))
-                }
-                ArchivedSelector::Prefixed(prefix) => words.extend(
-                    operands
-                        .iter()
-                        .filter_map(|operand| operand.strip_prefix(prefix.as_str()))
-                        .map(Word::new),
-                ),
                 ArchivedSelector::Stdin if self.world.context.stdin.is_empty() => {}
                 ArchivedSelector::Stdin => words.push(self.world.code_in(self.world.context.stdin)),
                 ArchivedSelector::Word(word) => words.push(self.world.keep(word)),
+                _ => call.arguments.select(selector, taken, &mut words),
             }
         }
         words

@@ -4,6 +4,7 @@ mod conditions;
 mod dataflow;
 mod effects;
 mod http;
+mod text;
 
 use rustc_hash::FxHashSet;
 
@@ -38,8 +39,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
     /// All that is matched of a program that the packs do not know.
     pub fn match_line(&mut self, call: &mut Invoked<'a>) {
         self.list_invocation(call);
-        let argv = call.argv;
-        self.match_text(call, || shown(&argv.join(" ")));
+        self.match_text(call, None);
     }
 
     pub fn match_call(&mut self, call: &mut Invoked<'a>) {
@@ -62,6 +62,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
         call.described.insert(described).clone()
     }
 
+    /// Returns the index of the finding, if it is new.
     fn report(
         &mut self,
         rule: &str,
@@ -69,13 +70,14 @@ impl<'r, 'a> Matcher<'r, 'a> {
         taken: usize,
         target: Option<Target>,
         subject: Option<String>,
-    ) {
+    ) -> Option<usize> {
         self.reporter.report_limits(&mut self.world.notes.limits);
         if self.reporter.findings().len() >= FINDINGS && !self.world.budget.is_stopped() {
-            return self.world.refuse(Limit::Work);
+            self.world.refuse(Limit::Work);
+            return None;
         }
         let invocation = self.describe(call);
-        self.reporter.report(rule, invocation, taken, target, subject);
+        self.reporter.report(rule, invocation, taken, target, subject)
     }
 
     fn matchers(&self, key: &str) -> &'a [ArchivedMatcher] {
@@ -164,23 +166,6 @@ impl<'r, 'a> Matcher<'r, 'a> {
         });
         if !is_remarkable {
             self.unremarkable.0.insert(key);
-        }
-    }
-
-    /// Reports the free-text rules that may match. The caller runs their full patterns.
-    pub fn match_text(&mut self, call: &mut Invoked<'a>, text: impl FnOnce() -> String) {
-        if !self.world.database.header().is_some_and(|header| header.has_text_rules) {
-            return;
-        }
-        let text = text();
-        for rule in self.matchers(key::TEXT_RULES) {
-            let keywords = &rule.conditions.keywords;
-            if self.is_on(rule)
-                && (keywords.is_empty() || keywords.iter().any(|keyword| text.contains(keyword.as_str())))
-                && rule.conditions.text.as_ref().is_some_and(|pattern| pattern.may_be_found_in(&text))
-            {
-                self.report(&rule.rule, call, 0, None, Some(text.clone()));
-            }
         }
     }
 }

@@ -133,6 +133,8 @@ program! {
         effects: Many<HasEffect>,
         request: Option<Request>,
         builtin: Option<Builtin>,
+        secrets: Many<Secret>,
+        prose: Many<Selector>,
         scripts: Many<Scripts>,
     }
 }
@@ -198,6 +200,14 @@ mapping! {
         pub input: Many<Selector>,
         pub when: Many<Conditions>,
         pub otherwise: bool,
+    }
+
+    pub struct Secret {
+        pub words: Many<Selector>,
+        /// Only what follows this text in the word, as in `user:password`.
+        pub after: String,
+        /// Only if all of these are set.
+        pub flags: Many<String>,
     }
 
     pub struct Prints {

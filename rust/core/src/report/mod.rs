@@ -42,6 +42,8 @@ pub struct Finding {
     pub target: Option<Target>,
     /// For a free-text rule: the text that its pattern may match.
     pub subject: Option<String>,
+    /// The bytes of `subject` that are only printed, searched for, or kept as a message.
+    pub prose: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Debug)]

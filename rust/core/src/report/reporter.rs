@@ -17,7 +17,8 @@ pub struct Reporter<'a> {
     analysis: Analysis,
     /// Loops and branches reach the same thing more than once.
     reported: FxHashSet<u64>,
-
+    /// The index of each finding whose subject is a shell's whole code, with that code.
+    pub code_findings: Vec<(usize, &'a str)>,
     /// The text last counted in, with an offset and its line, so that counting lines stays linear.
     counted: (&'a str, usize, usize),
 }
@@ -38,18 +39,19 @@ impl<'a> Reporter<'a> {
         command_words: usize,
         target: Option<Target>,
         subject: Option<String>,
-    ) {
+    ) -> Option<usize> {
         let (invocation, identity) = call;
         let about = target.as_ref().map(|target| (&target.path, target.kind as u8));
-        if self.reported.insert(hash(&(rule, identity, about, &subject))) {
-            self.analysis.findings.push(Finding {
-                rule: rule.into(),
-                invocation,
-                command_words,
-                target,
-                subject,
-            });
-        }
+        let findings = &mut self.analysis.findings;
+        self.reported.insert(hash(&(rule, identity, about, &subject))).then(|| {
+            let (rule, prose) = (rule.into(), Vec::new());
+            findings.push(Finding { rule, invocation, command_words, target, subject, prose });
+            findings.len() - 1
+        })
+    }
+
+    pub fn mark_prose(&mut self, finding: usize, span: std::ops::Range<usize>) {
+        self.analysis.findings[finding].prose.push(span);
     }
 
     /// A limit is reported even if its rule is switched off.

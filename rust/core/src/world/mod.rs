@@ -118,7 +118,7 @@ impl<'a> World<'a> {
         let code = self.keep(&unglobbed(&words.join(separator)));
         let command = self.context.text;
         // A variable's value may have been written far away, and a span must not stretch from there to here.
-        let written = |word| self.origins.trace(word, command).map_or(command, |_| word);
+        let written = |word| self.origins.trace(word, command).map_or("", |_| word);
         let pieces = |word| [(unglobbed(word).len(), written(word)), (separator.len(), "")];
         self.origins.note(code, Word::texts(words).iter().copied().flat_map(pieces));
         code

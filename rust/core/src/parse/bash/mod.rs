@@ -4,6 +4,7 @@
 //! accept what bash does not, so whatever is unexpected is stepped over and noted in `recovered`.
 
 mod compound;
+mod loose;
 mod redirect;
 pub mod tree;
 mod word;
@@ -11,6 +12,7 @@ mod word;
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 
+pub use self::loose::LooseWord;
 use self::redirect::PendingHeredoc;
 use self::tree::{Assignment, Command, Connector, Kind, List, Part, Pipeline, Statement};
 use self::word::{Context, ends_word};
