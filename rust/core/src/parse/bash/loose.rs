@@ -1,6 +1,6 @@
 //! Reads any text as words, with a shell's quoting but none of its grammar.
 //!
-//! So nothing is passed over as a comment, a heredoc or a keyword, and text that is no script has words too.
+//! Nothing is skipped as a comment, a heredoc or a keyword, so it suits text that may not be a script at all.
 
 use super::Parser;
 use super::tree::{Part, Parts};

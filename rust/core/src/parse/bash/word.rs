@@ -296,7 +296,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// `((...))`, unless the parentheses close apart, which makes them subshells.
+    /// `((...))`. Text such as `((a); b)` is two subshells instead.
     pub(super) fn arithmetic(&mut self) -> Option<Parts<'a>> {
         let inside = self.rest().strip_prefix("((")?;
         let mut depth = 0isize;

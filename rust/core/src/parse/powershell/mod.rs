@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    /// Every cycle of the grammar passes through here.
+    /// All recursion passes through here, which bounds the depth of the stack.
     fn nested<T>(&mut self, too_deep: T, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= NESTING {
             self.too_deep = true;
