@@ -37,7 +37,7 @@ pub struct Arguments<'a> {
     pub options: Vec<'a, Given<'a>>,
     pub operands: Vec<'a, &'a Word>,
     /// A bit for each of the first operands that may really be an option's value.
-    doubtful: u64,
+    maybe_values: u64,
     /// The [`pattern::bit`] of every operand.
     pub bits: u64,
     pub dashes_at: Option<usize>,
@@ -55,7 +55,7 @@ struct Reader<'a, 'w> {
     words: std::iter::Peekable<std::iter::Copied<std::slice::Iter<'w, &'a Word>>>,
     read: Arguments<'a>,
     options_ended: bool,
-    next_is_doubtful: bool,
+    next_may_be_value: bool,
 }
 
 impl<'a> Arguments<'a> {
@@ -64,7 +64,7 @@ impl<'a> Arguments<'a> {
             style: Style::Gnu,
             options: Vec::new_in(arena),
             operands: Vec::new_in(arena),
-            doubtful: 0,
+            maybe_values: 0,
             bits: 0,
             dashes_at: None,
             leading: 0,
@@ -85,7 +85,7 @@ impl<'a> Arguments<'a> {
             words: words.iter().copied().peekable(),
             read,
             options_ended,
-            next_is_doubtful: false,
+            next_may_be_value: false,
         };
         while let Some(word) = reader.words.next() {
             if reader.options_ended || !reader.option(word) {
@@ -107,7 +107,7 @@ impl<'a> Arguments<'a> {
         options: &[(&'a str, &'a Word)],
     ) -> Self {
         let (words, read) = ([].iter().copied().peekable(), Arguments::read(arena, entry, &[]));
-        let mut reader = Reader { arena, entry, words, read, options_ended: true, next_is_doubtful: false };
+        let mut reader = Reader { arena, entry, words, read, options_ended: true, next_may_be_value: false };
         operands.iter().for_each(|operand| reader.operand(operand));
         for &(name, value) in options {
             let declared = reader.declared(name);
@@ -153,7 +153,7 @@ impl<'a> Arguments<'a> {
 
     /// Whether `word` alone follows the command words, and is surely no option or value.
     pub fn is_only_operand(&self, word: &str, taken: usize) -> bool {
-        self.doubtful == 0 && !word.starts_with(['-', '/']) && self.operands[taken..] == [word]
+        self.maybe_values == 0 && !word.starts_with(['-', '/']) && self.operands[taken..] == [word]
     }
 
     /// Adds the arguments that a selector picks. Operands are counted after the `taken` command words.
@@ -184,8 +184,8 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    pub fn is_doubtful(&self, operand: usize) -> bool {
-        operand < 64 && self.doubtful >> operand & 1 == 1
+    pub fn may_be_value(&self, operand: usize) -> bool {
+        operand < 64 && self.maybe_values >> operand & 1 == 1
     }
 
     /// How many operands the space-separated patterns of `command` take, if they match.
@@ -204,7 +204,7 @@ impl<'a> Arguments<'a> {
         }
         let here =
             pattern::matches(first, self.operands.get(at)?).then(|| self.match_from(rest, at + 1)).flatten();
-        here.or_else(|| self.is_doubtful(at).then(|| self.match_from(command, at + 1))?)
+        here.or_else(|| self.may_be_value(at).then(|| self.match_from(command, at + 1))?)
     }
 }
 
@@ -226,8 +226,8 @@ impl<'a> Reader<'a, '_> {
             grammar.command_at.as_ref().is_some_and(|&at| index >= taken + usize::from(at))
         };
         let known_grammars = read.grammars.len();
-        if std::mem::take(&mut self.next_is_doubtful) && index < 64 {
-            read.doubtful |= 1 << index;
+        if std::mem::take(&mut self.next_may_be_value) && index < 64 {
+            read.maybe_values |= 1 << index;
         }
         let bit = pattern::bit(word);
         read.bits |= bit;
@@ -271,7 +271,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Reads `word` if it is an option.
     fn option(&mut self, word: &'a str) -> bool {
-        let doubtful = std::mem::take(&mut self.next_is_doubtful);
+        let may_be_value = std::mem::take(&mut self.next_may_be_value);
         match (self.entry.style, word.as_bytes()) {
             (Style::Slash, [b'/', _, ..]) => return self.slash_options(word),
             (Style::Slash, [b'-', _, ..]) | (_, [b'+', _, ..]) if self.declared(word).is_some() => {
@@ -283,7 +283,7 @@ impl<'a> Reader<'a, '_> {
             (Style::Gnu, [b'-', _, _, ..]) if self.declared(word).is_some() => self.long(word, '='),
             (Style::Gnu, [b'-', _, ..]) => self.cluster(word),
             _ => {
-                self.next_is_doubtful = doubtful;
+                self.next_may_be_value = may_be_value;
                 return false;
             }
         }
@@ -308,7 +308,7 @@ impl<'a> Reader<'a, '_> {
             return false;
         }
         switches().for_each(|switch| self.long(switch, ':'));
-        self.next_is_doubtful = false;
+        self.next_may_be_value = false;
         true
     }
 
@@ -368,8 +368,8 @@ impl<'a> Reader<'a, '_> {
         if takes == Takes::ValueAndRest {
             self.end_options();
         }
-        self.next_is_doubtful = declared.is_none() && value.is_none() && ends_word;
-        let next = self.words.peek().copied().filter(|next| self.next_is_doubtful && !next.starts_with('-'));
+        self.next_may_be_value = declared.is_none() && value.is_none() && ends_word;
+        let next = self.words.peek().copied().filter(|next| self.next_may_be_value && !next.starts_with('-'));
         let names = declared.map_or(name, |option| &option.names);
         self.read.options.push(Given { names, value, next, is_switch: !needs_value });
     }

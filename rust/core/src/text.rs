@@ -23,6 +23,22 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
     (length > 0 && word.as_bytes()[length] == b'=').then(|| (&word[..length], &word[length + 1..]))
 }
 
+/// An offset and perhaps a length, as a range within `total` items. Negative numbers count from the end.
+pub fn bounds(range: &str, separator: char, total: usize) -> Option<std::ops::Range<usize>> {
+    let position = |number: isize| {
+        if number < 0 { total.saturating_add_signed(number) } else { total.min(number as usize) }
+    };
+    let (offset, length) =
+        range.split_once(separator).map_or((range, None), |(offset, length)| (offset, Some(length)));
+    let start = position(offset.trim().parse().ok()?);
+    let end = match length.map(|length| length.trim().parse::<isize>()).transpose().ok()? {
+        None => total,
+        Some(length) if length < 0 => position(length),
+        Some(length) => total.min(start.saturating_add(length as usize)),
+    };
+    Some(start..end.max(start))
+}
+
 /// Decodes backslash escapes as `$'...'` and `printf` do.
 pub fn unescaped(text: &str) -> Cow<'_, str> {
     if !text.contains('\\') {

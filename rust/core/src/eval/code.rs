@@ -79,11 +79,9 @@ impl<'a> Evaluator<'a> {
             ends.filter_map(|end| world.database.program(&format!("{language}:*{end}"))).last()
         };
         let Some(entry) = world.database.program(&name).or_else(as_method) else { return };
-        let entry = entry
-            .same_as
-            .as_deref()
-            .and_then(|other| world.database.program(&other.to_ascii_lowercase()))
-            .unwrap_or(entry);
+        let same =
+            entry.same_as.as_deref().and_then(|other| world.database.program(&other.to_ascii_lowercase()));
+        let entry = same.unwrap_or(entry);
         let word = |text: &str| world.expand_home(world.keep(text));
         let mut argv: Vec<_> =
             [&call.name].into_iter().chain(&call.operands).map(|text| word(text)).collect();
@@ -93,12 +91,9 @@ impl<'a> Evaluator<'a> {
         let argv = world.slice(&argv);
         if world.spend(argv.len()) {
             world.in_each_directory(|world| {
-                let call = world.new_call(
-                    "",
-                    Some(entry),
-                    argv,
-                    Arguments::of_call(world.arena, entry, &argv[1..=call.operands.len()], &options),
-                );
+                let arguments =
+                    Arguments::of_call(world.arena, entry, &argv[1..=call.operands.len()], &options);
+                let call = world.new_call("", Some(entry), argv, arguments);
                 self.follow(world, call);
             });
         }

@@ -5,12 +5,12 @@ use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedEntry, Guesses, key};
 use crate::pattern::matches;
 use crate::programs::{self, Runner};
-use crate::word::Word;
+use crate::word::{Word, Words};
 use crate::world::{Invoked, Nesting, Outcome, World, program_name};
 
 impl<'a> Evaluator<'a> {
     /// Follows one of a shell's own commands, which no program can be mistaken for.
-    pub fn invoke_entry(&mut self, world: &mut World<'a>, entry: &'a ArchivedEntry, argv: &'a [&'a Word]) {
+    pub fn invoke_entry(&mut self, world: &mut World<'a>, entry: &'a ArchivedEntry, argv: Words<'a>) {
         if world.spend(argv.len()) {
             world.in_each_directory(|world| {
                 let arguments = Arguments::read(world.arena, entry, &argv[1..]);
@@ -20,7 +20,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn invoke_here(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> Outcome {
+    pub fn invoke_here(&mut self, world: &mut World<'a>, argv: Words<'a>) -> Outcome {
         let found = world.look_up(argv[0]);
         let was_read = self.run_if_script(world, argv);
         let Some((entry, rest_of_name)) = found else {
@@ -54,8 +54,13 @@ impl<'a> Evaluator<'a> {
             world.emit_unknown();
             return Outcome::Likely;
         }
-        let directories = world.directories();
-        let moved = self.enter_directory_options(world, &call);
+        let (directories, mut moved) = (world.directories(), false);
+        for &(grammar, taken) in grammars {
+            for word in self.matcher(world).select(&grammar.directory, &call, taken) {
+                world.enter_directory(word);
+                moved = true;
+            }
+        }
         self.matcher(world).match_call(&mut call);
         if builtin.is_some() {
             // What `find` or `xargs` runs does not give them its exit status.
@@ -79,39 +84,22 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn enter_directory_options(&mut self, world: &mut World<'a>, call: &Invoked<'a>) -> bool {
-        let mut moved = false;
-        for &(grammar, taken) in &call.arguments.grammars {
-            for word in self.matcher(world).select(&grammar.directory, call, taken) {
-                world.enter_directory(word);
-                moved = true;
-            }
-        }
-        moved
-    }
-
     /// An unknown program is judged by the commands that its arguments spell.
-    fn guess(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) {
+    fn guess(&mut self, world: &mut World<'a>, argv: Words<'a>) {
         world.context.command = world.endings.new_command();
         if let (false, Some(first)) = (argv[0].name().is_literal(), argv.get(1)) {
-            for guess in
-                world.database.get::<Guesses>(key::GUESSES).into_iter().flat_map(|guesses| guesses.iter())
-            {
-                if matches(&guess.1, first) {
-                    world.within(|world| {
-                        world.context.is_guess = true;
-                        self.invoke(world, world.slice(&[&[Word::new(&guess.0)], &argv[1..]].concat()))
-                    });
-                }
+            let guesses = world.database.get::<Guesses>(key::GUESSES).map_or(&[][..], |guesses| guesses);
+            for guess in guesses.iter().filter(|guess| matches(&guess.1, first)) {
+                world.within(|world| {
+                    world.context.is_guess = true;
+                    self.invoke(world, world.slice(&[&[Word::new(&guess.0)], &argv[1..]].concat()))
+                });
             }
         }
         for at in 1..argv.len() {
             let word = argv[at];
-            let may_be_program = if word.starts_with('/') {
-                word.contains("bin/")
-            } else {
-                !word.starts_with('-') && !word.contains(['/', ' '])
-            };
+            let is_name = !word.starts_with('-') && !word.contains(['/', ' ']);
+            let may_be_program = is_name || word.starts_with('/') && word.contains("bin/");
             // After an option the word may be that option's value, and the command may be still to come.
             let may_be_value = argv[at - 1].starts_with('-') && argv[at - 1] != "--";
             if may_be_program && !(may_be_value && at + 1 == argv.len()) && world.look_up(word).is_some() {

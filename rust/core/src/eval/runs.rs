@@ -5,10 +5,11 @@ use crate::arguments::Arguments;
 use crate::matching::Matcher;
 use crate::pack::{ArchivedRuns, ArchivedSelector, Encoding, Host, Language};
 use crate::paths;
+use crate::pattern::matches;
 use crate::programs::Runner;
 use crate::text::{assignment, from_base64_utf16};
-use crate::word::{Word, unglobbed};
-use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World};
+use crate::word::{Word, Words, unglobbed};
+use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World, is_batch_file};
 
 /// Programs here are taken by name and not read, though many are scripts.
 const SYSTEM_PROGRAMS: [&str; 4] = ["/bin/", "/usr/", "/sbin/", "/opt/homebrew/"];
@@ -59,9 +60,7 @@ impl<'a> Evaluator<'a> {
             world.enter_host(runs.host, &call.argv[..own.count()]);
         }
         directories.iter().for_each(|directory| world.enter_directory(directory));
-        for word in environment {
-            export_assignments(world, &[word]);
-        }
+        environment.chunks(1).for_each(|word| _ = export_assignments(world, word));
         if !argv.is_empty() {
             self.run_words(world, world.slice(&argv));
         }
@@ -89,9 +88,8 @@ impl<'a> Evaluator<'a> {
             // `python manage.py flush` is also a call of `manage.py`, if the packs know that program.
             // Where it was started by its own name and `#!`, that call is judged already.
             let is_started = std::ptr::eq(file, world.context.started);
-            if let Some((entry, _)) =
-                world.look_up(file).filter(|(entry, _)| !is_started && !entry.matchers.is_empty())
-            {
+            let known = world.look_up(file).filter(|(entry, _)| !is_started && !entry.matchers.is_empty());
+            if let Some((entry, _)) = known {
                 self.invoke(world, world.slice(&[&[Word::new(&entry.name)], args].concat()));
             }
         }
@@ -99,7 +97,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs code in the shell or the other language of that name.
-    pub fn run_in(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &'a [&'a Word]) {
+    pub fn run_in(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: Words<'a>) {
         match Language::named(language) {
             Some(shell) => self.run_code(world, shell, code, args),
             None => in_new_process(world, code, |world, code| self.read_code(world, language, code, args)),
@@ -115,7 +113,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs a program that is named by its path, if it is a script. Returns whether all of it could be seen.
-    pub fn run_if_script(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> bool {
+    pub fn run_if_script(&mut self, world: &mut World<'a>, argv: Words<'a>) -> bool {
         let word = argv[0];
         let in_project = |world: &mut World| paths::is_within(word, world.disk().project().0);
         if !word.contains(['/', '\\'])
@@ -132,12 +130,10 @@ impl<'a> Evaluator<'a> {
         let first_line = source.lines().next().unwrap_or_default();
         let interpreter: Vec<_> =
             first_line.strip_prefix("#!").unwrap_or_default().split_whitespace().take(16).collect();
-        let is_shell = |word: &&str| crate::pattern::matches("sh|bash|zsh|dash|ksh", paths::name(word));
+        let is_shell = |word: &&str| matches("sh|bash|zsh|dash|ksh", paths::name(word));
         if !interpreter.is_empty() && !interpreter.iter().any(is_shell) {
-            let names = interpreter
-                .iter()
-                .map(|word| paths::name(word))
-                .skip_while(|word| matches!(*word, "env" | "-S"));
+            let names = interpreter.iter().map(|word| paths::name(word));
+            let names = names.skip_while(|word| matches!(*word, "env" | "-S"));
             let command: Vec<_> = names.map(Word::new).chain(argv.iter().copied()).collect();
             world.within(|world| {
                 world.context.started = word;
@@ -145,12 +141,11 @@ impl<'a> Evaluator<'a> {
             });
             return false;
         }
-        let language =
-            match word.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).as_deref() {
-                Some("ps1") => "powershell",
-                Some("bat" | "cmd") => "cmd",
-                _ => "bash",
-            };
+        let language = match () {
+            () if matches("*.ps1", word) => "powershell",
+            () if is_batch_file(word) => "cmd",
+            () => "bash",
+        };
         self.run_file(world, language, word, &argv[1..]);
         true
     }
@@ -161,14 +156,14 @@ impl<'a> Runner<'a> for Evaluator<'a> {
         Matcher::new(world, &mut self.reporter, &mut self.unremarkable)
     }
 
-    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> Outcome {
+    fn invoke(&mut self, world: &mut World<'a>, argv: Words<'a>) -> Outcome {
         if argv.is_empty() || !world.spend(argv.len()) {
             return Outcome::Succeeds;
         }
         world.in_each_directory(|world| world.nested(|world| self.invoke_here(world, argv)))
     }
 
-    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a Word]) {
+    fn run_words(&mut self, world: &mut World<'a>, words: Words<'a>) {
         if let [line] = words
             && line.contains(char::is_whitespace)
         {
@@ -182,7 +177,7 @@ impl<'a> Runner<'a> for Evaluator<'a> {
         self.invoke(world, argv);
     }
 
-    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a Word]) {
+    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: Words<'a>) {
         in_new_process(world, code, |world, code| {
             world.context.shell = shell;
             let arguments = Arguments::none(world.arena);
@@ -211,7 +206,7 @@ fn listed_lines<'a>(world: &World<'a>, text: &'a str) -> &'a Word {
 /// Exports the leading `NAME=value` words, and returns how many there are.
 fn export_assignments<'a>(world: &mut World<'a>, words: &[&'a Word]) -> usize {
     let assignments = words.iter().map_while(|word| assignment(word));
-    assignments.map(|(name, value)| world.scope.set(Space::Variable, name, world.choice(value), true)).count()
+    assignments.map(|(name, value)| world.scope.set_text(Space::Variable, name, value, true)).count()
 }
 
 fn in_new_process<'a>(world: &mut World<'a>, code: &'a str, run: impl FnOnce(&mut World<'a>, &'a str)) {

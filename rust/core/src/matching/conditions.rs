@@ -38,8 +38,9 @@ impl<'a> Matcher<'_, 'a> {
                 .any(|pattern| operands.iter().any(|operand| matches(pattern, &unglobbed(operand))))
         };
         let sure_operands =
-            || (taken..arguments.operands.len()).filter(|&index| !arguments.is_doubtful(index)).count();
+            || (taken..arguments.operands.len()).filter(|&index| !arguments.may_be_value(index)).count();
         let has_dashed_operands = || arguments.dashes_at.is_some_and(|at| at < arguments.operands.len());
+        let ArchivedConditions { line, input, .. } = conditions;
         let holds = conditions.flags.iter().all(|flag| arguments.has(flag))
             && !conditions.unless.iter().any(|flag| arguments.surely_has(flag))
             && (conditions.operands.is_empty() || some_operand(&conditions.operands))
@@ -50,14 +51,8 @@ impl<'a> Matcher<'_, 'a> {
             && (conditions.via.is_empty()
                 || conditions.via.iter().any(|program| matches(program, self.world.context.via)))
             && (conditions.env.is_empty() || conditions.env.iter().any(|setting| self.has_variable(setting)))
-            && conditions
-                .line
-                .as_ref()
-                .is_none_or(|regex| regex.is_found_in(&unglobbed(&call.argv[1..].join(" "))))
-            && conditions
-                .input
-                .as_ref()
-                .is_none_or(|regex| self.any_input(call, |text| regex.is_found_in(text)))
+            && line.as_ref().is_none_or(|regex| regex.is_found_in(&unglobbed(&call.argv[1..].join(" "))))
+            && input.as_ref().is_none_or(|regex| self.any_input(call, |text| regex.is_found_in(text)))
             && conditions.source.as_ref().is_none_or(|regex| regex.is_found_in(self.world.context.text))
             && !self.picks_only_temp(&conditions.unless_temp, call, taken)
             && (!conditions.names_file || operands.iter().any(|operand| self.names_file(operand)))
@@ -69,20 +64,14 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     fn picks_only_temp(&mut self, selectors: &[ArchivedSelector], call: &Invoked<'a>, taken: usize) -> bool {
-        if selectors.is_empty() {
-            return false;
-        }
         let words = self.select(selectors, call, taken);
-        !words.is_empty()
-            && words.iter().all(|word| {
-                let path = self.world.locate(word, true);
-                // A word such as `md:shop` is an address, wherever the command runs.
-                word.find(':').is_none_or(|at| at == 1)
-                    && matches!(
-                        self.world.classifier().kind_of(path, false, &mut Vec::new()),
-                        PathKind::Temp | PathKind::Made
-                    )
-            })
+        let is_temporary = |word: &&Word| {
+            let path = self.world.locate(word, true);
+            let kind = self.world.classifier().kind_of(path, false, &mut Vec::new());
+            // A word such as `md:shop` is an address, wherever the command runs.
+            word.find(':').is_none_or(|at| at == 1) && matches!(kind, PathKind::Temp | PathKind::Made)
+        };
+        !words.is_empty() && words.iter().all(is_temporary)
     }
 
     fn is_fresh(&mut self, what: Fresh) -> bool {
@@ -152,22 +141,15 @@ impl<'a> Matcher<'_, 'a> {
             || word.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(|c| c.is_ascii_alphabetic()));
         let directory = self.world.directory();
         let is_visible = path.is_known() && self.world.disk().node(directory) != Node::Absent;
-        word.is_glob()
-            || word.contains('*')
-            || word.starts_with(':')
-            || word.ends_with('/')
-            || if is_visible {
-                !word.is_empty() && self.world.disk().node(path) != Node::Absent
-            } else {
-                has_extension()
-            }
+        let is_pathspec =
+            word.is_glob() || word.contains('*') || word.starts_with(':') || word.ends_with('/');
+        let mut exists = || !word.is_empty() && self.world.disk().node(path) != Node::Absent;
+        is_pathspec || if is_visible { exists() } else { has_extension() }
     }
 
     fn is_overwritten(&mut self, operand: &str) -> bool {
-        let (Some((_, file)), Some(output)) = (operand.split_once(':'), self.world.context.stdout_file)
-        else {
-            return false;
-        };
+        let Some(output) = self.world.context.stdout_file else { return false };
+        let Some((_, file)) = operand.split_once(':') else { return false };
         let from_root = paths::absolute(self.world.disk().project().0, file);
         self.world.locate(file, true) == output || output == &*from_root
     }

@@ -34,11 +34,7 @@ impl<'a> Matcher<'_, 'a> {
                     continue;
                 }
                 let text = self.world.keep(&prints.text.replace("{}", Word::NONEMPTY));
-                let stream = &*self.world.arena.alloc([
-                    Chunk::Text(Word::UNKNOWN_LINE),
-                    Chunk::Text(text),
-                    Chunk::Text("\n"),
-                ]);
+                let stream = self.world.slice(&[Word::UNKNOWN_LINE, text, "\n"].map(Chunk::Text));
                 if prints.to.is_empty() {
                     self.world.emit(stream);
                 }

@@ -99,11 +99,8 @@ impl<'a> Matcher<'_, 'a> {
         let into_folder =
             several || destination.ends_with(['/', '\\']) || self.world.disk().is_directory(folder);
         let source_name = self.world.as_path(source.trim_end_matches(['/', '\\']));
-        let word = if into_folder {
-            self.world.keep(&join(destination, paths::name(&source_name)))
-        } else {
-            destination
-        };
+        let inside = || self.world.keep(&join(destination, paths::name(&source_name)));
+        let word = into_folder.then(inside).unwrap_or(destination);
         let (from, to) = (self.world.locate(source, false), self.world.locate(word, false));
         let is_folder = self.world.disk().is_directory(from);
         self.affect(call, effect, source);
@@ -129,20 +126,14 @@ impl<'a> Matcher<'_, 'a> {
         }
     }
 
-    /// Notes what `to` now holds. False if that is more than scratch files and what git may show to be output.
+    /// Notes where the content of `to` came from. Returns false unless it is temporary or may be build output.
     fn carry_over(&mut self, effect: Effect, from: &'a Word, to: &'a Word) -> bool {
-        let (kind, mut origins) = (
-            self.world.classifier().kind_of(from, true, &mut Vec::new()),
-            self.world.disk().moved_from(from),
-        );
+        let kind = self.world.classifier().kind_of(from, true, &mut Vec::new());
+        let mut origins = self.world.disk().moved_from(from);
         let may_be_output = matches!(kind, PathKind::Cache | PathKind::Build)
             || kind == PathKind::Other && from.is_literal() && self.world.context.script.is_some();
-        if may_be_output
-            && effect == Effect::Move
-            && self.world.is_local()
-            && to.is_known()
-            && !self.world.disk().has_received(from)
-        {
+        let is_traceable = effect == Effect::Move && self.world.is_local() && to.is_known();
+        if may_be_output && is_traceable && !self.world.disk().has_received(from) {
             origins.push((from, kind));
         } else if !matches!(kind, PathKind::Temp | PathKind::Made) {
             return false;
@@ -172,10 +163,8 @@ impl<'a> Matcher<'_, 'a> {
             }
         }
         // With a file, `rm -r` is plain `rm`.
-        if effect == Effect::DeleteTree
-            && self.world.disk().node(path) == Node::File
-            && !self.world.disk().has_received(path)
-        {
+        let mut disk = self.world.disk();
+        if effect == Effect::DeleteTree && disk.node(path) == Node::File && !disk.has_received(path) {
             effect = Effect::Delete;
         }
         // A new file in a system folder replaces nothing.
@@ -197,13 +186,11 @@ impl<'a> Matcher<'_, 'a> {
                     self.match_effect(call, &mut Affected { effect, word, path, named, glob, kind: None });
                 }
             }
-            Some(None)
-                if !matches!(
-                    self.kind(&mut affected).0,
-                    PathKind::Temp | PathKind::Cache | PathKind::Build
-                ) =>
-            {
-                affected.kind = Some((PathKind::Unresolved, Vec::new()));
+            Some(None) => {
+                // Too many paths match to judge each.
+                if !matches!(self.kind(&mut affected).0, PathKind::Temp | PathKind::Cache | PathKind::Build) {
+                    affected.kind = Some((PathKind::Unresolved, Vec::new()));
+                }
                 self.match_effect(call, &mut affected);
             }
             _ => self.match_effect(call, &mut affected),
@@ -233,12 +220,9 @@ impl<'a> Matcher<'_, 'a> {
 
     /// A redirection, which is an invocation of the pseudo-program `dcg:redirect`.
     pub fn redirect_to(&mut self, word: &'a Word, appends: bool) {
+        let effect = if appends { Effect::Append } else { Effect::Overwrite };
         if word != "/dev/null" {
-            self.pseudo_effect(
-                "dcg:redirect",
-                if appends { Effect::Append } else { Effect::Overwrite },
-                word,
-            );
+            self.pseudo_effect("dcg:redirect", effect, word);
         }
     }
 

@@ -1,4 +1,4 @@
-//! One rule for the requests of every HTTP client.
+//! One matcher for the requests of every HTTP client.
 
 use crate::database::entries::key;
 use crate::matching::Matcher;
@@ -21,11 +21,8 @@ impl<'u> Address<'u> {
         let (url, query) = url.split_once('?').unwrap_or((url, ""));
         let url = url.split_once("://").map_or(url, |(_, rest)| rest);
         let (authority, path) = url.split_at(url.find('/').unwrap_or(url.len()));
-        Address {
-            authority: authority.rsplit('@').next().unwrap_or(authority),
-            path: path.trim_end_matches('/'),
-            query,
-        }
+        let authority = authority.rsplit('@').next().unwrap_or(authority);
+        Address { authority, path: path.trim_end_matches('/'), query }
     }
 
     fn fits(&self, http: &ArchivedHttp, method: &str) -> bool {
@@ -44,11 +41,8 @@ impl<'u> Address<'u> {
 impl<'a> Matcher<'_, 'a> {
     pub(super) fn match_request(&mut self, call: &mut Invoked<'a>) {
         let mut grammars = call.arguments.grammars.iter().rev();
-        let Some((request, taken)) =
-            grammars.find_map(|&(grammar, taken)| Some((grammar.request.as_ref()?, taken)))
-        else {
-            return;
-        };
+        let request = grammars.find_map(|&(grammar, taken)| Some((grammar.request.as_ref()?, taken)));
+        let Some((request, taken)) = request else { return };
         let (method, urls, parts) = self.request_of(request, call, taken);
         let method = method.map_or(if parts.is_empty() { "GET" } else { "POST" }, Word::as_str);
         let mut body = None;

@@ -36,7 +36,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
         Matcher { world, reporter, unremarkable }
     }
 
-    /// All that is matched of a program that the packs do not know.
+    /// Lists a call and tries the free-text rules, which is all that a program without a pack gets.
     pub fn match_line(&mut self, call: &mut Invoked<'a>) {
         self.list_invocation(call);
         self.match_text(call, None);
@@ -151,18 +151,8 @@ impl<'r, 'a> Matcher<'r, 'a> {
             let (kind, worktrees) = this.kind(affected).clone();
             let (glob, receives) =
                 (named.is_glob().then(|| named.into()), this.world.disk().has_received(path));
-            Some((
-                taken,
-                Some(Target {
-                    effect,
-                    kind,
-                    path: path.into(),
-                    word: shown(word),
-                    glob,
-                    receives,
-                    worktrees,
-                }),
-            ))
+            let (path, word) = (path.into(), shown(word));
+            Some((taken, Some(Target { effect, kind, path, word, glob, receives, worktrees })))
         });
         if !is_remarkable {
             self.unremarkable.0.insert(key);

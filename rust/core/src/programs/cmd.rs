@@ -37,16 +37,12 @@ pub fn for_files<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &
     let command = ["@path", "@PATH", "@file", "@FILE", "@relpath"]
         .iter()
         .fold(command.replace("0x22", "\""), |command, name| command.replace(name, "\"!FORFILES!\""));
+    let command = world.keep(command.strip_prefix("cmd /c").unwrap_or(&command));
     for found in world.search(value("/p|-p|//p").map_or(".", Word::as_str), &names, at_any_depth) {
         world.isolated(|world| {
             world.set_environment("FORFILES", world.choice(found));
             world.add_step();
-            runner.run_code(
-                world,
-                Language::Cmd,
-                world.keep(command.strip_prefix("cmd /c").unwrap_or(&command)),
-                &[],
-            );
+            runner.run_code(world, Language::Cmd, command, &[]);
         });
     }
 }

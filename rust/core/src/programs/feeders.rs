@@ -3,13 +3,13 @@
 use crate::pack::{Effect, Language};
 use crate::programs::Runner;
 use crate::text::quoted;
-use crate::word::{Word, globbed};
+use crate::word::{Word, Words, globbed};
 use crate::world::{Invoked, World};
 
 /// With more items than this, a command that is run for each gets one unknown item.
 const MOST_ITEMS: usize = 1000;
 
-fn items<'a>(world: &mut World<'a>, text: &'a str, is_separator: impl Fn(char) -> bool) -> Vec<&'a Word> {
+fn items<'a>(world: &World<'a>, text: &'a str, is_separator: impl Fn(char) -> bool) -> Vec<&'a Word> {
     let items =
         text.split(is_separator).filter(|item| !item.is_empty()).map(|item| item.trim_matches(['"', '\'']));
     let items: Vec<_> = items.map(|item| Word::new(item).nonempty()).take(MOST_ITEMS + 1).collect();
@@ -17,27 +17,20 @@ fn items<'a>(world: &mut World<'a>, text: &'a str, is_separator: impl Fn(char) -
 }
 
 /// The words, with `placeholder` replaced.
-pub fn filled<'a>(world: &World<'a>, words: &[&'a Word], placeholder: &str, item: &str) -> &'a [&'a Word] {
+pub fn filled<'a>(world: &World<'a>, words: &[&'a Word], placeholder: &str, item: &str) -> Words<'a> {
     let fill = |word: &&'a Word| {
         if word.contains(placeholder) { world.keep(&word.replace(placeholder, item)) } else { word }
     };
     world.arena.alloc_slice_fill_iter(words.iter().map(fill))
 }
 
-pub fn xargs<'a>(
-    runner: &mut dyn Runner<'a>,
-    world: &mut World<'a>,
-    call: &Invoked<'a>,
-    command: &'a [&'a Word],
-) {
+pub fn xargs<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked<'a>, command: Words<'a>) {
     let arguments = &call.arguments;
     let stream = arguments.value("--arg-file").map_or(world.context.stdin, |file| world.open(file));
     let input = if stream.is_empty() { Word::NONEMPTY } else { world.text_of(stream) };
-    let placeholder = arguments
-        .value("-I|-J|--replace")
-        .map(Word::as_str)
-        .or(arguments.has("--replace").then_some("{}"))
-        .filter(|text| !text.is_empty());
+    let placeholder = arguments.value("-I|-J|--replace").map(Word::as_str);
+    let placeholder =
+        placeholder.or(arguments.has("--replace").then_some("{}")).filter(|text| !text.is_empty());
     let delimiter =
         arguments.value("--delimiter").and_then(|text| text.chars().next()).filter(|&c| c != '\\');
     let by_line = placeholder.is_some() || arguments.has("--null|--delimiter");
@@ -60,7 +53,7 @@ pub fn xargs<'a>(
 }
 
 /// GNU parallel: its command is shell text, and with no command each item is one.
-pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands: &'a [&'a Word]) {
+pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands: Words<'a>) {
     let (command, listed) =
         operands.split_at(operands.iter().position(|word| word.starts_with(":::")).unwrap_or(operands.len()));
     let items = match Word::texts(listed).first() {
@@ -85,12 +78,7 @@ pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands
     }
 }
 
-pub fn tee<'a>(
-    runner: &mut dyn Runner<'a>,
-    world: &mut World<'a>,
-    call: &mut Invoked<'a>,
-    files: &[&'a Word],
-) {
+pub fn tee<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut Invoked<'a>, files: Words<'a>) {
     let (input, appends) = (world.context.stdin, call.arguments.has("--append"));
     for file in files {
         runner.matcher(world).affect(call, if appends { Effect::Append } else { Effect::Overwrite }, file);

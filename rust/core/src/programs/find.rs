@@ -6,7 +6,7 @@ use crate::paths::join;
 use crate::pattern::matches;
 use crate::programs::Runner;
 use crate::programs::feeders::filled;
-use crate::word::{Word, globbed};
+use crate::word::{Word, Words, globbed, product};
 use crate::world::{Invoked, World};
 
 const TESTS_WITH_VALUE: &str = "-type|-xtype|-user|-group|-perm|-size|-?time|-?min|-*newer*|-*regex|-regextype|-lname|\
@@ -19,8 +19,8 @@ struct Find<'r, 'a> {
     runner: &'r mut dyn Runner<'a>,
     world: &'r mut World<'a>,
     call: &'r mut Invoked<'a>,
-    starts: &'a [&'a Word],
-    words: &'a [&'a Word],
+    starts: Words<'a>,
+    words: Words<'a>,
     is_shallow: bool,
     has_action: bool,
 }
@@ -53,14 +53,11 @@ impl<'a> Find<'_, 'a> {
         if !self.world.spend(self.starts.len() * names.len()) {
             return Vec::new();
         }
-        let folders = self
-            .starts
-            .iter()
-            .map(|start| if self.is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) });
-        folders
-            .flat_map(|folder| names.iter().map(move |name| join(&folder, name)))
-            .map(|path| self.world.keep(&path))
-            .collect()
+        let folder =
+            |start: &&Word| if self.is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) };
+        let paths =
+            product(&self.starts.iter().map(folder).collect::<Vec<_>>(), names, |to, name| join(to, name));
+        paths.iter().map(|path| self.world.keep(path)).collect()
     }
 
     /// Reads up to a closing parenthesis, and acts on the way. `outer` is what the tests before it let through.
@@ -119,11 +116,8 @@ impl<'a> Find<'_, 'a> {
                 .for_each(|path| self.runner.matcher(self.world).affect(self.call, Effect::Delete, path)),
             "-print" | "-print0" => paths.iter().for_each(|path| self.world.emit_line(path)),
             _ => {
-                let length = self
-                    .words
-                    .iter()
-                    .position(|&word| word == ";" || word == "+")
-                    .unwrap_or(self.words.len());
+                let end = self.words.iter().position(|&word| word == ";" || word == "+");
+                let length = end.unwrap_or(self.words.len());
                 let command = self.words.split_off(..length).unwrap_or_default();
                 // A search for empty files still runs its command, on paths that do not matter.
                 for path in if paths.is_empty() { &[Word::EMPTY] } else { &paths[..] } {

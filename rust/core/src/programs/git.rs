@@ -22,11 +22,9 @@ pub fn git<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoke
         ["ls-files", ref pathspecs @ ..] if world.is_output_read() && !arguments.has("-d|--deleted") => {
             let names = if pathspecs.is_empty() { Word::texts(&[Word::NONEMPTY]) } else { pathspecs };
             for name in names.iter().map(|name| globbed(name)) {
-                world.emit_line(&if Word::new(&name).is_literal() {
-                    [&*name, Word::ANY_DEPTH, Word::NONEMPTY].join("/")
-                } else {
-                    join(Word::ANY_DEPTH, &name)
-                });
+                let beneath = [&*name, Word::ANY_DEPTH, Word::NONEMPTY].join("/");
+                let is_literal = Word::new(&name).is_literal();
+                world.emit_line(&if is_literal { beneath } else { join(Word::ANY_DEPTH, &name) });
             }
             Some(Outcome::Likely)
         }
@@ -37,18 +35,18 @@ pub fn git<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoke
             None
         }
         ["config", name, value] | ["config", "set", name, value] if name.starts_with("alias.") => {
-            world.scope.set(Space::Setting, name, world.choice(value), true);
+            world.scope.set_text(Space::Setting, name, value, true);
             None
         }
         // An alias cannot replace one of git's own commands, and the pack lists those.
         [name, ..] if arguments.grammars.iter().all(|&(_, taken)| taken == 0) => {
-            git_alias(runner, world, call, name)
+            alias(runner, world, call, name)
         }
         _ => None,
     }
 }
 
-fn git_alias<'a>(
+fn alias<'a>(
     runner: &mut dyn Runner<'a>,
     world: &mut World<'a>,
     call: &Invoked<'a>,
@@ -58,10 +56,8 @@ fn git_alias<'a>(
     let repository = world.repository_here();
     let mut given = call.arguments.given("--config").filter_map(|given| given.value?.split_once('='));
     let value = (given.rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| Word::new(value)))
-        .or_else(|| {
-            world.scope.get(Space::Setting, key)?.choices.iter().find_map(|value| value.first().copied())
-        })
-        .or_else(|| configured_alias(world, repository.as_ref(), name))?;
+        .or_else(|| world.scope.choices(Space::Setting, key)?.concat().first().copied())
+        .or_else(|| saved_alias(world, repository.as_ref(), name))?;
     if world.context.steps().any(|step| step == key) {
         return None;
     }
@@ -74,10 +70,8 @@ fn git_alias<'a>(
             runner.run_code(world, Language::Bash, world.keep(&format!("{script} \"$@\"")), rest);
         }
         None => {
-            let settings = leading
-                .windows(2)
-                .filter(|pair| pair[0] == "-c")
-                .map(|pair| format!(" -c {}", quoted(pair[1])));
+            let pairs = leading.windows(2).filter(|pair| pair[0] == "-c");
+            let settings = pairs.map(|pair| format!(" -c {}", quoted(pair[1])));
             let line = format!("git{} {value} \"$@\"", settings.collect::<String>());
             runner.run_code(world, Language::Bash, world.keep(&line), rest);
         }
@@ -85,11 +79,7 @@ fn git_alias<'a>(
     Some(Outcome::Likely)
 }
 
-fn configured_alias<'a>(
-    world: &mut World<'a>,
-    repository: Option<&Repository>,
-    name: &str,
-) -> Option<&'a Word> {
+fn saved_alias<'a>(world: &mut World<'a>, repository: Option<&Repository>, name: &str) -> Option<&'a Word> {
     let home = Some(world.home()).filter(|_| world.is_local())?;
     let user = [join(home, ".gitconfig"), join(home, ".config/git/config"), "/etc/gitconfig".into()];
     let mut files =

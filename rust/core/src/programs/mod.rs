@@ -9,17 +9,17 @@ pub mod tasks;
 
 use crate::matching::Matcher;
 use crate::pack::{Builtin, Language};
-use crate::word::Word;
+use crate::word::Words;
 use crate::world::{Invoked, Outcome, World};
 
 /// All that a model can ask of the evaluator. A model that only prints is not given one.
 pub trait Runner<'a> {
     /// Follows a program that is started with these words.
-    fn invoke(&mut self, world: &mut World<'a>, argv: &'a [&'a Word]) -> Outcome;
+    fn invoke(&mut self, world: &mut World<'a>, argv: Words<'a>) -> Outcome;
     /// Like `invoke`, as wrappers take words: after assignments, or as one whole command line.
-    fn run_words(&mut self, world: &mut World<'a>, words: &'a [&'a Word]);
+    fn run_words(&mut self, world: &mut World<'a>, words: Words<'a>);
     /// Runs code in a new shell. `args` starts with `$0`.
-    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: &'a [&'a Word]);
+    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: Words<'a>);
     fn matcher<'r>(&'r mut self, world: &'r mut World<'a>) -> Matcher<'r, 'a>;
 }
 

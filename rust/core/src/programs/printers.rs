@@ -2,18 +2,19 @@
 
 use base64::Engine;
 
+use crate::files::hash;
 use crate::pack::Builtin;
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::text::{BASE64, quoted, unescaped};
-use crate::word::Word;
+use crate::word::{Word, Words};
 use crate::world::{Chunk, Invoked, Nesting, Outcome, World};
 
 pub fn print<'a>(
     world: &mut World<'a>,
     builtin: Builtin,
     call: &Invoked<'a>,
-    operands: &[&'a Word],
+    operands: Words<'a>,
 ) -> Option<Outcome> {
     let outcome = match builtin {
         Builtin::Filter | Builtin::Which | Builtin::Ls => Outcome::Undecided,
@@ -23,6 +24,7 @@ pub fn print<'a>(
     if !world.is_output_read() {
         return Some(outcome);
     }
+    let files = if operands.is_empty() { Word::list(&["-"]) } else { operands };
     match builtin {
         Builtin::Echo => echo(world, &call.argv[1..]),
         Builtin::Printf => {
@@ -32,10 +34,10 @@ pub fn print<'a>(
             }
             world.emit(&[Chunk::Text(formatted(world, operands))]);
         }
-        Builtin::Cat => concatenate(world, operands),
+        Builtin::Cat => world.emit_files(files),
         Builtin::Base64 if call.arguments.has("--decode") => {
-            let (stream, ()) = world.capture(|world| concatenate(world, operands));
-            let encoded: String = world.text_of(stream).split_whitespace().collect();
+            let encoded: String =
+                world.capture_text(|world| world.emit_files(files)).split_whitespace().collect();
             world.emit_line(&String::from_utf8_lossy(&BASE64.decode(encoded).ok()?));
         }
         Builtin::Filter => filter(world),
@@ -43,11 +45,8 @@ pub fn print<'a>(
         Builtin::Dirname => {
             let path =
                 operands.first().filter(|path| path.is_known() || path.contains('/'))?.trim_end_matches('/');
-            world.emit_line(paths::parent(path).unwrap_or(if operands[0].starts_with('/') {
-                "/"
-            } else {
-                "."
-            }));
+            let top = if operands[0].starts_with('/') { "/" } else { "." };
+            world.emit_line(paths::parent(path).unwrap_or(top));
         }
         Builtin::Basename => {
             let name = paths::name(operands.first()?.trim_end_matches('/'));
@@ -90,11 +89,8 @@ fn echo<'a>(world: &mut World<'a>, words: &[&'a Word]) {
 
 /// What `printf` prints for a format and its values.
 pub fn formatted<'a>(world: &World<'a>, words: &[&Word]) -> &'a Word {
-    let Some((format, mut values)) = words.split_first().map(|(format, values)| (unescaped(format), values))
-    else {
-        return Word::EMPTY;
-    };
-    let mut text = String::new();
+    let Some((format, mut values)) = words.split_first() else { return Word::EMPTY };
+    let (format, mut text) = (unescaped(format), String::new());
     loop {
         let (mut rest, left_before) = (&*format, values.len());
         while let Some((before, after)) = rest.split_once('%') {
@@ -124,23 +120,19 @@ pub fn formatted<'a>(world: &World<'a>, words: &[&Word]) -> &'a Word {
     }
 }
 
-fn concatenate<'a>(world: &mut World<'a>, files: &[&'a Word]) {
-    for file in if files.is_empty() { Word::list(&["-"]) } else { files } {
-        let stream = world.open(file);
-        world.emit(stream);
-    }
-}
-
-/// A filter prints some of its input. What `find` printed still bounds that; other text is in doubt.
-fn filter<'a>(world: &mut World<'a>) {
+/// A filter prints some of its input. The globs that `find` printed still cover that; other text may not come.
+fn filter(world: &mut World) {
     let input = world.context.stdin;
-    let is_search = |piece: &Chunk| matches!(piece, Chunk::Text(text) if PathPattern(text).has_any_depth() || *text == "\n");
-    if input.is_empty() || !input.iter().all(is_search) {
+    let all = |test: fn(&Word) -> bool| {
+        input.iter().all(|chunk| match chunk {
+            Chunk::Text(text) => PathPattern(text).has_any_depth() || test(Word::new(text)),
+            Chunk::File(_) => false,
+        })
+    };
+    if input.is_empty() || !all(|text| text == "\n") {
         world.emit_unknown();
     }
-    if input.iter().all(
-        |piece| matches!(piece, Chunk::Text(text) if PathPattern(text).has_any_depth() || !Word::new(text).is_glob()),
-    ) {
+    if all(|text| !text.is_glob()) {
         world.emit(input);
     }
 }
@@ -150,18 +142,11 @@ pub fn mktemp<'a>(world: &mut World<'a>, call: &Invoked<'a>, operands: &[&'a Wor
     let arguments = &call.arguments;
     let in_temp = operands.is_empty() || arguments.has("-t|--tmpdir");
     let temp = world.temp_variable("TMPDIR").map_or("/tmp", Word::as_str);
-    let folder = arguments
-        .value("-p")
-        .or(arguments.value("--tmpdir"))
-        .map_or(if in_temp { temp } else { "" }, Word::as_str);
-    let unique = crate::files::hash(
-        &(world.context.text.as_ptr() as usize).wrapping_sub(world.request.command.as_ptr() as usize),
-    );
-    let name = format!(
-        "{}XXXX{:04x}",
-        operands.first().map_or("tmp.", |name| name).trim_end_matches('X'),
-        unique as u16
-    );
+    let folder = arguments.value("-p").or(arguments.value("--tmpdir")).map(Word::as_str);
+    let folder = folder.unwrap_or(if in_temp { temp } else { "" });
+    let place = world.context.text.as_ptr().addr().wrapping_sub(world.request.command.as_ptr().addr());
+    let stem = operands.first().map_or("tmp.", |name| name.trim_end_matches('X'));
+    let name = format!("{stem}XXXX{:04x}", hash(&place) as u16);
     let word = if folder.is_empty() { name } else { join(folder, &name) };
     let path = world.locate(&word, true);
     world.disk().note_temporary(path);

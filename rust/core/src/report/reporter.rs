@@ -35,12 +35,11 @@ impl<'a> Reporter<'a> {
     pub fn report(
         &mut self,
         rule: &str,
-        call: Described,
+        (invocation, identity): Described,
         command_words: usize,
         target: Option<Target>,
         subject: Option<String>,
     ) -> Option<usize> {
-        let (invocation, identity) = call;
         let about = target.as_ref().map(|target| (&target.path, target.kind as u8));
         let findings = &mut self.analysis.findings;
         self.reported.insert(hash(&(rule, identity, about, &subject))).then(|| {
@@ -75,7 +74,6 @@ impl<'a> Reporter<'a> {
     pub fn describe(&mut self, call: &Invoked<'a>, site: Site<'a>) -> Described {
         let (&Site { context, directory, started_in, .. }, arguments) = (&site, &call.arguments);
         let words = |words: &[&Word]| words.iter().map(|word| shown(word)).collect::<Vec<_>>();
-
         let scripts = std::iter::successors(context.script, |script| script.caller);
         let mut chain: Vec<_> =
             context.steps().filter(|label| !std::ptr::eq(*label, context.text)).map(brief).collect();
@@ -83,7 +81,6 @@ impl<'a> Reporter<'a> {
         let mut environment: Vec<_> =
             site.environment.iter().map(|&(name, value)| (name.into(), shown(value))).collect();
         environment.sort();
-
         let mut hops: Vec<_> =
             std::iter::successors(context.hop, |hop| hop.before).map(|hop| words(hop.words)).collect();
         hops.reverse();
@@ -167,7 +164,7 @@ impl Site<'_> {
     }
 }
 
-/// The start of a step's text: a chain is for reading.
+/// The first line of a step's text, cut to a length that a person will read.
 fn brief(label: &str) -> String {
     let line = label.lines().next().unwrap_or_default();
     match line.char_indices().nth(200) {

@@ -1,6 +1,6 @@
 //! Brace expansion.
 
-use super::Word;
+use super::{Word, product};
 
 const OPEN: char = '\u{FDD4}';
 const COMMA: char = '\u{FDD5}';
@@ -35,13 +35,7 @@ impl Level {
     fn append(&mut self, endings: &[String]) {
         match endings {
             [only] => self.words.iter_mut().for_each(|word| word.push_str(only)),
-            _ => {
-                self.words = self
-                    .words
-                    .iter()
-                    .flat_map(|word| endings.iter().map(move |end| [&**word, end].concat()))
-                    .collect()
-            }
+            _ => self.words = product(&self.words, endings, |word, end| [&**word, end].concat()),
         }
     }
 }

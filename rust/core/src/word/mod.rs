@@ -23,6 +23,8 @@ pub const MARKERS: [char; 5] = [UNKNOWN, NONEMPTY, STAR, ANY_CHAR, '\u{FDEF}'];
 #[repr(transparent)]
 pub struct Word(str);
 
+pub type Words<'a> = &'a [&'a Word];
+
 impl Word {
     pub const EMPTY: &Word = Word::new("");
     /// Any text, perhaps none.
@@ -214,6 +216,11 @@ pub fn globbed(text: &str) -> Cow<'_, str> {
 /// The word as callers see it: plain wildcards, and one marker for all that is unknown.
 pub fn shown(text: &str) -> String {
     if Word::new(text).is_literal() { text.into() } else { unglobbed(text).replace(NONEMPTY, Word::UNKNOWN) }
+}
+
+/// Each start, continued in each way.
+pub fn product<S, E>(starts: &[S], ends: &[E], join: impl Fn(&S, &E) -> S) -> Vec<S> {
+    starts.iter().flat_map(|start| ends.iter().map(|end| join(start, end))).collect()
 }
 
 #[cfg(test)]

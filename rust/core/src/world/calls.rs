@@ -5,13 +5,13 @@ use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedEntry, ArchivedMatcher};
 use crate::pattern::matches;
 use crate::report::Described;
-use crate::word::Word;
+use crate::word::{Word, Words};
 
 pub struct Invoked<'a> {
     /// The program's name in the packs.
     pub name: &'a str,
     pub entry: Option<&'a ArchivedEntry>,
-    pub argv: &'a [&'a Word],
+    pub argv: Words<'a>,
     pub arguments: Arguments<'a>,
     pub index: usize,
     /// Whether it has had an effect on a path.
@@ -69,22 +69,13 @@ impl<'a> World<'a> {
         &mut self,
         name: &'a str,
         entry: Option<&'a ArchivedEntry>,
-        argv: &'a [&'a Word],
+        argv: Words<'a>,
         arguments: Arguments<'a>,
     ) -> Invoked<'a> {
         self.calls += 1;
         let (name, index) = (entry.map_or(name, |entry| &entry.name), self.calls);
-        Invoked {
-            name,
-            entry,
-            argv,
-            arguments,
-            index,
-            changes: false,
-            succeeds: false,
-            started_in: self.directory(),
-            described: None,
-        }
+        let (changes, succeeds, started_in) = (false, false, self.directory());
+        Invoked { name, entry, argv, arguments, index, changes, succeeds, started_in, described: None }
     }
 
     /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.
@@ -107,10 +98,9 @@ impl<'a> World<'a> {
         // An npm package's scope is no folder: `@railway/cli@4` is not `cli`.
         let scoped = || exact(&word[..=word.strip_prefix('@')?.split('@').next()?.len()]);
         scoped().or_else(|| exact(name)).or_else(|| {
-            let unversioned = name
-                .split('@')
-                .next()?
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+            let unversioned = name.split('@').next()?;
+            let unversioned =
+                unversioned.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
             let family = || {
                 let (family, member) = name.split_at(name.find(['.', '-'])? + 1);
                 Some((self.database.program(&[family, "*"].concat())?, member))

@@ -4,7 +4,7 @@ use super::{Invoked, Process, REMOTE_HOME, Stream, World};
 use crate::origins::Origins;
 use crate::pack::{Host, Language};
 use crate::paths::places::Places;
-use crate::word::Word;
+use crate::word::{Word, Words};
 use crate::world::premises::Premises;
 
 /// A file being run.
@@ -22,11 +22,11 @@ pub struct Step<'a> {
 
 /// A command that leads to another host.
 pub struct Hop<'a> {
-    pub words: &'a [&'a Word],
+    pub words: Words<'a>,
     pub before: Option<&'a Hop<'a>>,
 }
 
-/// It is saved and restored around whatever nests.
+/// What holds for a command and all that it runs. It is restored when the command ends.
 #[derive(Clone, Copy, Default)]
 pub struct Context<'a> {
     pub host: Host,
@@ -86,7 +86,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> World<'a> {
-    /// Notes the source of the command being resolved.
+    /// Notes the source of the command being followed.
     pub fn enter_command(&mut self, text: &'a str) {
         let context = &mut self.context;
         (context.text, context.command) = (text, self.endings.new_command());
@@ -131,17 +131,17 @@ impl<'a> World<'a> {
         self.budget.charge(environment.len() + context.steps().count() + context.text.len() / 64);
         let [directory, started_in] = [".", call.started_in].map(|word| self.locate(word, true));
         let (premises, places) = (self.endings.list(context.premises), self.places());
-        let (command, origins) = (self.request.command, self.origins);
+        let (command, origins, changes_before) = (self.request.command, self.origins, self.changes);
         Site {
-            command,
-            origins,
             context,
             directory,
             started_in,
             environment,
             premises,
-            changes_before: self.changes,
+            changes_before,
             places,
+            command,
+            origins,
         }
     }
 }

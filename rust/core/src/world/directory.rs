@@ -9,7 +9,7 @@ use crate::word::Word;
 impl<'a> World<'a> {
     /// The directories that the current command may run in.
     pub fn directories(&self) -> Choices<'a> {
-        self.scope.get(Space::Setting, "directory").map_or(UNKNOWN_CHOICE, |binding| binding.choices)
+        self.scope.choices(Space::Setting, "directory").unwrap_or(UNKNOWN_CHOICE)
     }
 
     pub fn set_directories(&mut self, directories: Choices<'a>) {
@@ -65,9 +65,8 @@ impl<'a> World<'a> {
         let from = self.directories();
         let mut arrives = true;
         let mut reached = Vec::new();
-        for (from, to) in
-            from.iter().flat_map(|from| targets.iter().map(move |to| (from.concat(), to.concat())))
-        {
+        for (from, to) in from.iter().flat_map(|from| targets.iter().map(move |to| (from, to))) {
+            let (from, to) = (from.concat(), to.concat());
             let directory = self.keep(&paths::absolute(&from, &self.as_path(&to)));
             let physical = self.locate(directory, true);
             arrives &= self.disk().is_directory(physical)
@@ -89,7 +88,7 @@ impl<'a> World<'a> {
     }
 
     pub fn push_directory(&mut self) {
-        let stacks = self.scope.get(Space::Setting, "stack").map_or(EMPTY_LIST, |stack| stack.choices);
+        let stacks = self.scope.choices(Space::Setting, "stack").unwrap_or(EMPTY_LIST);
         let pushed = stacks.iter().flat_map(|stack| {
             self.directories().iter().map(move |top| [*top, &stack[..stack.len().min(32)]].concat())
         });
@@ -98,7 +97,7 @@ impl<'a> World<'a> {
     }
 
     pub fn pop_directory(&mut self) {
-        let stacks = self.scope.get(Space::Setting, "stack").map_or(UNKNOWN_CHOICE, |stack| stack.choices);
+        let stacks = self.scope.choices(Space::Setting, "stack").unwrap_or(UNKNOWN_CHOICE);
         let here = self.directories();
         let tops = stacks.iter().flat_map(|stack| stack.get(..1).map_or(here.to_vec(), |top| vec![top]));
         self.set_directories(distinct(self.arena, tops));

@@ -36,9 +36,6 @@ pub use self::windows::{is_batch_file, on_command_line, split_quoted};
 pub use crate::disk::{Chunk, Stream};
 
 const REMOTE_HOME: &str = "/home/remote-user";
-/// How often a loop's body is followed before what it still changes becomes unknown.
-const PASSES: usize = 2;
-
 pub struct World<'a> {
     pub arena: &'a Bump,
     pub origins: &'a Origins,
@@ -176,6 +173,12 @@ impl<'a> World<'a> {
         !self.budget.is_stopped()
     }
 
+    /// Undoes all changes to variables since `mark`, and returns them.
+    pub fn take_changes(&mut self, mark: Mark) -> Changes<'a> {
+        self.spend(self.scope.journal_length(mark));
+        self.scope.take(mark)
+    }
+
     /// Gives up on the command, with a finding that names the limit.
     pub fn refuse(&mut self, limit: Limit) {
         if self.budget.stop() {
@@ -212,24 +215,5 @@ impl<'a> World<'a> {
     /// Whether `source` is the whole text under review.
     pub fn is_reviewed(&self, source: &str) -> bool {
         self.request.review.is_some() && std::ptr::eq(source, self.request.command)
-    }
-
-    /// Ends pass number `pass` through a loop, which began at `mark`, in any shell.
-    pub fn needs_another_pass(&mut self, mark: Mark, pass: usize) -> bool {
-        let altered = self.scope.weaken(mark);
-        let is_last = pass + 1 >= PASSES || self.budget.is_low();
-        for &(space, name) in altered
-            .iter()
-            .filter(|&&(space, name)| is_last && (space == Space::Variable || name == "directory"))
-        {
-            let known = self.scope.get(space, name).unwrap_or_default().choices;
-            self.scope.set(
-                space,
-                name,
-                distinct(self.arena, known.iter().chain(UNKNOWN_CHOICE).copied()),
-                false,
-            );
-        }
-        pass < PASSES && !altered.is_empty() && !self.budget.is_low()
     }
 }

@@ -1,9 +1,12 @@
 //! The ways in which one piece of code runs inside another, which all shells and programs share.
 
-use super::{Chunk, Stream, World};
+use super::{Changes, Chunk, Stream, World};
 use crate::limits::{Limit, NESTING};
 use crate::word::Word;
 use crate::world::context::Step;
+
+/// How often a loop's body is followed before what it still changes becomes unknown.
+const PASSES: usize = 2;
 
 pub trait Nesting<'a>: Sized {
     fn world(&mut self) -> &mut World<'a>;
@@ -37,6 +40,56 @@ pub trait Nesting<'a>: Sized {
         self.world().scope.undo(mark);
         self.world().scope.process = process;
         result
+    }
+
+    /// Follows one of several ways that a command may take. Its changes are returned, not kept.
+    fn explore<T>(&mut self, uncertain: bool, work: impl FnOnce(&mut Self) -> T) -> (T, Changes<'a>) {
+        let mark = self.world().scope.mark();
+        let result = self.within(|this| {
+            this.world().context.uncertain |= uncertain;
+            work(this)
+        });
+        (result, self.world().take_changes(mark))
+    }
+
+    /// Runs `work`, whose changes may or may not last.
+    fn perhaps<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.world().scope.mark();
+        let result = work(self);
+        self.world().scope.weaken(mark);
+        result
+    }
+
+    /// Code that will not run. It is skipped in a script, but typed text is judged all the same.
+    fn dead_code<T>(&mut self, work: impl FnOnce(&mut Self) -> T) {
+        if self.world().context.script.is_none() {
+            self.isolated(|this| {
+                this.world().context.uncertain = true;
+                work(this)
+            });
+        }
+    }
+
+    /// A loop's body, which runs any number of times, and so sees what it changed itself.
+    fn repeatedly(&mut self, mut body: impl FnMut(&mut Self)) {
+        for pass in 0..=PASSES {
+            let mark = self.world().scope.mark();
+            body(self);
+            let world = self.world();
+            let (altered, is_low) = (world.scope.weaken(mark), world.budget.is_low());
+            if pass + 1 >= PASSES || is_low {
+                altered.iter().for_each(|&key| world.scope.widen(key));
+            }
+            if altered.is_empty() || is_low {
+                break;
+            }
+        }
+    }
+
+    /// What `work` prints, as text.
+    fn capture_text(&mut self, work: impl FnOnce(&mut Self)) -> &'a Word {
+        let output = self.capture(work).0;
+        self.world().text_of(output)
     }
 
     /// What `work` prints.

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Script;
 use crate::parse::bash::tree::Command;
-use crate::word::Word;
+use crate::word::{Word, Words};
 
 /// An array; a scalar has one element.
-pub type Value<'a> = &'a [&'a Word];
+pub type Value<'a> = Words<'a>;
 /// The values that something may have.
 pub type Choices<'a> = &'a [Value<'a>];
 
@@ -26,22 +26,17 @@ pub enum Space {
     Setting,
 }
 
+/// A function's possible bodies, each with the script that it is written in.
+pub type Bodies<'a> = &'a [(&'a Command<'a>, Option<&'a Script<'a>>)];
 pub type Key<'a> = (Space, &'a str);
 
 #[derive(Clone, Copy, Default)]
 pub struct Binding<'a> {
     pub choices: Choices<'a>,
     pub exported: bool,
-    /// A function's bodies, each with the script that it is written in.
-    pub bodies: &'a [(&'a Command<'a>, Option<&'a Script<'a>>)],
+    pub bodies: Bodies<'a>,
     /// How deeply the process that set it was nested.
     process: usize,
-}
-
-impl<'a> Binding<'a> {
-    pub fn function(bodies: &'a [(&'a Command<'a>, Option<&'a Script<'a>>)]) -> Self {
-        Binding { bodies, ..Binding::default() }
-    }
 }
 
 /// A point in the journal.
@@ -104,12 +99,26 @@ impl<'a> Scope<'a> {
         );
     }
 
+    pub fn set_text(&mut self, space: Space, name: &'a str, text: &'a str, export: bool) {
+        self.set(space, name, self.arena.alloc([&self.arena.alloc([Word::new(text)])[..]]), export);
+    }
+
+    pub fn choices(&self, space: Space, name: &'a str) -> Option<Choices<'a>> {
+        self.get(space, name).map(|binding| binding.choices)
+    }
+
+    /// Lets a variable, or the directory, hold anything besides what it is known to.
+    pub fn widen(&mut self, (space, name): Key<'a>) {
+        if space == Space::Variable || name == "directory" {
+            let known = self.choices(space, name).unwrap_or_default();
+            self.set(space, name, distinct(self.arena, known.iter().chain(UNKNOWN_CHOICE).copied()), false);
+        }
+    }
+
     /// Child shells see the function too, since `export -f` can make it so.
-    pub fn define(&mut self, name: &'a str, bodies: &'a [(&'a Command<'a>, Option<&'a Script<'a>>)]) {
-        self.bind(
-            (Space::Function, name),
-            Some(Binding { choices: &[], exported: true, bodies, process: self.process.depth }),
-        );
+    pub fn define(&mut self, name: &'a str, bodies: Bodies<'a>) {
+        let binding = Binding { choices: &[], exported: true, bodies, process: self.process.depth };
+        self.bind((Space::Function, name), Some(binding));
     }
 
     /// The binding as it is stored, for putting it back later.
@@ -178,13 +187,8 @@ impl<'a> Scope<'a> {
     fn union(&self, space: Space, bindings: &[Option<Binding<'a>>]) -> Binding<'a> {
         let unset: Choices = if space == Space::Variable { UNKNOWN_CHOICE } else { EMPTY_LIST };
         let values = bindings.iter().flat_map(|binding| binding.map_or(unset, |binding| binding.choices));
-        let bodies: Vec<_> = bindings
-            .iter()
-            .flatten()
-            .flat_map(|binding| binding.bodies)
-            .take(MOST_CHOICES)
-            .copied()
-            .collect();
+        let bodies = bindings.iter().flatten().flat_map(|binding| binding.bodies);
+        let bodies: Vec<_> = bodies.take(MOST_CHOICES).copied().collect();
         Binding {
             choices: distinct(self.arena, values.copied()),
             exported: bindings.iter().flatten().any(|binding| binding.exported),

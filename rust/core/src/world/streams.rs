@@ -58,6 +58,13 @@ impl<'a> World<'a> {
         }
     }
 
+    pub fn emit_files(&mut self, files: &[&Word]) {
+        for file in files {
+            let content = self.open(file);
+            self.emit(content);
+        }
+    }
+
     /// Prints a line that is not known. It stands for output that cannot be seen, or that may not come.
     pub fn emit_unknown(&mut self) {
         if self.output.as_ref().is_some_and(|output| !output.ends_with(UNKNOWN_STREAM)) {
@@ -82,8 +89,8 @@ impl<'a> World<'a> {
 
     fn read_stream(&mut self, stream: Stream<'a>) -> Result<&'a Word, Unreadable> {
         let mut texts = Vec::with_capacity(stream.len());
-        for piece in stream {
-            texts.push(match *piece {
+        for chunk in stream {
+            texts.push(match *chunk {
                 Chunk::Text(text) => text,
                 Chunk::File(path) => match self.disk().read_file(path) {
                     Err(Unreadable::NoText) => Word::UNKNOWN_LINE,

@@ -4,7 +4,7 @@ use super::{Bash, Flow, Frame};
 use crate::paths;
 use crate::programs::Runner;
 use crate::programs::printers::formatted;
-use crate::word::Word;
+use crate::word::{Word, Words};
 use crate::world::{Nesting, Outcome, Space};
 
 /// The words after the leading options.
@@ -15,7 +15,7 @@ pub fn operands<'w>(args: &'w [&'w Word]) -> &'w [&'w Word] {
 }
 
 impl<'a> Bash<'_, 'a> {
-    pub fn run_builtin_or_program(&mut self, argv: &'a [&'a Word]) -> Flow {
+    pub fn run_builtin_or_program(&mut self, argv: Words<'a>) -> Flow {
         let Some((&name, args)) = argv.split_first() else { return Flow::default() };
         match name.as_str() {
             ":" | "true" => {}
@@ -26,11 +26,8 @@ impl<'a> Bash<'_, 'a> {
             "popd" => self.world.pop_directory(),
             "exit" => {
                 self.run_traps_early();
-                return Flow {
-                    leaves: true,
-                    outcome: if args == ["0"] { Outcome::Succeeds } else { Outcome::Undecided },
-                    tentative: false,
-                };
+                let outcome = if args == ["0"] { Outcome::Succeeds } else { Outcome::Undecided };
+                return Flow { leaves: true, ..outcome.into() };
             }
             "return" => return self.escape(false),
             "break" | "continue" => return self.escape(true),
@@ -43,22 +40,14 @@ impl<'a> Bash<'_, 'a> {
             "unset" => self.unset(args),
             "read" | "mapfile" | "readarray" => return self.read(name, args),
             "getopts" | "let" => {
-                let names = args
-                    .iter()
-                    .skip(usize::from(name == "getopts"))
-                    .flat_map(|word| word.split(['=', '+', '-']).next());
-                names.chain(["OPTARG"]).for_each(|name| {
-                    self.world.scope.set(Space::Variable, name, self.world.choice(Word::NONEMPTY), false)
-                });
+                let words = args.iter().skip(usize::from(name == "getopts"));
+                for name in words.flat_map(|word| word.split(['=', '+', '-']).next()).chain(["OPTARG"]) {
+                    self.world.scope.set_text(Space::Variable, name, Word::NONEMPTY, false);
+                }
                 return Outcome::Undecided.into();
             }
             "printf" if args.len() > 2 && args[0] == "-v" => {
-                self.world.scope.set(
-                    Space::Variable,
-                    args[1],
-                    self.world.choice(formatted(self.world, &args[2..])),
-                    false,
-                );
+                self.world.scope.set_text(Space::Variable, args[1], formatted(self.world, &args[2..]), false);
             }
             "command"
                 if args.first().is_some_and(|word| word.starts_with('-') && word.contains(['v', 'V'])) =>
@@ -79,7 +68,7 @@ impl<'a> Bash<'_, 'a> {
         Flow::default()
     }
 
-    fn run_prefixed(&mut self, argv: &'a [&'a Word]) -> Flow {
+    fn run_prefixed(&mut self, argv: Words<'a>) -> Flow {
         self.nested(|shell| shell.run_builtin_or_program(argv))
     }
 
@@ -92,11 +81,7 @@ impl<'a> Bash<'_, 'a> {
         };
         let arrives = self.world.change_directory(targets);
         self.world.scope.set(Space::Variable, "OLDPWD", from, false);
-        Flow {
-            outcome: if arrives { Outcome::Succeeds } else { Outcome::Likely },
-            tentative: !arrives,
-            leaves: false,
-        }
+        if arrives { Flow::default() } else { Flow { tentative: true, ..Outcome::Likely.into() } }
     }
 
     fn pushd(&mut self, word: Option<&'a Word>) -> Flow {
@@ -112,12 +97,12 @@ impl<'a> Bash<'_, 'a> {
         self.evaluate_nested(text)
     }
 
-    fn source(&mut self, args: &'a [&'a Word]) -> Flow {
+    fn source(&mut self, args: Words<'a>) -> Flow {
         let Some((&file, args)) = args.split_first() else { return Flow::default() };
         let run = |shell: &mut Self, text: &'a Word| {
             let mut frame = Frame::default();
             frame.hidden.push(shell.world.scope.saved((Space::Variable, "BASH_SOURCE")));
-            shell.world.scope.set(Space::Variable, "BASH_SOURCE", shell.world.choice(file), false);
+            shell.world.scope.set_text(Space::Variable, "BASH_SOURCE", file, false);
             shell.world.spend(text.len() / 16);
             let flow = shell.with_arguments(frame, Some(args).filter(|args| !args.is_empty()), |shell| {
                 shell.evaluate(text)
@@ -138,7 +123,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     fn traps(&self, kind: &'static str) -> Vec<&'a Word> {
-        self.world.scope.get(Space::Setting, kind).map_or_else(Vec::new, |traps| traps.choices.concat())
+        self.world.scope.choices(Space::Setting, kind).unwrap_or_default().concat()
     }
 
     pub fn run_traps(&mut self, kind: &'static str) {
@@ -158,11 +143,11 @@ impl<'a> Bash<'_, 'a> {
 
     fn alias(&mut self, definitions: &[&'a Word]) {
         for (name, text) in definitions.iter().filter_map(|word| word.split_once('=')) {
-            self.world.scope.set(Space::Alias, name, self.world.choice(text), false);
+            self.world.scope.set_text(Space::Alias, name, text, false);
         }
     }
 
-    fn set(&mut self, mut args: &'a [&'a Word]) {
+    fn set(&mut self, mut args: Words<'a>) {
         while let Some(word) = args.first().filter(|word| word.starts_with(['-', '+'])) {
             args = &args[1..];
             if *word == "--" {
@@ -171,12 +156,8 @@ impl<'a> Bash<'_, 'a> {
             let long = if word.ends_with('o') { args.split_off_first().copied() } else { None };
             for (letter, option) in [('e', "errexit"), ('u', "nounset"), ('a', "allexport")] {
                 if word.contains(letter) || long == Some(Word::new(option)) {
-                    self.world.scope.set(
-                        Space::Setting,
-                        option,
-                        self.world.choice(if word.starts_with('-') { "on" } else { "off" }),
-                        false,
-                    );
+                    let state = if word.starts_with('-') { "on" } else { "off" };
+                    self.world.scope.set_text(Space::Setting, option, state, false);
                 }
             }
         }

@@ -2,8 +2,8 @@
 
 use super::{Bash, Flow, Frame};
 use crate::parse::bash::tree::{Arm, Connector, Kind, List, Part, Parts, Statement};
-use crate::word::Word;
-use crate::world::{Binding, Changes, Implied, Mark, Nesting, Outcome, Space, UNKNOWN_CHOICE};
+use crate::word::{Word, Words};
+use crate::world::{Bodies, Changes, Implied, Mark, Nesting, Outcome, Space, UNKNOWN_CHOICE};
 
 /// How often a function is followed into itself.
 const RECURSION: usize = 2;
@@ -27,33 +27,18 @@ impl<'a> Bash<'_, 'a> {
         flow
     }
 
-    /// Code that will not run. It is skipped in a script, but typed text is judged all the same.
     fn never<T>(&mut self, work: impl FnOnce(&mut Self) -> T) {
-        if self.world.context.script.is_none() {
-            let frames = std::mem::take(&mut self.frames);
-            self.isolated(|shell| {
-                shell.world.context.uncertain = true;
-                shell.capture(work)
-            });
-            self.frames = frames;
-        }
+        let frames = std::mem::take(&mut self.frames);
+        self.dead_code(|shell| shell.capture(work));
+        self.frames = frames;
     }
 
-    /// Code that may or may not run. Its changes are returned, not kept.
-    pub fn branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
-        let mark = self.world.scope.mark();
+    /// Code that may or may not run, and so may or may not print.
+    pub fn branch(&mut self, uncertain: bool, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
         let printed = self.world.printed();
-        let flow = self.within(work);
+        let branch = self.explore(uncertain, work);
         self.world.insert_unknown(printed);
-        self.world.spend(self.world.scope.journal_length(mark));
-        (flow, self.world.scope.take(mark))
-    }
-
-    fn uncertain_branch(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Branch<'a> {
-        self.branch(|shell| {
-            shell.world.context.uncertain = true;
-            work(shell)
-        })
+        branch
     }
 
     /// Continues after branches of which one has run.
@@ -123,17 +108,14 @@ impl<'a> Bash<'_, 'a> {
                     self.world.scope.weaken(since);
                     let weakened = self.world.scope.take(since);
                     self.world.context.uncertain = was_uncertain;
-                    let failed = self.uncertain_branch(|shell| {
+                    let failed = self.branch(true, |shell| {
                         shell.world.scope.merge(&[weakened]);
                         shell.pipeline(pipeline)
                     });
                     let last = failed.0;
                     left = last.leaves;
-                    self.join(if so_far == Outcome::Fails && !last.leaves {
-                        vec![failed]
-                    } else {
-                        vec![succeeded, failed]
-                    });
+                    let is_only_way = so_far == Outcome::Fails && !left;
+                    self.join(if is_only_way { vec![failed] } else { vec![succeeded, failed] });
                     open = last.tentative.then_some(since);
                     flow.outcome = match last.outcome {
                         _ if last.leaves => Outcome::Succeeds,
@@ -160,7 +142,7 @@ impl<'a> Bash<'_, 'a> {
         Flow { tentative: false, ..flow }
     }
 
-    /// After `make && d=/tmp/x`, `d` is that or empty: a command that sets a variable does not also inherit it.
+    /// After `make && d=/tmp/x`, `d` is that or empty, not unknown: a command rarely inherits what it sets.
     fn allow_for_failure(&mut self, since: Mark) {
         let succeeded = self.world.scope.take(since);
         for &(space, name) in succeeded.keys() {
@@ -168,7 +150,7 @@ impl<'a> Bash<'_, 'a> {
                 && self.world.scope.get(space, name).is_none()
                 && self.variable(name) == UNKNOWN_CHOICE
             {
-                self.world.scope.set(space, name, self.world.choice(""), false);
+                self.world.scope.set_text(space, name, "", false);
             }
         }
         let failed = self.world.scope.take(since);
@@ -225,18 +207,17 @@ impl<'a> Bash<'_, 'a> {
         self.join(taken)
     }
 
-    /// One arm of an `if` or a `case`. What it prints is in doubt unless it is sure to run.
+    /// One arm of an `if` or a `case`. Its output counts as known only if it is sure to run.
     fn arm(&mut self, body: List<'a>, is_sure: bool) -> Branch<'a> {
         if !is_sure {
-            return self.uncertain_branch(|shell| shell.list(body));
+            return self.branch(true, |shell| shell.list(body));
         }
         let mark = self.world.scope.mark();
         (self.list(body), self.world.scope.take(mark))
     }
 
     fn case(&mut self, subject: Parts<'a>, arms: &'a [Arm<'a>]) -> Flow {
-        let subjects = self.expand_text(subject);
-        let subject = if let [only] = subjects[..] { only } else { Word::UNKNOWN };
+        let subject = if let [only] = self.expand_text(subject)[..] { only } else { Word::UNKNOWN };
         let (mut taken, mut is_decided, mut falls_in) = (Vec::new(), false, false);
         for arm in arms {
             let patterns: Vec<_> =
@@ -291,35 +272,23 @@ impl<'a> Bash<'_, 'a> {
     fn repeat(&mut self, body: impl Fn(&mut Self) -> Flow) -> Flow {
         self.world.changes += 1;
         self.world.context.uncertain = true;
-        for pass in 0.. {
-            let mark = self.world.scope.mark();
-            self.pass(&body);
-            if !self.world.needs_another_pass(mark, pass) {
-                break;
-            }
-        }
+        self.repeatedly(|shell| _ = shell.pass(&body));
         Outcome::Likely.into()
     }
 
     fn for_each(&mut self, name: &'a str, words: Option<&'a [Parts<'a>]>, body: List<'a>) -> Flow {
-        let lists = words
-            .map_or_else(|| None, |words| Some(self.expand_words(words)))
-            .unwrap_or_else(|| self.variable("@"));
+        let lists = if let Some(words) = words { self.expand_words(words) } else { self.variable("@") };
         let mut may_stop = lists.len() > 1;
         // An unquoted word that is empty gives no item.
         let is_unquoted =
             words.is_some_and(|words| !words.concat().iter().any(|part| matches!(part, Part::Double(_))));
         for &item in lists.iter().flat_map(|items| items.iter()) {
-            let item = if item == Word::UNKNOWN && is_unquoted || self.world.budget.is_low() {
-                Word::NONEMPTY
-            } else {
-                item
-            };
+            let (mark, is_last) = (self.world.scope.mark(), self.world.budget.is_low());
+            let item = if is_last || is_unquoted && item == Word::UNKNOWN { Word::NONEMPTY } else { item };
             let run = |shell: &mut Self| {
-                shell.world.scope.set(Space::Variable, name, shell.world.choice(item), false);
+                shell.world.scope.set_text(Space::Variable, name, item, false);
                 shell.list(body)
             };
-            let (mark, is_last) = (self.world.scope.mark(), self.world.budget.is_low());
             // A glob or an unknown word stands for any number of items.
             let stops = if item.is_literal() { self.pass(run) } else { self.repeat_surely(run) };
             if may_stop {
@@ -348,21 +317,19 @@ impl<'a> Bash<'_, 'a> {
     /// A file's functions may be called by name from outside it, with any arguments.
     pub fn call_uncalled(&mut self) {
         while let Some(body) = self.evaluator.bash.uncalled.pop() {
-            let function = Binding::function(self.world.arena.alloc([(body, None)]));
-            self.uncertain_branch(|shell| shell.call_function(function, &[Word::NONEMPTY, Word::UNKNOWN]));
+            let function = self.world.slice(&[(body, None)]);
+            self.branch(true, |shell| shell.call_function(function, &[Word::NONEMPTY, Word::UNKNOWN]));
         }
     }
 
-    pub fn call_function(&mut self, function: Binding<'a>, args: &'a [&'a Word]) -> Flow {
+    pub fn call_function(&mut self, bodies: Bodies<'a>, args: Words<'a>) -> Flow {
         let mut branches = Vec::new();
-        for &(body, script) in function.bodies {
+        for &(body, script) in bodies {
             self.world.spend(self.evaluator.bash.uncalled.len() / 64);
             self.evaluator.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
-            let running = self
-                .frames
-                .iter()
-                .filter(|frame| frame.function.is_some_and(|other| std::ptr::eq(other, body)));
-            if running.count() >= RECURSION {
+            let is_running =
+                |frame: &&Frame<'a>| frame.function.is_some_and(|other| std::ptr::eq(other, body));
+            if self.frames.iter().filter(is_running).count() >= RECURSION {
                 return Outcome::Undecided.into();
             }
             let call = |shell: &mut Self| {
@@ -370,17 +337,14 @@ impl<'a> Bash<'_, 'a> {
                     shell.world.add_step();
                     shell.world.context.note_function_call(!args.is_empty());
                     shell.world.context.script = script;
-                    shell.with_arguments(
-                        Frame { function: Some(body), ..Frame::default() },
-                        Some(args),
-                        |shell| shell.command(body),
-                    )
+                    let frame = Frame { function: Some(body), ..Frame::default() };
+                    shell.with_arguments(frame, Some(args), |shell| shell.command(body))
                 })
             };
-            if function.bodies.len() == 1 {
+            if bodies.len() == 1 {
                 return call(self);
             }
-            branches.push(self.branch(call));
+            branches.push(self.branch(false, call));
         }
         if branches.is_empty() { Flow::default() } else { self.join(branches) }
     }
@@ -389,7 +353,7 @@ impl<'a> Bash<'_, 'a> {
     pub fn with_arguments(
         &mut self,
         mut frame: Frame<'a>,
-        args: Option<&'a [&'a Word]>,
+        args: Option<Words<'a>>,
         work: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         if let Some(args) = args {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::Bash;
 use crate::parse::bash::tree::{List, Part, Parts};
 use crate::text::assignment;
-use crate::word::{Word, braces, globbed};
+use crate::word::{Word, Words, braces, globbed};
 use crate::world::{Choices, Nesting, Stream};
 
 /// Past this many combinations, each value is still tried, but not with every other.
@@ -70,6 +70,11 @@ impl<'a> Bash<'_, 'a> {
         }
     }
 
+    pub fn expand_scalar(&mut self, word: Parts<'a>) -> Choices<'a> {
+        let texts = self.expand_text(word);
+        self.world.any_of(&texts)
+    }
+
     pub fn expand_pattern(&mut self, word: Parts<'a>) -> Vec<&'a Word> {
         self.expand_whole(word, Use::Pattern)
     }
@@ -117,12 +122,8 @@ impl<'a> Bash<'_, 'a> {
                 Part::Substitution(substitution) => substitution.source,
                 _ => "",
             };
-            segments.push(Segment::Expansion {
-                choices,
-                source,
-                quoted: quoted
-                    || matches!(part, Part::Parameter(parameter) if parameter.prefix == Some(b'#')),
-            });
+            let is_length = matches!(part, Part::Parameter(parameter) if parameter.prefix == Some(b'#'));
+            segments.push(Segment::Expansion { choices, source, quoted: quoted || is_length });
         }
     }
 
@@ -145,9 +146,8 @@ impl<'a> Bash<'_, 'a> {
             "+" => self.variable("PWD"),
             "-" => self.variable("OLDPWD"),
             _ if user == crate::paths::name(home) => self.world.choice(home),
-            _ => self
-                .world
-                .choice(self.world.keep(&format!("{}/{user}", if user == "root" { "" } else { "/home" }))),
+            "root" => self.world.choice("/root"),
+            _ => self.world.choice(self.world.concat(&["/home/", user])),
         };
         segments.extend([
             Segment::Bare(&text[..text.len() - value.len()]),
@@ -163,7 +163,7 @@ impl<'a> Bash<'_, 'a> {
             let output = shell.substitute(list);
             texts.push(Word::new(shell.world.text_of(output).trim_end_matches('\n')));
         });
-        // Output that is in doubt may be anything, not only what was seen of it.
+        // Output with an unknown line may be anything, not only what was seen of it.
         if texts.iter().any(|text| text.contains(Word::UNKNOWN_LINE.as_str())) {
             texts.push(Word::UNKNOWN);
         }
@@ -197,12 +197,7 @@ impl<'a> Bash<'_, 'a> {
         pipe
     }
 
-    fn assemble_each(
-        &mut self,
-        segments: &[Segment<'a>],
-        usage: Use,
-        start: &[&'a Word],
-    ) -> Vec<&'a [&'a Word]> {
+    fn assemble_each(&mut self, segments: &[Segment<'a>], usage: Use, start: &[&'a Word]) -> Vec<Words<'a>> {
         let mut varying: Vec<Choices> = Vec::new();
         for segment in segments {
             if let Segment::Expansion { choices, .. } = *segment
@@ -215,11 +210,8 @@ impl<'a> Bash<'_, 'a> {
         }
         let product = varying.iter().fold(1usize, |product, choices| product.saturating_mul(choices.len()));
         let tries_all = product <= COMBINATIONS;
-        let count = if tries_all {
-            product
-        } else {
-            varying.iter().map(|choices| choices.len()).max().unwrap_or(0) + 1
-        };
+        let most = varying.iter().map(|choices| choices.len()).max().unwrap_or(0);
+        let count = if tries_all { product } else { most + 1 };
         let assemble = |number: usize| {
             let pick =
                 |choices: Choices<'a>| match varying.iter().position(|other| std::ptr::eq(*other, choices)) {
@@ -241,8 +233,8 @@ impl<'a> Bash<'_, 'a> {
         segments: &[Segment<'a>],
         usage: Use,
         start: &[&'a Word],
-        pick: impl Fn(Choices<'a>) -> &'a [&'a Word],
-    ) -> &'a [&'a Word] {
+        pick: impl Fn(Choices<'a>) -> Words<'a>,
+    ) -> Words<'a> {
         let mut words = start.to_vec();
         let mut field = Field { pieces: self.world.origins.is_on.then(Vec::new), ..Field::default() };
         for &segment in segments {
@@ -309,18 +301,10 @@ impl<'a> Bash<'_, 'a> {
                     .filter(|_| !self.world.budget.is_low())
                     .unwrap_or_else(|| vec![Word::UNKNOWN.to_string()]);
                 self.world.spend(expanded.iter().map(|word| 1 + word.len() / 64).sum());
-                let home = self.world.home();
-                let with_home = |word: &String| {
-                    word.strip_prefix('~')
-                        .filter(|rest| rest.is_empty() || rest.starts_with('/'))
-                        .map(|rest| [home, rest].concat())
-                };
-                words.extend(
-                    expanded
-                        .iter()
-                        .filter(|word| !word.is_empty())
-                        .map(|word| self.world.keep(with_home(word).as_ref().unwrap_or(word))),
-                );
+                for word in expanded.iter().filter(|word| !word.is_empty()).map(|word| self.world.keep(word))
+                {
+                    words.push(if word.starts_with("~\\") { word } else { self.world.expand_home(word) });
+                }
             }
             Some(Cow::Borrowed(text)) => words.push(Word::new(text)),
             Some(Cow::Owned(text)) => {

@@ -10,18 +10,17 @@ mod variables;
 use super::Evaluator;
 use crate::parse::bash::Parser;
 use crate::parse::bash::tree::{
-    Assignment, Command, Connector, Kind, List, Part, Parts, Pipeline, Redirect, RedirectKind,
+    Assignment, Command, Connector, Kind, List, Parameter, Part, Parts, Pipeline, Redirect, RedirectKind,
 };
 use crate::programs::Runner;
 use crate::text::quoted;
-use crate::word::Word;
+use crate::word::{Word, Words};
 use crate::world::{Binding, Changes, Chunk, Key, Mark, Nesting, Outcome, Space, Stream, World};
 
 /// One bash process.
 struct Bash<'r, 'a> {
     evaluator: &'r mut Evaluator<'a>,
     world: &'r mut World<'a>,
-
     /// The loops and functions being run, innermost last.
     frames: Vec<Frame<'a>>,
     /// The aliases being expanded.
@@ -59,6 +58,15 @@ struct Flow {
     tentative: bool,
 }
 
+/// The parameter of a word that is only `$x` or `"$x"`.
+fn lone_parameter<'a>(word: Parts<'a>) -> Option<&'a Parameter<'a>> {
+    if let [Part::Parameter(only)] | [Part::Double([Part::Parameter(only)])] = word {
+        Some(only)
+    } else {
+        None
+    }
+}
+
 impl From<Outcome> for Flow {
     fn from(outcome: Outcome) -> Flow {
         Flow { outcome, ..Flow::default() }
@@ -70,11 +78,11 @@ pub(super) fn run<'a>(
     evaluator: &mut Evaluator<'a>,
     world: &mut World<'a>,
     source: &'a str,
-    args: &'a [&'a Word],
+    args: Words<'a>,
 ) {
     let mut shell = Bash { evaluator, world, frames: Vec::new(), aliases: Vec::new(), readers: Vec::new() };
     if let Some((name, args)) = args.split_first() {
-        shell.world.scope.set(Space::Variable, "0", shell.world.choice(name), false);
+        shell.world.scope.set_text(Space::Variable, "0", name, false);
         shell.set_positional(args);
     }
     shell.subshell(|shell| {
@@ -122,22 +130,17 @@ impl<'a> Bash<'_, 'a> {
         };
         let mut flow = self.within(|shell| {
             for command in before {
-                let (output, _) = shell.capture(|shell| {
-                    shell.subshell(|shell| {
-                        shell.world.context.is_piped = true;
-                        shell.command(command)
-                    })
-                });
-                shell.world.context.stdin = output;
+                let run = |shell: &mut Self| {
+                    shell.world.context.is_piped = true;
+                    shell.command(command)
+                };
+                shell.world.context.stdin = shell.capture(|shell| shell.subshell(run)).0;
             }
             if before.is_empty() {
                 return shell.command(last);
             }
             // zsh runs the last command in the shell itself, and bash does not.
-            let mark = shell.world.scope.mark();
-            let outcome = shell.command(last).outcome;
-            shell.world.scope.weaken(mark);
-            outcome.into()
+            shell.perhaps(|shell| shell.command(last)).outcome.into()
         });
         if pipeline.negated {
             flow.outcome = flow.outcome.negated();
@@ -189,16 +192,12 @@ impl<'a> Bash<'_, 'a> {
             if matches!(redirect.kind, RedirectKind::Heredoc | RedirectKind::HereString) {
                 let texts = self.expand_text(word);
                 let ending = Chunk::Text(if redirect.kind == RedirectKind::Heredoc { "" } else { "\n" });
-                let pieces: Vec<_> = texts
-                    .iter()
-                    .flat_map(|text| [Chunk::Text(text), ending])
-                    .filter(|piece| *piece != Chunk::Text(""))
-                    .collect();
-                self.world.context.stdin = self.world.slice(&pieces);
+                let chunks = texts.iter().flat_map(|text| [Chunk::Text(text), ending]);
+                let chunks: Vec<_> = chunks.filter(|chunk| *chunk != Chunk::Text("")).collect();
+                self.world.context.stdin = self.world.slice(&chunks);
                 continue;
             }
-            let names: Vec<_> =
-                self.expand_words(&[word]).iter().flat_map(|words| words.iter().copied()).collect();
+            let names = self.expand_words(&[word]).concat();
             let is_descriptor = |name: &&Word| name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
             match redirect.kind {
                 RedirectKind::Read if redirect.descriptor == 0 => {
@@ -211,18 +210,14 @@ impl<'a> Bash<'_, 'a> {
                     }
                 }
                 _ => {
-                    names
-                        .iter()
-                        .for_each(|name| self.evaluator.matcher(self.world).redirect_to(name, appends));
-                    writes |= names != ["/dev/null"];
+                    let files = names.into_iter().filter(|&name| name != "/dev/null");
+                    let files: Vec<_> = files.map(|name| (name, appends)).collect();
+                    for (file, _) in &files {
+                        self.evaluator.matcher(self.world).redirect_to(file, appends);
+                    }
+                    writes |= !files.is_empty();
                     if redirect.descriptor == 1 {
-                        sinks = Some(
-                            names
-                                .iter()
-                                .filter(|&&name| name != "/dev/null")
-                                .map(|&name| (name, appends))
-                                .collect(),
-                        );
+                        sinks = Some(files);
                     }
                 }
             }
@@ -243,13 +238,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     fn read_all(&mut self, names: &[&'a Word]) -> Stream<'a> {
-        let read = |shell: &mut Self| {
-            for name in names {
-                let stream = shell.world.open(name);
-                shell.world.emit(stream);
-            }
-        };
-        self.capture(|shell| shell.in_each_directory(read)).0
+        self.world.capture(|world| world.in_each_directory(|world| world.emit_files(names))).0
     }
 
     fn simple(&mut self, assignments: &'a [Assignment<'a>], words: &'a [Parts<'a>]) -> Flow {
@@ -270,16 +259,14 @@ impl<'a> Bash<'_, 'a> {
         if let [Part::Bare("[" | "test")] = words[0] {
             self.note_checked(words);
         }
-        let saved: Vec<_> = assignments
-            .iter()
-            .map(|assignment| self.world.scope.saved((Space::Variable, assignment.name)))
-            .collect();
+        let keys = assignments.iter().map(|assignment| (Space::Variable, assignment.name));
+        let saved: Vec<_> = keys.map(|key| self.world.scope.saved(key)).collect();
         assignments.iter().for_each(|assignment| self.assign(assignment, true));
         let flow = match variants {
             [argv] => self.start_command(words[0], argv),
             _ => {
                 let branches = variants.iter().map(|argv| {
-                    self.branch(|shell| {
+                    self.branch(false, |shell| {
                         shell.world.context.command = shell.world.endings.new_command();
                         shell.start_command(words[0], argv)
                     })
@@ -293,13 +280,13 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// `first` is the word that the program's name was written as.
-    fn start_command(&mut self, first: Parts<'a>, argv: &'a [&'a Word]) -> Flow {
+    fn start_command(&mut self, first: Parts<'a>, argv: Words<'a>) -> Flow {
         let Some((&name, args)) = argv.split_first() else { return Flow::default() };
         if let [Part::Bare(_)] = first {
             self.expand_alias(name, args);
         }
         if let Some(function) = self.world.scope.get(Space::Function, name) {
-            let flow = self.call_function(function, args);
+            let flow = self.call_function(function.bodies, args);
             // One that is defined on some paths only leaves the program of that name possible.
             if function.choices.is_empty() {
                 return flow;
@@ -311,25 +298,19 @@ impl<'a> Bash<'_, 'a> {
 
     /// `$GIT` and `"$RM_BIN"` most likely hold the programs that they are named for.
     fn program_named_by(&self, first: Parts<'a>, value: &Word) -> Option<&'a Word> {
-        let ([Part::Parameter(parameter)] | [Part::Double([Part::Parameter(parameter)])]) = first else {
-            return None;
-        };
+        let parameter = lone_parameter(first)?;
         let stem = parameter.name.split('_').next().map(Word::new).filter(|_| !value.name().is_known())?;
         self.world.look_up(stem).map(|_| stem)
     }
 
     /// Whether aliases are expanded depends on the shell, so the caller also follows the plain command.
     fn expand_alias(&mut self, name: &'a str, args: &[&'a Word]) {
-        let Some(alias) = self.world.scope.get(Space::Alias, name).filter(|_| !self.aliases.contains(&name))
-        else {
-            return;
-        };
+        let alias = self.world.scope.choices(Space::Alias, name);
+        let Some(texts) = alias.filter(|_| !self.aliases.contains(&name)) else { return };
         let args: String = args.iter().map(|word| format!(" {}", quoted(word))).collect();
         self.aliases.push(name);
-        for text in alias.choices.iter().flat_map(|value| value.first()) {
-            let (line, mark) = (self.world.concat(&[text, args.as_str()]), self.world.scope.mark());
-            self.evaluate_nested(line);
-            self.world.scope.weaken(mark);
+        for text in texts.iter().flat_map(|value| value.first()) {
+            self.perhaps(|shell| shell.evaluate_nested(shell.world.concat(&[text, args.as_str()])));
         }
         self.aliases.pop();
     }

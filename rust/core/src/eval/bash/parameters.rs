@@ -4,8 +4,9 @@ use super::Bash;
 use super::variables::element;
 use crate::parse::bash::tree::{Parameter, Part};
 use crate::paths;
+use crate::text::bounds;
 use crate::word::Word;
-use crate::world::{Choices, Nesting, Space, UNKNOWN_CHOICE, Value, distinct};
+use crate::world::{Choices, EMPTY_LIST, Nesting, Space, UNKNOWN_CHOICE, Value, distinct};
 
 /// Pattern operators try every cut of a value, so a longer one is left unknown.
 const LONGEST_TRIMMED: usize = 512;
@@ -57,19 +58,16 @@ impl<'a> Bash<'_, 'a> {
                     _ => UNKNOWN_CHOICE[0],
                 };
                 let edited = distinct(self.world.arena, choices.iter().map(edit));
-                self.world.spend(
-                    choices.iter().flat_map(|items| items.iter()).map(|item| 1 + item.len() / 16).sum(),
-                );
+                self.world.spend(choices.iter().copied().flatten().map(|item| 1 + item.len() / 16).sum());
                 edited
             }
         };
         // An unset scalar is an empty word, but an empty list is no word at all.
-        match is_list || choices.iter().all(|value| !value.is_empty()) {
-            true => choices,
-            false => distinct(
-                self.world.arena,
-                choices.iter().map(|&value| if value.is_empty() { &[Word::EMPTY] } else { value }),
-            ),
+        let filled = choices.iter().map(|&value| if value.is_empty() { &[Word::EMPTY] } else { value });
+        if is_list || !choices.contains(&EMPTY_LIST[0]) {
+            choices
+        } else {
+            distinct(self.world.arena, filled)
         }
     }
 
@@ -78,10 +76,7 @@ impl<'a> Bash<'_, 'a> {
         let Parameter { name, operator, argument, .. } = *parameter;
         let other = match argument {
             [Part::Double([Part::Parameter(list)])] => self.parameter(list),
-            _ => {
-                let texts = self.expand_text(argument);
-                self.world.any_of(&texts)
-            }
+            _ => self.expand_scalar(argument),
         };
         let mut results = Vec::new();
         for &value in choices {
@@ -102,11 +97,8 @@ impl<'a> Bash<'_, 'a> {
                 if_present.iter().filter(|_| !is_missing).chain(if_missing.iter().filter(|_| may_be_missing)),
             );
         }
-        let results = if results.is_empty() {
-            self.world.choice(Word::NONEMPTY)
-        } else {
-            distinct(self.world.arena, results)
-        };
+        results.extend(results.is_empty().then_some(&[Word::NONEMPTY][..]));
+        let results = distinct(self.world.arena, results);
         if operator.ends_with(['=', '?']) && !name.starts_with(|c: char| c.is_ascii_digit()) {
             self.world.scope.set(Space::Variable, name, results, false);
         }
@@ -114,35 +106,18 @@ impl<'a> Bash<'_, 'a> {
     }
 }
 
-/// `offset` or `offset:length`, as a range within `total` items.
-fn bounds(range: &str, total: usize) -> Option<std::ops::Range<usize>> {
-    let position = |number: isize| {
-        if number < 0 { total.saturating_add_signed(number) } else { total.min(number as usize) }
-    };
-    let (offset, length) =
-        range.split_once(':').map_or((range, None), |(offset, length)| (offset, Some(length)));
-    let start = position(offset.trim().parse().ok()?);
-    let end = match length.map(|length| length.trim().parse::<isize>()).transpose().ok()? {
-        None => total,
-        Some(length) if length < 0 => position(length),
-        Some(length) => total.min(start.saturating_add(length as usize)),
-    };
-    Some(start..end.max(start))
-}
-
 /// `$@` is counted from 1.
 fn slice<'a>(items: Value<'a>, range: &str, is_positional: bool) -> Option<Value<'a>> {
     let shift = usize::from(is_positional);
-    let range = bounds(range, items.len() + shift).filter(|_| items.iter().all(|item| item.is_literal()))?;
+    let range =
+        bounds(range, ':', items.len() + shift).filter(|_| items.iter().all(|item| item.is_literal()))?;
     items.get(range.start.checked_sub(shift)?..range.end - shift)
 }
 
 fn edited(text: &Word, operator: &str, pattern: &Word, replacement: &str) -> Option<String> {
     // Trimming a literal end is safe whatever the rest is.
-    if let (true, "%" | "%%", Some(rest)) =
-        (pattern.is_literal(), operator, text.strip_suffix(pattern.as_str()))
-    {
-        return Some(rest.into());
+    if pattern.is_literal() && matches!(operator, "%" | "%%") && text.ends_with(pattern.as_str()) {
+        return Some(text[..text.len() - pattern.len()].into());
     }
     if !text.is_literal() || !pattern.is_exact_glob() || text.len() > LONGEST_TRIMMED {
         return (operator.starts_with('%') && pattern == "/").then(|| text.into());
@@ -155,21 +130,16 @@ fn edited(text: &Word, operator: &str, pattern: &Word, replacement: &str) -> Opt
         ("##", _) => text[cuts().rfind(is_prefix).unwrap_or(0)..].into(),
         ("%", _) => text[..cuts().rfind(is_suffix).unwrap_or(text.len())].into(),
         ("%%", _) => text[..cuts().find(is_suffix).unwrap_or(text.len())].into(),
-        ("/" | "//", _)
-            if !pattern.is_literal()
-                || pattern.is_empty()
-                || pattern.starts_with(['#', '%'])
-                || replacement.len() > LONGEST_TRIMMED =>
-        {
-            return None;
-        }
+        ("/" | "//", "") => return None,
+        ("/" | "//", old) if !pattern.is_literal() || old.starts_with(['#', '%']) => return None,
+        ("/" | "//", _) if replacement.len() > LONGEST_TRIMMED => return None,
         ("/", old) => text.replacen(old, replacement, 1),
         ("//", old) => text.replace(old, replacement),
         ("^^", "") | (":", "u") => text.to_uppercase(),
         (",,", "") | (":", "l") => text.to_lowercase(),
         (":", "h") => paths::parent(text).unwrap_or(".").into(),
         (":", "t") => paths::name(text).into(),
-        (":", _) => text.get(bounds(pattern, text.len()).filter(|_| text.is_ascii())?)?.into(),
+        (":", _) => text.get(bounds(pattern, ':', text.len()).filter(|_| text.is_ascii())?)?.into(),
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! `test` and `[[`, as far as they can be decided. That is what picks one arm of a script by its arguments.
 
-use super::Bash;
+use super::{Bash, lone_parameter};
 use crate::files::Node;
 use crate::parse::bash::tree::{Part, Parts};
 use crate::word::Word;
@@ -27,15 +27,12 @@ impl<'a> Bash<'_, 'a> {
             ["!", ..] if words.len() < 5 => self.decide(&words[1..]).map(|holds| !holds),
             [left, operator, right] => {
                 let order = left.parse::<i64>().ok()?.cmp(&right.parse().ok()?);
-                let operators = [
-                    ("-eq", order.is_eq()),
-                    ("-ne", order.is_ne()),
-                    ("-lt", order.is_lt()),
-                    ("-le", order.is_le()),
-                    ("-gt", order.is_gt()),
-                    ("-ge", order.is_ge()),
-                ];
-                operators.iter().find(|(name, _)| *name == operator).map(|&(_, holds)| holds)
+                match operator {
+                    "-eq" | "-ne" => Some(order.is_eq() == (operator == "-eq")),
+                    "-lt" | "-ge" => Some(order.is_lt() == (operator == "-lt")),
+                    "-gt" | "-le" => Some(order.is_gt() == (operator == "-gt")),
+                    _ => None,
+                }
             }
             [text] | ["-n", text] => is_filled(text),
             ["-z", text] => is_filled(text).map(|filled| !filled),
@@ -46,12 +43,8 @@ impl<'a> Bash<'_, 'a> {
                 let holds =
                     matches!((operator, node), ("-d" | "-e", Node::Directory) | ("-f" | "-e", Node::File));
                 // What is missing may have been made by then. What is there is taken to stay.
-                (self.world.changes == 0
-                    || holds
-                        && operator == "-d"
-                        && self.world.context.script.is_some()
-                        && self.world.disk().is_directory(path))
-                .then_some(holds)
+                let stays = holds && operator == "-d" && self.world.context.script.is_some();
+                (self.world.changes == 0 || stays && self.world.disk().is_directory(path)).then_some(holds)
             }
             _ => None,
         }
@@ -63,10 +56,8 @@ impl<'a> Bash<'_, 'a> {
             return;
         }
         for pair in words.windows(2) {
-            if let [
-                [Part::Bare("-n" | "-z" | "-d" | "-e")],
-                [Part::Parameter(tested)] | [Part::Double([Part::Parameter(tested)])],
-            ] = pair
+            if let ([Part::Bare("-n" | "-z" | "-d" | "-e")], Some(tested)) =
+                (pair[0], lone_parameter(pair[1]))
             {
                 let filled = self
                     .variable(tested.name)

@@ -4,7 +4,7 @@ use super::builtins::operands;
 use super::{Bash, Flow};
 use crate::parse::bash::tree::{Assignment, Part, Parts};
 use crate::text::assignment;
-use crate::word::Word;
+use crate::word::{Word, Words};
 use crate::world::{Binding, Choices, EMPTY_LIST, Outcome, Space, UNKNOWN_CHOICE, Value, distinct};
 
 const SOME_CHOICE: Choices = &[&[Word::NONEMPTY]];
@@ -14,13 +14,12 @@ impl<'a> Bash<'_, 'a> {
     /// A variable that the command did not set may hold anything.
     pub fn variable(&self, name: &'a str) -> Choices<'a> {
         if let Some(position) = name.parse::<usize>().ok().filter(|&position| position > 0) {
-            return distinct(
-                self.world.arena,
-                self.variable("@").iter().map(|args| element(args, position - 1)),
-            );
+            let words = self.variable("@").iter().map(|args| element(args, position - 1));
+            return distinct(self.world.arena, words);
         }
-        if let Some(binding) = self.world.scope.get(Space::Variable, if name == "*" { "@" } else { name }) {
-            return binding.choices;
+        if let Some(choices) = self.world.scope.choices(Space::Variable, if name == "*" { "@" } else { name })
+        {
+            return choices;
         }
         match name {
             "HOME" => self.world.choice(self.world.home()),
@@ -38,15 +37,12 @@ impl<'a> Bash<'_, 'a> {
     }
 
     pub fn count(&self, items: Value<'a>) -> Value<'a> {
-        let is_countable = items.iter().all(|item| item.is_literal());
-        if is_countable {
-            self.world.choice(self.world.keep(&items.len().to_string()))[0]
-        } else {
-            SOME_CHOICE[0]
-        }
+        let count =
+            items.iter().all(|item| item.is_literal()).then(|| self.world.keep(&items.len().to_string()));
+        self.world.slice(&[count.unwrap_or(Word::NONEMPTY)])
     }
 
-    pub fn set_positional(&mut self, args: &'a [&'a Word]) {
+    pub fn set_positional(&mut self, args: Words<'a>) {
         self.world.scope.set(Space::Variable, "@", self.world.arena.alloc([args]), false);
     }
 
@@ -60,13 +56,12 @@ impl<'a> Bash<'_, 'a> {
         self.world.scope.set(Space::Variable, "@", distinct(self.world.arena, shifted), false);
     }
 
-    pub fn unset(&mut self, args: &'a [&'a Word]) {
+    pub fn unset(&mut self, args: Words<'a>) {
         for name in operands(args) {
-            self.world
-                .scope
-                .bind((if args[0] == "-f" { Space::Function } else { Space::Variable }, name), None);
-            if args[0] != "-f" {
-                self.world.scope.set(Space::Variable, name, EMPTY_LIST, false);
+            let space = if args[0] == "-f" { Space::Function } else { Space::Variable };
+            self.world.scope.bind((space, name), None);
+            if space == Space::Variable {
+                self.world.scope.set(space, name, EMPTY_LIST, false);
             }
         }
     }
@@ -75,19 +70,11 @@ impl<'a> Bash<'_, 'a> {
         let &Assignment { name, index, appends, value } = assignment;
         let (new, is_array) = match value {
             [Part::Array(words)] => (self.expand_words(words), true),
-            _ => {
-                let texts = self.expand_text(value);
-                (self.world.any_of(&texts), false)
-            }
+            _ => (self.expand_scalar(value), false),
         };
         let position = index.map(|index| self.expand_text(index).concat().parse::<usize>().ok());
-        let old = self
-            .world
-            .scope
-            .get(Space::Variable, name)
-            .map_or(if is_array || index.is_some() { EMPTY_LIST } else { self.variable(name) }, |old| {
-                old.choices
-            });
+        let unset = if is_array || index.is_some() { EMPTY_LIST } else { self.variable(name) };
+        let old = self.world.scope.choices(Space::Variable, name).unwrap_or(unset);
         let combine = |old: Value<'a>, new: Value<'a>| -> Value<'a> {
             let mut items = old.to_vec();
             match position {
@@ -101,12 +88,8 @@ impl<'a> Bash<'_, 'a> {
             let size = items.iter().map(|item| item.len() + 16).sum();
             if self.world.budget.is_too_long(size) { UNKNOWN_CHOICE[0] } else { self.world.slice(&items) }
         };
-        let choices = match appends || index.is_some() {
-            true => {
-                distinct(self.world.arena, old.iter().flat_map(|old| new.iter().map(|new| combine(old, new))))
-            }
-            false => new,
-        };
+        let combined = old.iter().flat_map(|old| new.iter().map(|new| combine(old, new)));
+        let choices = if appends || index.is_some() { distinct(self.world.arena, combined) } else { new };
         self.world.spend(
             choices.iter().map(|items| items.len() + items.first().map_or(0, |item| item.len() / 64)).sum(),
         );
@@ -129,9 +112,8 @@ impl<'a> Bash<'_, 'a> {
             if let [Part::Bare(start), rest @ ..] = word
                 && let Some((name, first)) = assignment(start)
             {
-                let value = self
-                    .world
-                    .slice(&[&[Part::Bare(first)][..usize::from(!first.is_empty())], rest].concat());
+                let first = (!first.is_empty()).then_some(Part::Bare(first));
+                let value = self.world.slice(&[first.as_slice(), rest].concat());
                 let saved = self.world.scope.saved((Space::Variable, name));
                 self.assign(&Assignment { name, index: None, appends: false, value }, false);
                 self.declare(builtin, &options, name, saved.1);
@@ -145,7 +127,7 @@ impl<'a> Bash<'_, 'a> {
         Some(Flow::default())
     }
 
-    pub fn declare_words(&mut self, builtin: &str, args: &'a [&'a Word]) {
+    pub fn declare_words(&mut self, builtin: &str, args: Words<'a>) {
         let names = operands(args);
         for &word in names {
             let (name, value) =
@@ -179,18 +161,14 @@ impl<'a> Bash<'_, 'a> {
     }
 
     /// `read` may get any line of its input, and `mapfile` gets them all.
-    pub fn read(&mut self, builtin: &str, args: &'a [&'a Word]) -> Flow {
+    pub fn read(&mut self, builtin: &str, args: Words<'a>) -> Flow {
         let mut names = Vec::new();
         let mut is_array = builtin != "read";
         let mut words = args.iter().copied();
         while let Some(word) = words.next() {
             match word.strip_prefix('-') {
-                Some(letters)
-                    if letters.ends_with(['d', 'n', 'N', 'p', 'u', 'i'])
-                        || letters.ends_with('t') && !is_array =>
-                {
-                    _ = words.next()
-                }
+                Some(letters) if letters.ends_with(['d', 'n', 'N', 'p', 'u', 'i']) => _ = words.next(),
+                Some(letters) if letters.ends_with('t') && !is_array => _ = words.next(),
                 Some(letters) => is_array |= letters.contains(['a', 'A']),
                 None => names.push(word),
             }
@@ -207,15 +185,13 @@ impl<'a> Bash<'_, 'a> {
             lines.push(Word::UNKNOWN);
         }
         let separators = self.separators();
+        let splits = |c| separators.contains(c);
         for (position, &name) in names.iter().enumerate() {
-            let field =
-                |line: &&'a Word| match line.splitn(names.len(), |c| separators.contains(c)).nth(position) {
-                    _ if is_array => self
-                        .world
-                        .slice(&line.split(|c| separators.contains(c)).map(Word::new).collect::<Vec<_>>()),
-                    Some(field) => self.world.choice(field.trim())[0],
-                    None => UNKNOWN_CHOICE[0],
-                };
+            let field = |line: &&'a Word| match line.splitn(names.len(), splits).nth(position) {
+                _ if is_array => self.world.slice(&line.split(splits).map(Word::new).collect::<Vec<_>>()),
+                Some(field) => self.world.choice(field.trim())[0],
+                None => UNKNOWN_CHOICE[0],
+            };
             let choices = match builtin {
                 "read" => distinct(self.world.arena, lines.iter().map(field)),
                 _ => self.world.arena.alloc([self.world.slice(&lines)]),

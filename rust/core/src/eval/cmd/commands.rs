@@ -2,6 +2,7 @@
 
 use super::{Cmd, Run};
 use crate::eval::cmd::expand::expand_percents;
+use crate::pack::Style;
 use crate::parse::cmd::{DELIMITERS, Node};
 use crate::paths::{self, join};
 use crate::pattern::matches;
@@ -52,10 +53,8 @@ impl<'a> Cmd<'_, 'a> {
             "exit" => self.run.left = true,
             "goto" => {
                 let label = rest.trim().trim_start_matches(':').to_lowercase();
-                self.run
-                    .jumps
-                    .entry(if Word::new(&label).is_known() { label } else { Word::UNKNOWN.to_string() })
-                    .or_insert(self.world.scope.mark());
+                let label = if Word::new(&label).is_known() { label } else { Word::UNKNOWN.into() };
+                self.run.jumps.entry(label).or_insert(self.world.scope.mark());
                 self.run.left = true;
             }
             "dir" => self.list(rest),
@@ -65,14 +64,9 @@ impl<'a> Cmd<'_, 'a> {
 
     fn words(&self, line: &str) -> Vec<&'a Word> {
         let words = split_quoted(line, DELIMITERS).map(|word| word.replace('"', ""));
+        let is_plain = |word: &str| is_switch(word) || word.starts_with(r"\\?\");
         words
-            .map(|word| {
-                self.world.keep(&if is_switch(&word) || word.starts_with(r"\\?\") {
-                    word.as_str().into()
-                } else {
-                    globbed(&word)
-                })
-            })
+            .map(|word| self.world.keep(&if is_plain(&word) { word } else { globbed(&word).into() }))
             .collect()
     }
 
@@ -81,11 +75,8 @@ impl<'a> Cmd<'_, 'a> {
         let mut argv = vec![Word::new(name)];
         // A switch needs no space before it either: `rd src/s/q`.
         for word in self.words(rest) {
-            let at = word
-                .match_indices('/')
-                .map(|(at, _)| at)
-                .take(64)
-                .find(|&at| word[at..].split('/').all(|part| part.len() <= 1));
+            let mut slashes = word.match_indices('/').map(|(at, _)| at).take(64);
+            let at = slashes.find(|&at| word[at..].split('/').all(|part| part.len() <= 1));
             let (path, switches) =
                 word.split_at(at.filter(|&at| matches("*/s*", &word[at..])).unwrap_or(word.len()));
             argv.extend([path, switches].into_iter().filter(|part| !part.is_empty()).map(Word::new));
@@ -109,10 +100,8 @@ impl<'a> Cmd<'_, 'a> {
     fn files_meant(&mut self, word: &'a Word, at_any_depth: bool) -> &'a Word {
         let (path, located) = (self.world.as_path(word), self.world.locate(word, true));
         let name = Word::new(&path).name();
-        let may_be_folder = at_any_depth
-            && !name.is_glob()
-            && !name.contains('.')
-            && self.world.disk().node(located) != crate::files::Node::File;
+        let may_be_folder = at_any_depth && !name.is_glob() && !name.contains('.');
+        let may_be_folder = may_be_folder && self.world.disk().node(located) != crate::files::Node::File;
         let (folder, name) =
             match matches("|.|..", name) || may_be_folder || self.world.disk().is_directory(located) {
                 true => (path.as_str(), Word::STAR),
@@ -139,10 +128,8 @@ impl<'a> Cmd<'_, 'a> {
             let mut found = self.world.search(name, &[], has("s"));
             // With `/s`, a name is also looked for in every folder.
             if has("s") && !name.is_glob() && !matches("|.|..", paths::name(&path)) {
-                found = vec![self.world.keep(&join(
-                    &join(paths::parent(&path).unwrap_or("."), Word::ANY_DEPTH),
-                    paths::name(&path),
-                ))];
+                let beneath = join(paths::parent(&path).unwrap_or("."), Word::ANY_DEPTH);
+                found = vec![self.world.keep(&join(&beneath, paths::name(&path)))];
             }
             found
                 .iter()
@@ -193,12 +180,8 @@ impl<'a> Cmd<'_, 'a> {
         let Some(start) = statements.iter().position(|(node, _)| is_target(node)) else { return };
         if self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
             args[0] = self.run.args.first().unwrap_or(&Word::NONEMPTY);
-            let run = Run {
-                statements,
-                args,
-                callers: [&self.run.callers[..], &[start]].concat(),
-                ..Run::default()
-            };
+            let callers = [&self.run.callers[..], &[start]].concat();
+            let run = Run { statements, args, callers, ..Run::default() };
             self.world.add_step();
             Cmd { evaluator: self.evaluator, world: self.world, run }.run_from(start);
         }
@@ -226,34 +209,24 @@ impl<'a> Cmd<'_, 'a> {
     fn program(&mut self, text: &'a str) {
         let Some(first) = split_quoted(text, DELIMITERS).next() else { return };
         // `cmd/c` and `format/q`, but not `bin/tool`.
-        let first = first
-            .split_once('/')
-            .map(|(name, _)| name)
-            .filter(|name| {
-                self.world
-                    .look_up(Word::new(name))
-                    .is_some_and(|(entry, _)| entry.style != crate::pack::Style::Gnu)
-            })
-            .unwrap_or(first);
+        let stem = first.split('/').next().unwrap_or(first);
+        let entry = self.world.look_up(Word::new(stem));
+        let first = if entry.is_some_and(|(entry, _)| entry.style != Style::Gnu) { stem } else { first };
         let (name, line) = (self.world.keep(&first.replace('"', "")), &text[first.len()..]);
         if line.trim().is_empty() && paths::has_drive(name) && name.len() == 2 {
-            return self.world.set_directories(self.world.choice(self.world.concat(&[
-                name,
-                "/",
-                Word::NONEMPTY,
-            ])));
+            let somewhere = self.world.keep(&join(name, Word::NONEMPTY));
+            return self.world.set_directories(self.world.choice(somewhere));
         }
         let script = self.world.script_named(name, &[".bat", ".cmd"]).unwrap_or(name);
         if is_batch_file(script) {
             let args: Vec<_> =
                 [script].into_iter().chain(split_quoted(line, DELIMITERS).map(Word::new)).collect();
-            self.nested(|cmd| {
-                cmd.in_file(script, |cmd, source| {
-                    cmd.world
-                        .spend(source.len() / 16)
-                        .then(|| super::run(cmd.evaluator, cmd.world, source, &args))
-                })
-            });
+            let run = |cmd: &mut Self, source: &'a Word| {
+                if cmd.world.spend(source.len() / 16) {
+                    super::run(cmd.evaluator, cmd.world, source, cmd.world.slice(&args));
+                }
+            };
+            self.nested(|cmd| cmd.in_file(script, run));
             if self.world.look_up(name).is_none() {
                 return;
             }

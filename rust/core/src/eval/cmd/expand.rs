@@ -1,7 +1,8 @@
 //! cmd's three kinds of expansion: `%NAME%` and `%1` before parsing, then `%i` and `!NAME!` as a command runs.
 
 use crate::paths;
-use crate::word::Word;
+use crate::text::bounds;
+use crate::word::{Word, product};
 use crate::world::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, World};
 
 /// The texts that a line may become.
@@ -16,13 +17,7 @@ impl Texts {
         match texts {
             [text] => self.push(text),
             _ if texts.len() * self.0.len() > MOST_CHOICES => self.push(Word::UNKNOWN),
-            _ => {
-                self.0 = self
-                    .0
-                    .iter()
-                    .flat_map(|start| texts.iter().map(move |text| [start.as_str(), text].concat()))
-                    .collect()
-            }
+            _ => self.0 = product(&self.0, texts, |start, text| [&**start, text].concat()),
         }
     }
 }
@@ -42,21 +37,8 @@ fn edited(value: &str, edit: &str) -> Option<String> {
         return (Word::new(value).is_known() && value.len() * new.len() < 1 << 16)
             .then(|| value.replace(old, new));
     };
-    let (start, length) =
-        range.split_once(',').map_or((range, None), |(start, length)| (start, Some(length)));
-    let size = (Word::new(value).is_literal() && value.is_ascii()).then_some(value.len() as i64)?;
-    let start = start
-        .parse::<i32>()
-        .ok()
-        .map(|start| if start < 0 { size + i64::from(start) } else { start.into() })?
-        .clamp(0, size);
-    let end = match length.map(str::parse::<i32>) {
-        None => size,
-        Some(length) => {
-            length.ok().map(|length| i64::from(length) + if length < 0 { size } else { start })?
-        }
-    };
-    Some(value[start as usize..end.clamp(start, size) as usize].into())
+    let is_plain = Word::new(value).is_literal() && value.is_ascii();
+    Some(value[bounds(range, ',', value.len()).filter(|_| is_plain)?].into())
 }
 
 /// `%NAME%`, and with `args`, which start with the batch file's name, `%1` and `%*`.
@@ -65,13 +47,8 @@ pub fn expand_percents<'a>(world: &mut World<'a>, line: &'a str, args: &[&'a Wor
         '%' => Some((vec!["%".into()], 1)),
         '*' if !args.is_empty() => Some((vec![args[1..].join(" ")], 1)),
         _ => {
-            let argument = |name: char| {
-                Some(
-                    *args
-                        .get(name.to_digit(10).filter(|_| !args.is_empty())? as usize)
-                        .unwrap_or(&Word::EMPTY),
-                )
-            };
+            let position = |name: char| name.to_digit(10).filter(|_| !args.is_empty());
+            let argument = |name| Some(args.get(position(name)? as usize).copied().unwrap_or_default());
             lettered(world, after, argument).or_else(|| referenced(world, after, '%'))
         }
     })
@@ -105,11 +82,7 @@ fn expand_marks<'a>(
         if !world.spend(1 + added / 16) {
             return UNKNOWN_CHOICE;
         }
-        if world.budget.is_too_long(added) {
-            texts.push(Word::UNKNOWN)
-        } else {
-            texts.push_any(&values)
-        }
+        texts.push_any(&if world.budget.is_too_long(added) { vec![Word::UNKNOWN.into()] } else { values });
         rest = &after[length..];
     }
     texts.push(rest);
@@ -146,15 +119,12 @@ fn lettered<'a>(
         Some((at, name, value_of(name)?.trim_matches('"')))
     })?;
     let modifiers = modified[..at].to_ascii_lowercase();
-    let text = if modifiers.is_empty() || value.is_empty() {
-        value.into()
-    } else {
-        path_part(world, value, &modifiers)
-    };
+    let is_whole = modifiers.is_empty() || value.is_empty();
+    let text = if is_whole { value.into() } else { path_part(world, value, &modifiers) };
     Some((vec![text], 1 + at + name.len_utf8()))
 }
 
-fn path_part<'a>(world: &mut World<'a>, word: &str, modifiers: &str) -> String {
+fn path_part(world: &mut World, word: &str, modifiers: &str) -> String {
     let path = world.locate(word, false);
     let name = paths::name(path);
     let (drive, folder) =

@@ -12,7 +12,7 @@ use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, 
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::programs::Runner;
-use crate::word::{Word, globbed};
+use crate::word::{Word, Words, globbed};
 use crate::world::{
     Changes, Choices, Implied, Mark, Nesting, World, on_command_line, only_text, split_quoted,
 };
@@ -47,7 +47,7 @@ pub(super) fn run<'a>(
     evaluator: &mut Evaluator<'a>,
     world: &mut World<'a>,
     source: &'a str,
-    args: &[&'a Word],
+    args: Words<'a>,
 ) {
     let args = args.iter().map(|word| world.keep(&on_command_line(word))).collect();
     let run = Run { statements: parse(world, source), args, ..Run::default() };
@@ -116,22 +116,15 @@ impl<'a> Cmd<'_, 'a> {
         if let [[text]] = texts {
             return work(self, text);
         }
-        let branches = texts
-            .iter()
-            .flat_map(|text| text.first())
-            .map(|text| self.branch(false, |cmd| work(cmd, text)))
-            .collect();
+        let branch = |text| self.branch(false, |cmd| work(cmd, text));
+        let branches = Word::texts(&texts.concat()).iter().copied().map(branch).collect();
         self.join(branches);
     }
 
     fn branch(&mut self, uncertain: bool, work: impl FnOnce(&mut Self)) -> (bool, Changes<'a>) {
-        let (mark, left) = (self.world.scope.mark(), std::mem::take(&mut self.run.left));
-        self.within(|cmd| {
-            cmd.world.context.uncertain |= uncertain;
-            work(cmd);
-        });
-        self.world.spend(self.world.scope.journal_length(mark));
-        (std::mem::replace(&mut self.run.left, left), self.world.scope.take(mark))
+        let left = std::mem::take(&mut self.run.left);
+        let ((), changes) = self.explore(uncertain, work);
+        (std::mem::replace(&mut self.run.left, left), changes)
     }
 
     fn join(&mut self, branches: Vec<(bool, Changes<'a>)>) {
@@ -185,11 +178,8 @@ impl<'a> Cmd<'_, 'a> {
         let mut sink = None;
         for redirect in redirects {
             let target = self.expanded_once(redirect.target).replace('"', "");
-            let target = if matches("nul|nul:|con", &target) {
-                Word::new("/dev/null")
-            } else {
-                self.world.keep(&target)
-            };
+            let target =
+                self.world.keep(if matches("nul|nul:|con", &target) { "/dev/null" } else { &target });
             if redirect.stream == 0 {
                 self.world.context.stdin = self.world.open(target);
                 continue;
@@ -225,19 +215,17 @@ impl<'a> Cmd<'_, 'a> {
                     self.run.left = left;
                 }
                 Joint::Or => {
-                    self.world.spend(self.world.scope.journal_length(start));
-                    let succeeded = self.world.scope.take(start);
+                    let succeeded = self.world.take_changes(start);
                     let so_far = [succeeded.clone(), Changes::default()];
                     let failed = self.branch(true, |cmd| {
                         cmd.world.scope.merge(&so_far);
                         cmd.node(node);
                     });
-                    self.join(
-                        [(false, succeeded)]
-                            .into_iter()
-                            .chain(Some(failed).filter(|(left, _)| !left))
-                            .collect(),
-                    );
+                    self.join(if failed.0 {
+                        vec![(false, succeeded)]
+                    } else {
+                        vec![(false, succeeded), failed]
+                    });
                 }
             }
             let ended = self.world.note_ending(command);
@@ -283,18 +271,13 @@ impl<'a> Cmd<'_, 'a> {
             self.run.loops.push((each.variable, if is_last { Word::NONEMPTY } else { item }));
             // `tokens=1,2` sets the letters after the loop's own as well.
             let has_tokens = each.walk.lines.is_some_and(|options| matches("*tokens=*", options));
-            self.run.loops.extend(
-                (each.variable..)
-                    .skip(1)
-                    .take(if has_tokens { 8 } else { 0 })
-                    .map(|name| (name, Word::UNKNOWN)),
-            );
-            for pass in 0.. {
-                let mark = self.world.scope.mark();
-                self.node(&each.body);
-                if item.is_literal() && !is_last || !self.world.needs_another_pass(mark, pass) {
-                    break;
-                }
+            let letters = (each.variable..).skip(1).take(if has_tokens { 8 } else { 0 });
+            self.run.loops.extend(letters.map(|name| (name, Word::UNKNOWN)));
+            let run = |cmd: &mut Self| cmd.node(&each.body);
+            if item.is_literal() && !is_last {
+                run(self)
+            } else {
+                self.repeatedly(run)
             }
             self.run.loops.truncate(outer);
             if is_last {
@@ -333,9 +316,7 @@ impl<'a> Cmd<'_, 'a> {
         let between = |quote| set.strip_prefix(quote)?.strip_suffix(quote);
         let text = match (between(command_quote), between(text_quote)) {
             (Some(command), _) => {
-                let printed =
-                    self.capture(|cmd| cmd.evaluator.run_code(cmd.world, Language::Cmd, command, &[])).0;
-                self.world.text_of(printed)
+                self.capture_text(|cmd| cmd.evaluator.run_code(cmd.world, Language::Cmd, command, &[]))
             }
             (_, Some(text)) => text,
             _ => Word::NONEMPTY,
@@ -346,13 +327,13 @@ impl<'a> Cmd<'_, 'a> {
             || options.contains("tokens=*");
         let is_plain = !options.contains("tokens=") && !options.contains("delims=");
         let token = |line: &'a str| match line {
-            _ if line == Word::UNKNOWN => Some(Word::NONEMPTY),
+            _ if line == Word::UNKNOWN => Some(Word::NONEMPTY.as_str()),
             _ if takes_line || is_plain && Word::new(paths::parent(line).unwrap_or(line)).is_glob() => {
-                Some(Word::new(line))
+                Some(line)
             }
-            _ if is_plain => line.split_whitespace().next().map(Word::new),
-            _ => Some(Word::NONEMPTY),
+            _ if is_plain => line.split_whitespace().next(),
+            _ => Some(Word::NONEMPTY.as_str()),
         };
-        text.lines().filter(|line| !line.is_empty()).filter_map(token).collect()
+        text.lines().filter(|line| !line.is_empty()).filter_map(token).map(Word::new).collect()
     }
 }

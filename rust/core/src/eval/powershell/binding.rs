@@ -1,7 +1,7 @@
 //! Gives a command's arguments to its parameters.
 
 use super::PowerShell;
-use super::value::{NULL, UNKNOWN_VALUE, items, switch, truth};
+use super::value::{Input, NULL, UNKNOWN_VALUE, all_items, items, switch, truth};
 use super::variables::strip_prefix;
 use crate::parse::powershell::{Argument, Node, Nodes};
 use crate::word::objects::TRUE;
@@ -96,8 +96,15 @@ impl<'a> Bound<'a> {
         bound
     }
 
-    pub fn get(&self, name: &str) -> Option<Value<'a>> {
-        self.named.iter().rfind(|(given, _)| *given == name).map(|(_, value)| *value)
+    /// The value of the first of `A|B` that was given.
+    pub fn get(&self, names: &str) -> Option<Value<'a>> {
+        names.split('|').find_map(|name| Some(self.named.iter().rfind(|(given, _)| *given == name)?.1))
+    }
+
+    /// The parameters whose names pass a test, as arguments again.
+    pub fn args(&self, test: impl Fn(&str) -> bool) -> Vec<Arg<'a>> {
+        let named = self.named.iter().filter(|(name, _)| test(name));
+        named.map(|&(name, value)| Arg::Named(name, Some(value))).collect()
     }
 
     /// Whether a switch may be on.
@@ -121,15 +128,10 @@ impl<'a> PowerShell<'_, 'a> {
             });
         }
         let ways = self.combinations(&parts);
-        ways.iter()
-            .map(|values| {
-                arguments
-                    .iter()
-                    .zip(values)
-                    .flat_map(|(argument, value)| self.word(argument, value))
-                    .collect()
-            })
-            .collect()
+        let words = |values: Vec<Value<'a>>| {
+            arguments.iter().zip(values).flat_map(|(argument, value)| self.word(argument, value)).collect()
+        };
+        ways.into_iter().map(words).collect()
     }
 
     fn word(&mut self, argument: &Argument<'a>, value: Value<'a>) -> Vec<Arg<'a>> {
@@ -154,14 +156,11 @@ impl<'a> PowerShell<'_, 'a> {
         let Some(entries) = self.table(value) else {
             // `$args` remembers which of its items were parameter names.
             let forwards = variable.eq_ignore_ascii_case("args");
-            let word = |object: &'a Word| {
-                if forwards {
-                    self.word_from_outside(object)
-                } else {
-                    Arg::Value(self.one(object), Form::Quoted)
-                }
+            let word = |object: &&'a Word| match forwards {
+                true => self.word_from_outside(object),
+                false => Arg::Value(self.one(object), Form::Quoted),
             };
-            return items(value).iter().copied().map(word).collect();
+            return items(value).iter().map(word).collect();
         };
         entries.iter().map(|(name, choices)| Arg::Named(name, choices.first().copied())).collect()
     }
@@ -171,12 +170,8 @@ impl<'a> PowerShell<'_, 'a> {
         let Some(entries) = self.table(value) else { return self.certainly(value) };
         let parts: Vec<_> = entries.iter().map(|(_, choices)| *choices).collect();
         self.combine(&parts, |shell, values| {
-            let variants: Vec<_> = entries
-                .iter()
-                .zip(values)
-                .map(|((name, _), value)| (*name, shell.certainly(value)))
-                .collect();
-            shell.new_table(&variants)
+            let variant = entries.iter().zip(values).map(|(entry, value)| (entry.0, shell.certainly(value)));
+            shell.new_table(&variant.collect::<Vec<_>>())
         })
     }
 
@@ -196,7 +191,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Sets the variables of a function's or a script's `param` block, and `$args`.
-    pub fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Arg<'a>], input: Option<Value<'a>>) {
+    pub fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Arg<'a>], input: Input<'a>) {
         let declared = body
             .iter()
             .take(16)
@@ -205,18 +200,13 @@ impl<'a> PowerShell<'_, 'a> {
         if !self.world.spend(declared.len() * (words.len() + declared.len()) / 16) {
             return;
         }
-        let parameters: Vec<_> = declared
-            .iter()
-            .map(|it| (it.name, if it.switch { Takes::Nothing } else { Takes::Position }))
-            .collect();
+        let takes = |is_switch| if is_switch { Takes::Nothing } else { Takes::Position };
+        let parameters: Vec<_> = declared.iter().map(|it| (it.name, takes(it.switch))).collect();
         let bound = Bound::with(&parameters, words, |name| Some(self.one(self.world.concat(&["-", name]))));
         // An unknown word or an alias may name any parameter, and piped input may go to any.
+        let names = || parameters.iter().map(|it| it.0).chain(COMMON_SWITCHES);
         let is_open = words.iter().any(|word| match word {
-            Arg::Named(name, _) => !parameters
-                .iter()
-                .map(|it| it.0)
-                .chain(COMMON_SWITCHES)
-                .any(|full| strip_prefix(full, name).is_some()),
+            Arg::Named(name, _) => !names().any(|full| strip_prefix(full, name).is_some()),
             Arg::Value(value, _) => *value == UNKNOWN_VALUE,
             Arg::Verbatim(_) => true,
         });
@@ -234,7 +224,7 @@ impl<'a> PowerShell<'_, 'a> {
             };
             self.set_variable(parameter.name, choices);
         }
-        let rest = self.array(&bound.rest.iter().flat_map(|value| items(value)).copied().collect::<Vec<_>>());
+        let rest = self.array(&all_items(&bound.rest));
         self.set_variable("args", self.certainly(rest));
         if !declared.is_empty() {
             let given: Vec<_> =

@@ -3,14 +3,14 @@
 use super::PowerShell;
 use super::binding::{Arg, Bound, Form};
 use super::items::{is_provider_path, variable_at};
-use super::value::{NULL, UNKNOWN_VALUE};
+use super::value::{Input, NULL, UNKNOWN_VALUE};
 use crate::database::entries::ArchivedEntry;
 use crate::parse::powershell::{Argument, Command, Node};
 use crate::paths::join;
 use crate::pattern::matches;
 use crate::word::Word;
 use crate::word::objects::Kind;
-use crate::world::{Choices, Value};
+use crate::world::Choices;
 
 const REMOVAL: &str = "Path; Recurse Force rf fr wi; LiteralPath LP PSPath Include Filter Exclude Stream";
 const CONTENT: &str = "Path Value; Append Force NoNewline NoClobber PassThru Raw AsByteStream Wait; FilePath LiteralPath LP InputObject";
@@ -29,7 +29,7 @@ impl<'a> PowerShell<'_, 'a> {
             return None;
         }
         let bound = Bound::new(CONTENT, self.words(arguments).first()?);
-        let file = ["Path", "FilePath", "LiteralPath"].iter().find_map(|name| bound.get(name))?;
+        let file = bound.get("Path|FilePath|LiteralPath")?;
         (!bound.has("Append")).then(|| self.as_text(file))
     }
 
@@ -39,7 +39,7 @@ impl<'a> PowerShell<'_, 'a> {
         entry: &'a ArchivedEntry,
         name: &'a Word,
         words: &[Arg<'a>],
-        input: Option<Value<'a>>,
+        input: Input<'a>,
     ) -> Choices<'a> {
         let cmdlet = entry.name.strip_prefix("powershell:").unwrap_or_default();
         if cmdlet == "remove-item" {
@@ -58,12 +58,8 @@ impl<'a> PowerShell<'_, 'a> {
         if let Some(leaf) = bound.get("Name").filter(|_| creates) {
             let leaf = self.as_text(leaf);
             paths = vec![self.world.keep(&join(paths.first().map_or(".", |path| path), leaf))];
-            let kept = bound
-                .named
-                .iter()
-                .filter(|(name, _)| !matches("Path|Name", name))
-                .map(|&(name, value)| Arg::Named(name, Some(value)));
-            words = kept.chain([Arg::Value(self.one(paths[0]), Form::Quoted)]).collect();
+            words = bound.args(|name| !matches("Path|Name", name));
+            words.push(Arg::Value(self.one(paths[0]), Form::Quoted));
         }
         let argv = self.cmdlet_words(name, &words, takes_paths);
         let output = self.with_pipes(input, |shell| shell.evaluator.invoke_entry(shell.world, entry, argv));
@@ -74,14 +70,9 @@ impl<'a> PowerShell<'_, 'a> {
                 self.list(&paths.iter().map(|path| self.tagged(Kind::Content, path)).collect::<Vec<_>>())
             }
             "set-content" | "add-content" | "out-file" => {
-                let content = input.or(bound.get("InputObject")).or(bound.get("Value")).unwrap_or_default();
-                for path in paths {
-                    self.write_file(
-                        path,
-                        self.certainly(content),
-                        cmdlet == "add-content" || bound.has("Append"),
-                    );
-                }
+                let content = input.or(bound.get("InputObject|Value")).unwrap_or_default();
+                let appends = cmdlet == "add-content" || bound.has("Append");
+                paths.iter().for_each(|path| self.write_file(path, self.certainly(content), appends));
                 if matches("tee*", name) { content } else { &[] }
             }
             _ => return output,
@@ -94,28 +85,23 @@ impl<'a> PowerShell<'_, 'a> {
         entry: &'a ArchivedEntry,
         name: &'a Word,
         words: &[Arg<'a>],
-        input: Option<Value<'a>>,
+        input: Input<'a>,
     ) -> Choices<'a> {
         let (splats, words): (Vec<Arg>, Vec<Arg>) =
             words.iter().partition(|word| matches!(word, Arg::Value(_, Form::Splat)));
-        let mut bound = Bound::new(REMOVAL, &words);
+        let bound = Bound::new(REMOVAL, &words);
         let mut paths = self.paths(&bound, input.or((!splats.is_empty()).then_some(UNKNOWN_VALUE)));
         // PowerShell refuses a second path, but `rm` on other systems does not.
-        paths.extend(
-            std::mem::take(&mut bound.rest)
-                .iter()
-                .flat_map(|value| self.texts(value))
-                .map(|text| self.as_wildcard(text, true)),
-        );
-        // cmd's spelling fails here, and would be tried again there.
+        let more = bound.rest.iter().flat_map(|value| self.texts(value));
+        paths.extend(more.map(|text| self.as_wildcard(text, true)));
+        // `rd /s` fails in PowerShell, but an agent would next try it in cmd, so it is judged as meant.
         let is_for_cmd = !matches("*-item|r?", name) || matches("rd", name);
         let recurses = ["Recurse", "rf", "fr"].iter().any(|name| bound.has(name))
             || !splats.is_empty()
             || is_for_cmd && paths.iter().any(|path| matches("/s|/s/q|/q/s", path));
         paths.retain(|path| !(is_for_cmd && matches("/?|/?/?", path)));
         let names = self.name_patterns(&bound);
-        let switches = bound.named.iter().filter(|(name, _)| matches("Force|WhatIf|wi|Stream|?", name));
-        let switches: Vec<_> = switches.map(|&(name, value)| Arg::Named(name, Some(value))).collect();
+        let switches = bound.args(|name| matches("Force|WhatIf|wi|Stream|?", name));
         let mut argv = self.cmdlet_words(name, &switches, false).to_vec();
         argv.extend(recurses.then_some(Word::new("-Recurse")));
         for path in paths {

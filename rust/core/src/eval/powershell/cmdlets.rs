@@ -2,22 +2,17 @@
 
 use super::PowerShell;
 use super::binding::{Arg, Bound, Form};
-use super::value::{NULL, Output, items};
+use super::value::{Input, NULL, Output, items};
 use crate::pack::Host;
 use crate::paths::join;
 use crate::pattern::matches;
 use crate::word::Word;
 use crate::word::objects::Kind;
-use crate::world::{Choices, Process, UNKNOWN_CHOICE, Value, distinct};
+use crate::world::{Choices, Process, UNKNOWN_CHOICE, Value};
 
 impl<'a> PowerShell<'_, 'a> {
     /// Follows a cmdlet that dcg models, by its name or alias in lower case.
-    pub fn modelled(
-        &mut self,
-        name: &str,
-        words: &[Arg<'a>],
-        input: Option<Value<'a>>,
-    ) -> Option<Choices<'a>> {
+    pub fn modelled(&mut self, name: &str, words: &[Arg<'a>], input: Input<'a>) -> Option<Choices<'a>> {
         let piped = input.unwrap_or_default();
         let bind = |signature| Bound::new(signature, words);
         let value = match name {
@@ -44,9 +39,8 @@ impl<'a> PowerShell<'_, 'a> {
                 self.run_blocks_among(words);
                 let bound = bind("Property; Unique Descending Stream; ExpandProperty First Last Skip Index");
                 // A part of a list is any of its items.
-                let is_part = items(piped).len() > 1
-                    && ["First", "Last", "Index"].iter().any(|name| bound.get(name).is_some());
-                let kept = if is_part { self.any_of(piped) } else { self.certainly(piped) };
+                let is_part = items(piped).len() > 1 && bound.get("First|Last|Index").is_some();
+                let kept = if is_part { self.world.any_of(items(piped)) } else { self.certainly(piped) };
                 let Some(property) = bound.get("ExpandProperty") else { return Some(kept) };
                 let property = self.as_text(property);
                 return Some(self.flat_map(kept, |shell, value| shell.property(value, property)));
@@ -67,15 +61,14 @@ impl<'a> PowerShell<'_, 'a> {
             }
             "new-object" => {
                 let bound = bind("TypeName ArgumentList;; ComObject");
-                let class = self.as_text(bound.get("ComObject").or(bound.get("TypeName"))?);
-                bound
-                    .get("ArgumentList")
-                    .filter(|_| matches("*IO.DirectoryInfo|*IO.FileInfo", class))
-                    .map_or(self.instance(class), |path| self.located(path))
+                let class = self.as_text(bound.get("ComObject|TypeName")?);
+                let path =
+                    bound.get("ArgumentList").filter(|_| matches("*IO.DirectoryInfo|*IO.FileInfo", class));
+                path.map_or(self.instance(class), |path| self.located(path))
             }
             "get-ciminstance" | "gcim" | "get-wmiobject" | "gwmi" => {
                 let bound = bind("ClassName;; Query");
-                let class = self.as_text(bound.get("ClassName").or(bound.get("Query"))?);
+                let class = self.as_text(bound.get("ClassName|Query")?);
                 self.instance(class.split(' ').find(|word| matches("win32_*", word))?)
             }
             "convertto-json" => {
@@ -88,11 +81,7 @@ impl<'a> PowerShell<'_, 'a> {
         Some(self.certainly(value))
     }
 
-    fn any_of(&mut self, list: Value<'a>) -> Choices<'a> {
-        distinct(self.world.arena, items(list).chunks(1))
-    }
-
-    fn define(&mut self, prefix: &str, bound: &Bound<'a>, input: Option<Value<'a>>) -> Value<'a> {
+    fn define(&mut self, prefix: &str, bound: &Bound<'a>, input: Input<'a>) -> Value<'a> {
         let value = self.certainly(bound.get("Value").or(input).unwrap_or_default());
         for name in self.texts(bound.get("Name").unwrap_or_default()) {
             self.set_variable(self.world.concat(&[prefix, name]), value);
@@ -104,17 +93,15 @@ impl<'a> PowerShell<'_, 'a> {
         let bound =
             Bound::new("Process; AsJob; Begin End Parallel MemberName ArgumentList InputObject", words);
         let input = bound.get("InputObject").unwrap_or(input);
-        let process =
-            bound.get("Process").or(bound.get("Parallel")).or(bound.get("MemberName")).unwrap_or_default();
+        let process = bound.get("Process|Parallel|MemberName").unwrap_or_default();
         if self.block(process).is_none() && items(process).len() == 1 {
             let (member, arguments) =
                 (self.as_text(process), bound.get("ArgumentList").map_or(bound.rest, |list| vec![list]));
             let is_method = !arguments.is_empty() || matches("delete|trim*|to*", member);
-            return if is_method {
-                self.method(input, member, &arguments)
-            } else {
-                self.property(input, member)
-            };
+            if is_method {
+                return self.method(input, member, &arguments);
+            }
+            return self.property(input, member);
         }
         let each = [process].into_iter().chain(bound.rest.iter().copied()).flat_map(items);
         let stages = bound.get("Begin").into_iter().flatten().map(|block| (block, false));
@@ -134,23 +121,17 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A job runs `apart`: what it changes is its own.
-    fn invoke_command(&mut self, words: &[Arg<'a>], input: Option<Value<'a>>, apart: bool) -> Choices<'a> {
+    fn invoke_command(&mut self, words: &[Arg<'a>], input: Input<'a>, apart: bool) -> Choices<'a> {
         let signature = "; AsJob NoNewScope UseSSL; ScriptBlock Command ArgumentList Args FilePath WorkingDirectory \
             ComputerName Cn Session HostName VMName VMId ContainerId ConnectionUri";
         let bound = Bound::new(signature, words);
-        let block = bound
-            .named
-            .iter()
-            .map(|named| &named.1)
-            .chain(&bound.rest)
-            .filter_map(|value| self.block(value))
-            .next_back();
-        let is_remote = bound
-            .named
-            .iter()
-            .any(|(name, _)| matches("Co*Name|Cn|Session|HostName|VM*|ContainerId|ConnectionUri", name));
+        let values = bound.named.iter().map(|named| &named.1).chain(&bound.rest);
+        let block = values.filter_map(|value| self.block(value)).next_back();
+        let names_host =
+            |name: &str| matches("Co*Name|Cn|Session|HostName|VM*|ContainerId|ConnectionUri", name);
+        let is_remote = !bound.args(names_host).is_empty();
         let is_remote = is_remote || !apart && bound.rest.iter().any(|value| self.block(value).is_none());
-        let arguments = bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default();
+        let arguments = bound.get("ArgumentList|Args").unwrap_or_default();
         let arguments: Vec<_> =
             items(arguments).chunks(1).map(|value| Arg::Value(value, Form::Quoted)).collect();
         let file = bound.get("FilePath").map(|file| self.as_text(file));
@@ -190,7 +171,7 @@ impl<'a> PowerShell<'_, 'a> {
             words,
         );
         let program = self.as_text(bound.get("FilePath").unwrap_or_default());
-        let parts = self.texts(bound.get("ArgumentList").or(bound.get("Args")).unwrap_or_default());
+        let parts = self.texts(bound.get("ArgumentList|Args").unwrap_or_default());
         self.apart(|shell| {
             shell.enter_working_directory(&bound);
             shell.start_program(program, Word::texts(&parts));

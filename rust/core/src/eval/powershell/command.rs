@@ -2,7 +2,7 @@
 
 use super::PowerShell;
 use super::binding::{Arg, Form};
-use super::value::{NULL, UNKNOWN_VALUE, items, only, truth};
+use super::value::{Input, NULL, UNKNOWN_VALUE, items, only, truth};
 use super::variables::strip_prefix;
 use crate::arguments::Arguments;
 use crate::database::entries::ArchivedEntry;
@@ -11,7 +11,7 @@ use crate::parse::powershell::{Command, Node, Nodes, Redirect};
 use crate::pattern::{alternatives, matches};
 use crate::programs::Runner;
 use crate::word::objects::Kind;
-use crate::word::{Word, globbed};
+use crate::word::{Word, Words, globbed};
 use crate::world::{Choices, Nesting, UNKNOWN_CHOICE, Value, program_name};
 
 /// A name that starts with one of these and a dash is a cmdlet's, whose arguments are data.
@@ -94,23 +94,14 @@ impl<'a> PowerShell<'_, 'a> {
         })
     }
 
-    fn run(
-        &mut self,
-        name: Value<'a>,
-        words: &[Arg<'a>],
-        input: Option<Value<'a>>,
-        sourced: bool,
-    ) -> Choices<'a> {
+    fn run(&mut self, name: Value<'a>, words: &[Arg<'a>], input: Input<'a>, sourced: bool) -> Choices<'a> {
         if !self.world.spend(words.len()) {
             return NULL;
         }
         if let Some(block) = self.block(name) {
             self.state.must_succeed = false;
-            return if sourced {
-                self.run_block(block, words, input)
-            } else {
-                self.call(block, words, input)
-            };
+            let run = if sourced { Self::run_block } else { Self::call };
+            return run(self, block, words, input);
         }
         let name = self.as_text(name);
         if let Some(folder) = strip_prefix(name, "cd").filter(|folder| matches!(*folder, ".." | "\\" | "~")) {
@@ -134,7 +125,7 @@ impl<'a> PowerShell<'_, 'a> {
         &mut self,
         name: &'a Word,
         words: &[Arg<'a>],
-        input: Option<Value<'a>>,
+        input: Input<'a>,
         sourced: bool,
     ) -> Choices<'a> {
         let name = strip_prefix(name, "Microsoft.PowerShell.")
@@ -142,7 +133,7 @@ impl<'a> PowerShell<'_, 'a> {
             .map_or(name, |(_, name)| Word::new(name));
         let is_given =
             |option| words.iter().any(|word| matches!(word, Arg::Named(name, _) if matches(option, name)));
-        // Of all that an unknown name could stand for, this is what these options most often go with.
+        // An unknown command with `-Recurse -Force` is most likely Remove-Item.
         if !name.is_known() && is_given("recurse") && is_given("force") {
             self.run_cmdlet(Word::new("Remove-Item"), words, input);
         }
@@ -150,17 +141,14 @@ impl<'a> PowerShell<'_, 'a> {
             return self.run_cmdlet(name, words, input);
         }
         let name = self.world.expand_home(name);
-        let script = name
-            .contains(['/', '\\'])
-            .then(|| self.world.script_named(name, &[".ps1", ".bat", ".cmd"]))
-            .flatten();
+        let extensions: &[_] = if name.contains(['/', '\\']) { &[".ps1", ".bat", ".cmd"] } else { &[] };
+        let script = self.world.script_named(name, extensions);
         match script.unwrap_or(name) {
             // npm installs each program as a script too.
             file if matches("*.ps1", file) => {
-                let program = program_name(&file[..file.len() - 4]);
-                if self.world.look_up(Word::new(program)).is_some_and(|(entry, _)| !entry.matchers.is_empty())
-                {
-                    self.run_program(Word::new(program), words, input);
+                let program = Word::new(program_name(&file[..file.len() - 4]));
+                if self.world.look_up(program).is_some_and(|(entry, _)| !entry.matchers.is_empty()) {
+                    self.run_program(program, words, input);
                 }
                 self.for_any(self.world.directories(), |shell, directory| {
                     let file = crate::paths::absolute(&directory.concat(), &shell.world.as_path(file));
@@ -171,7 +159,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub fn run_cmdlet(&mut self, name: &'a Word, words: &[Arg<'a>], input: Option<Value<'a>>) -> Choices<'a> {
+    pub fn run_cmdlet(&mut self, name: &'a Word, words: &[Arg<'a>], input: Input<'a>) -> Choices<'a> {
         let lower = name.to_lowercase();
         let entry = self.world.database.program(&["powershell:", &lower].concat());
         if entry.is_some_and(|entry| matches(ALSO_PROGRAMS, name) && !fits(entry, words)) {
@@ -208,7 +196,7 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// A cmdlet's words in the form that the packs declare: a list is its option repeated.
-    pub fn cmdlet_words(&mut self, name: &'a Word, words: &[Arg<'a>], takes_paths: bool) -> &'a [&'a Word] {
+    pub fn cmdlet_words(&mut self, name: &'a Word, words: &[Arg<'a>], takes_paths: bool) -> Words<'a> {
         let (mut argv, mut option) = (vec![name], Word::EMPTY);
         for word in words {
             let (value, attached) = match *word {
@@ -232,11 +220,8 @@ impl<'a> PowerShell<'_, 'a> {
             texts.extend(texts.is_empty().then_some(Word::new(if attached { "false" } else { "" })));
             self.world.spend(texts.len());
             for (index, text) in texts.into_iter().enumerate() {
-                let text = if takes_paths {
-                    self.as_wildcard(text, !matches("-l*|-psp*|-de*|-new*|-v*", option))
-                } else {
-                    text
-                };
+                let is_pattern = !matches("-l*|-psp*|-de*|-new*|-v*", option);
+                let text = if takes_paths { self.as_wildcard(text, is_pattern) } else { text };
                 argv.extend((index > 0 && !attached && !option.is_empty()).then_some(option));
                 argv.push(if attached { self.world.concat(&[option, ":", text]) } else { text });
             }
@@ -246,19 +231,17 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Runs `start`, which invokes something that reads text and prints text.
-    pub fn with_pipes(&mut self, input: Option<Value<'a>>, start: impl FnOnce(&mut Self)) -> Choices<'a> {
+    pub fn with_pipes(&mut self, input: Input<'a>, start: impl FnOnce(&mut Self)) -> Choices<'a> {
         let stdin = input.map_or(self.state.stdin, |input| self.stream(input));
-        let (printed, ()) = self.capture(|shell| {
-            shell.within(|shell| {
-                shell.world.context.stdin = stdin;
-                start(shell);
-            });
+        let (printed, ()) = self.within(|shell| {
+            shell.world.context.stdin = stdin;
+            shell.capture(start)
         });
         let lines = self.lines(printed);
         self.certainly(lines)
     }
 
-    fn run_program(&mut self, name: &'a Word, words: &[Arg<'a>], input: Option<Value<'a>>) -> Choices<'a> {
+    fn run_program(&mut self, name: &'a Word, words: &[Arg<'a>], input: Input<'a>) -> Choices<'a> {
         let is_powershell = matches("pwsh|powershell", program_name(name));
         let mut argv = vec![name];
         for word in words {
@@ -271,11 +254,10 @@ impl<'a> PowerShell<'_, 'a> {
                 Arg::Value(value, Form::Commas) if !matches(ALSO_PROGRAMS, name) => {
                     argv.extend(self.joined(&self.texts(value), ","))
                 }
-                Arg::Value(value, Form::Bare | Form::Commas) => argv.extend(
-                    self.texts(value)
-                        .iter()
-                        .map(|text| self.world.keep(&globbed(self.world.expand_home(text)))),
-                ),
+                Arg::Value(value, Form::Bare | Form::Commas) => {
+                    let texts = self.texts(value).into_iter().map(|text| self.world.expand_home(text));
+                    argv.extend(texts.map(|text| self.world.keep(&globbed(text))));
+                }
                 Arg::Value(value, Form::Quoted | Form::Splat) => {
                     let is_code = is_powershell
                         && self.block(value).is_some()
@@ -319,13 +301,8 @@ impl<'a> PowerShell<'_, 'a> {
 
 /// Whether the options are the cmdlet's rather than those of the program that shares its alias.
 fn fits(entry: &ArchivedEntry, words: &[Arg]) -> bool {
-    let declared = || {
-        entry
-            .grammars
-            .iter()
-            .flat_map(|grammar| grammar.options.iter())
-            .flat_map(|option| alternatives(&option.names))
-    };
+    let options = entry.grammars.iter().flat_map(|grammar| grammar.options.iter());
+    let declared = || options.clone().flat_map(|option| alternatives(&option.names));
     let shortest = if entry.grammars.iter().any(|grammar| grammar.request.is_some()) { 3 } else { 1 };
     words.iter().all(|word| match word {
         Arg::Named(name, _) => {

@@ -1,7 +1,7 @@
 //! Control flow. Where a condition cannot be decided, every branch is followed and their states are merged.
 
 use super::binding::Arg;
-use super::value::{NULL, Output, UNKNOWN_VALUE, items, truth};
+use super::value::{Input, NULL, Output, UNKNOWN_VALUE, all_items, items, truth};
 use super::{Block, PowerShell};
 use crate::parse::powershell::{Leave, Node, Nodes};
 use crate::word::Word;
@@ -47,28 +47,20 @@ impl<'a> PowerShell<'_, 'a> {
         output.finish(self)
     }
 
-    /// Code that will not run. It is skipped in a script, but typed text is judged all the same.
     fn never(&mut self, statements: Nodes<'a>) {
-        if self.world.context.script.is_none() {
-            self.apart(|shell| {
-                shell.world.context.uncertain = true;
-                for statement in statements {
-                    shell.state.left = None;
-                    shell.body(std::slice::from_ref(statement));
-                }
-            });
-        }
+        let left = self.state.left;
+        self.dead_code(|shell| {
+            for statement in statements.chunks(1) {
+                shell.state.left = None;
+                shell.body(statement);
+            }
+        });
+        self.state.left = left;
     }
 
-    /// Code that may or may not run. Its changes are returned, not kept.
     pub fn branch(&mut self, uncertain: bool, work: impl FnOnce(&mut Self) -> Choices<'a>) -> Branch<'a> {
-        let mark = self.world.scope.mark();
-        let output = self.within(|shell| {
-            shell.world.context.uncertain |= uncertain;
-            work(shell)
-        });
-        self.world.spend(self.world.scope.journal_length(mark) / 4);
-        Branch { output, left: self.state.left.take(), changes: self.world.scope.take(mark) }
+        let (output, changes) = self.explore(uncertain, work);
+        Branch { output, left: self.state.left.take(), changes }
     }
 
     /// Continues after branches of which one has run.
@@ -231,20 +223,15 @@ impl<'a> PowerShell<'_, 'a> {
         output.finish(self)
     }
 
-    /// A body that runs any number of times, and so sees what it changed itself.
     fn repeat(&mut self, uncertain: bool, mut body: impl FnMut(&mut Self) -> Choices<'a>) -> Choices<'a> {
         let mut output = Vec::new();
-        for pass in 0.. {
-            let mark = self.world.scope.mark();
-            output.extend(self.within(|shell| {
+        self.repeatedly(|shell| {
+            shell.within(|shell| {
                 shell.world.context.uncertain |= uncertain;
-                body(shell).iter().flat_map(|value| items(value))
-            }));
-            self.state.left = None;
-            if !self.world.needs_another_pass(mark, pass) {
-                break;
-            }
-        }
+                output.extend(all_items(body(shell)));
+            });
+            shell.state.left = None;
+        });
         output.dedup();
         let output = self.list(&output);
         self.certainly(output)
@@ -279,17 +266,12 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// Runs a block in a scope of its own.
-    pub fn call(&mut self, block: Block<'a>, words: &[Arg<'a>], input: Option<Value<'a>>) -> Choices<'a> {
+    pub fn call(&mut self, block: Block<'a>, words: &[Arg<'a>], input: Input<'a>) -> Choices<'a> {
         self.in_new_scope(|shell| shell.run_block(block, words, input))
     }
 
     /// Runs a block in the current scope, with arguments and piped input.
-    pub fn run_block(
-        &mut self,
-        block: Block<'a>,
-        words: &[Arg<'a>],
-        input: Option<Value<'a>>,
-    ) -> Choices<'a> {
+    pub fn run_block(&mut self, block: Block<'a>, words: &[Arg<'a>], input: Input<'a>) -> Choices<'a> {
         self.bind_parameters(block.code.body, words, input);
         self.world.context.note_function_call(!words.is_empty());
         if let Some(input) = input {

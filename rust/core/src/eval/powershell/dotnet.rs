@@ -5,7 +5,7 @@ use base64::Engine;
 
 use super::PowerShell;
 use super::binding::{Arg, Form};
-use super::value::{NULL, Output, UNKNOWN_VALUE, integer, is_array, items, only};
+use super::value::{NULL, Output, UNKNOWN_VALUE, all_items, integer, is_array, items, only};
 use crate::eval::CodeCall;
 use crate::parse::powershell::{Node, Step};
 use crate::paths;
@@ -51,9 +51,8 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     fn change_table(&mut self, variable: &str, table: Value<'a>, method: &str, arguments: &[Value<'a>]) {
-        if let ([key, entry @ ..], true) =
-            (arguments, matches("add|remove|set_item", method) && self.table(table).is_some())
-        {
+        let changes = matches("add|remove|set_item", method) && self.table(table).is_some();
+        if let (true, [key, entry @ ..]) = (changes, arguments) {
             let changed = self.with_entry(table, key, entry.first().map(|entry| self.certainly(entry)));
             self.replace_variable(variable, self.certainly(changed));
         }
@@ -85,10 +84,8 @@ impl<'a> PowerShell<'_, 'a> {
         self.on_each(owner, |shell, object| {
             if let Some(entries) = shell.table(&[object]) {
                 shell.world.spend(entries.len() / 8);
-                return entries
-                    .iter()
-                    .rfind(|(key, _)| key.eq_ignore_ascii_case(&name))
-                    .map_or(UNKNOWN_CHOICE, |entry| entry.1);
+                let found = entries.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(&name));
+                return found.map_or(UNKNOWN_CHOICE, |entry| entry.1);
             }
             let value = match (untagged(object), name.as_str()) {
                 ((Kind::Item, path), "fullname" | "path" | "providerpath" | "pspath" | "source") => {
@@ -150,12 +147,9 @@ impl<'a> PowerShell<'_, 'a> {
 
     fn text_method(&mut self, text: &'a Word, name: &str, arguments: &[&'a Word]) -> Option<Value<'a>> {
         self.world.spend(text.len() / 64);
-        let trims = |c: char| {
-            if arguments.is_empty() {
-                c.is_whitespace()
-            } else {
-                arguments.iter().take(8).any(|set| set.len() < 64 && set.contains(c))
-            }
+        let trims = |c: char| match arguments {
+            [] => c.is_whitespace(),
+            sets => sets.iter().take(8).any(|set| set.len() < 64 && set.contains(c)),
         };
         Some(match (name, Word::texts(arguments)) {
             _ if !arguments.iter().all(|argument| argument.is_literal()) => return None,
@@ -207,12 +201,9 @@ impl<'a> PowerShell<'_, 'a> {
                 "localapplicationdata" => only_choice(self.world.environment("LOCALAPPDATA")),
                 _ => &[Word::NONEMPTY],
             },
-            ("string.join", [separator, ..]) => self.joined(
-                &self.texts(
-                    &arguments[1..].iter().flat_map(|value| items(value)).copied().collect::<Vec<_>>(),
-                ),
-                separator,
-            ),
+            ("string.join", [separator, ..]) => {
+                self.joined(&self.texts(&all_items(&arguments[1..])), separator)
+            }
             ("string.format", [_, values @ ..]) => {
                 self.format(arguments[0], self.world.slice(Word::list(values)))
             }
@@ -244,11 +235,8 @@ impl<'a> PowerShell<'_, 'a> {
                 if let ("io.file.writealltext", [path, content, ..]) = (name, texts) {
                     self.write_file(path, self.world.choice(content), false);
                 }
-                if name == "io.directory.createdirectory" {
-                    self.located(arguments.first().unwrap_or(&UNKNOWN_VALUE))
-                } else {
-                    UNKNOWN_VALUE
-                }
+                let folder = arguments.first().filter(|_| name == "io.directory.createdirectory");
+                folder.map_or(UNKNOWN_VALUE, |folder| self.located(folder))
             }
         }
     }
@@ -256,13 +244,8 @@ impl<'a> PowerShell<'_, 'a> {
     fn declared_method(&mut self, name: &str, texts: &[&'a Word]) -> Choices<'a> {
         let name = format!("powershell:{name}");
         if self.world.database.program(&name).is_some() {
-            let call = CodeCall {
-                name,
-                operands: texts.iter().map(|text| text.to_string()).collect(),
-                options: Vec::new(),
-                span: 0..0,
-                certain: true,
-            };
+            let operands = texts.iter().map(|text| text.to_string()).collect();
+            let call = CodeCall { name, operands, options: Vec::new(), span: 0..0, certain: true };
             let directories =
                 distinct(self.world.arena, [self.state.start, self.world.directories()].concat());
             self.apart(|shell| {

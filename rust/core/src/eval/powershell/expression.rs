@@ -1,6 +1,6 @@
 //! Expressions and operators. What is not worked out is unknown, but its parts are still followed.
 
-use super::value::{NULL, UNKNOWN_VALUE, integer, is_array, items, only, switch, truth};
+use super::value::{NULL, UNKNOWN_VALUE, all_items, integer, is_array, items, only, switch, truth};
 use super::{Block, PowerShell};
 use crate::parse::powershell::{Node, Nodes};
 use crate::pattern::matches;
@@ -46,9 +46,7 @@ impl<'a> PowerShell<'_, 'a> {
             }
             Node::List(parts) => {
                 let parts = self.values(parts);
-                self.combine(&parts, |shell, values| {
-                    shell.array(&values.iter().flat_map(|value| items(value)).copied().collect::<Vec<_>>())
-                })
+                self.combine(&parts, |shell, values| shell.array(&all_items(values)))
             }
             Node::Block(code) => {
                 let block = self.new_block(Block { code, script: self.world.context.script });
@@ -71,8 +69,13 @@ impl<'a> PowerShell<'_, 'a> {
             Node::Binary(first, rest) => {
                 let first = self.value(first);
                 rest.iter().fold(first, |left, (operator, right)| {
-                    let right =
-                        if matches("and|or|??", operator) { self.perhaps(right) } else { self.value(right) };
+                    let may_be_skipped = matches("and|or|??", operator);
+                    let right = if may_be_skipped {
+                        self.perhaps(|shell| shell.value(right))
+                    } else {
+                        self.value(right)
+                    };
+                    self.state.left.take_if(|_| may_be_skipped);
                     self.combine(&[left, right], |shell, sides| shell.binary(operator, sides[0], sides[1]))
                 })
             }
@@ -88,15 +91,6 @@ impl<'a> PowerShell<'_, 'a> {
 
     pub fn values(&mut self, nodes: Nodes<'a>) -> Vec<Choices<'a>> {
         nodes.iter().map(|node| self.value(node)).collect()
-    }
-
-    /// An operand that may be skipped.
-    fn perhaps(&mut self, node: &'a Node<'a>) -> Choices<'a> {
-        let mark = self.world.scope.mark();
-        let choices = self.value(node);
-        self.world.scope.weaken(mark);
-        self.state.left = None;
-        choices
     }
 
     fn compound(&mut self, node: &'a Node<'a>) -> Choices<'a> {
@@ -239,13 +233,8 @@ impl<'a> PowerShell<'_, 'a> {
                 after
             } else {
                 let Some((index, after)) = after.split_once('}') else { return UNKNOWN_VALUE };
-                parts.push(
-                    index
-                        .parse()
-                        .ok()
-                        .and_then(|index: usize| values.get(index))
-                        .unwrap_or(&UNKNOWN_VALUE[0]),
-                );
+                let value = index.parse().ok().and_then(|index: usize| values.get(index));
+                parts.push(value.unwrap_or(&Word::UNKNOWN));
                 after
             };
         }

@@ -2,14 +2,13 @@
 
 use super::PowerShell;
 use super::binding::{Arg, Bound};
-use super::value::{NULL, UNKNOWN_VALUE, items, only};
+use super::value::{Input, NULL, UNKNOWN_VALUE, items, only};
 use crate::parse::powershell::{Node, Step};
-use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::word::objects::{Kind, untagged};
 use crate::word::{Word, globbed};
-use crate::world::{Choices, UNKNOWN_CHOICE, Value, distinct};
+use crate::world::{Choices, UNKNOWN_CHOICE, Value};
 
 const SEARCH: &str = "Path Filter; Recurse Force File Directory Hidden Name ReadOnly System FollowSymlink ad af s; LiteralPath LP Include Depth";
 
@@ -24,8 +23,8 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     /// The paths that a cmdlet was given, by parameter or by pipe.
-    pub fn paths(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Vec<&'a Word> {
-        let literal = ["LiteralPath", "LP", "PSPath"].iter().find_map(|name| bound.get(name));
+    pub fn paths(&mut self, bound: &Bound<'a>, input: Input<'a>) -> Vec<&'a Word> {
+        let literal = bound.get("LiteralPath|LP|PSPath");
         let given = literal.or(bound.get("Path")).or(input).unwrap_or_default();
         self.world.spend(given.len());
         let path = |object: &&'a Word| {
@@ -58,10 +57,8 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     pub fn temporary_file(&mut self) -> Value<'a> {
-        self.object(
-            Kind::Item,
-            &join(self.world.temp_folder_named("TEMP"), &["tmp", Word::NONEMPTY].concat()),
-        )
+        let name = ["tmp", Word::NONEMPTY].concat();
+        self.object(Kind::Item, &join(self.world.temp_folder_named("TEMP"), &name))
     }
 
     pub fn split_path(&mut self, path: &str, leaf: bool) -> Value<'a> {
@@ -75,12 +72,7 @@ impl<'a> PowerShell<'_, 'a> {
         }
     }
 
-    pub fn path_cmdlet(
-        &mut self,
-        name: &str,
-        words: &[Arg<'a>],
-        input: Option<Value<'a>>,
-    ) -> Option<Choices<'a>> {
+    pub fn path_cmdlet(&mut self, name: &str, words: &[Arg<'a>], input: Input<'a>) -> Option<Choices<'a>> {
         let bind = |signature| Bound::new(signature, words);
         let value = match name {
             "set-location" | "cd" | "sl" | "chdir" => self.set_location(words, input),
@@ -100,25 +92,15 @@ impl<'a> PowerShell<'_, 'a> {
                 let paths = self.paths(&bind("Path; Force Relative; LiteralPath LP"), input);
                 if let [path] = paths[..] {
                     let found = self.items_at(&[path]);
-                    return Some(if found.is_empty() {
-                        NULL
-                    } else {
-                        distinct(self.world.arena, found.chunks(1))
-                    });
+                    return Some(if found.is_empty() { NULL } else { self.world.any_of(found) });
                 }
                 self.items_at(&paths)
             }
             "join-path" => {
                 let bound = bind("Path ChildPath; Resolve; AdditionalChildPath");
-                let children = bound
-                    .get("ChildPath")
-                    .into_iter()
-                    .chain(bound.get("AdditionalChildPath"))
-                    .chain(bound.rest.iter().copied());
-                let children: Vec<_> = children
-                    .flat_map(|child| self.texts(child))
-                    .map(|child| child.trim_start_matches(['/', '\\']))
-                    .collect();
+                let named = ["ChildPath", "AdditionalChildPath"].into_iter().flat_map(|name| bound.get(name));
+                let children = named.chain(bound.rest.iter().copied()).flat_map(|child| self.texts(child));
+                let children: Vec<_> = children.map(|child| child.trim_start_matches(['/', '\\'])).collect();
                 let parents = self.texts(bound.get("Path").or(input)?);
                 let join = |parent: &&'a Word| {
                     self.joined(&[&[parent.trim_end_matches(['/', '\\'])], &children[..]].concat(), "/")[0]
@@ -145,14 +127,14 @@ impl<'a> PowerShell<'_, 'a> {
         Some(self.certainly(value))
     }
 
-    fn set_location(&mut self, words: &[Arg<'a>], input: Option<Value<'a>>) -> Value<'a> {
+    fn set_location(&mut self, words: &[Arg<'a>], input: Input<'a>) -> Value<'a> {
         let bound = Bound::new("Path; PassThru; LiteralPath LP ErrorAction EA StackName", words);
         let target = match self.paths(&bound, input)[..] {
             [] if bound.get("Path").is_none() => self.world.home(),
             [path] if !matches("./-|+", path) && !is_provider_path(path) => path,
             _ => Word::NONEMPTY,
         };
-        let action = bound.get("ErrorAction").or(bound.get("EA")).map(|action| self.certainly(action));
+        let action = bound.get("ErrorAction|EA").map(|action| self.certainly(action));
         let stops = action
             .or(self.assigned("ErrorActionPreference"))
             .is_some_and(|action| action.iter().all(|action| matches("stop", &action.concat())));
@@ -161,17 +143,16 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     pub fn name_patterns(&mut self, bound: &Bound<'a>) -> Vec<&'a Word> {
-        let patterns = ["Filter", "Include"].map(|name| self.texts(bound.get(name).unwrap_or_default()));
-        let narrow = patterns
-            .into_iter()
-            .map(|names| names.iter().map(|name| self.world.keep(&globbed(name))).collect::<Vec<_>>());
-        narrow
-            .into_iter()
-            .find(|names| !names.is_empty() && !names.iter().any(|name| PathPattern(name).takes_every_name()))
-            .unwrap_or_default()
+        let globs = |parameter| -> Vec<_> {
+            let names = self.texts(bound.get(parameter).unwrap_or_default());
+            names.iter().map(|name| self.world.keep(&globbed(name))).collect()
+        };
+        let narrows =
+            |names: &Vec<&Word>| !names.is_empty() && !names.iter().any(|name| name.name().fits_every_name());
+        ["Filter", "Include"].map(globs).into_iter().find(narrows).unwrap_or_default()
     }
 
-    fn child_items(&mut self, bound: &Bound<'a>, input: Option<Value<'a>>) -> Value<'a> {
+    fn child_items(&mut self, bound: &Bound<'a>, input: Input<'a>) -> Value<'a> {
         let (mut paths, names) = (self.paths(bound, input), self.name_patterns(bound));
         paths.extend(paths.is_empty().then_some(Word::new(".")));
         let at_any_depth = bound.has("Recurse") || bound.has("s") || bound.get("Depth").is_some();
@@ -221,12 +202,9 @@ impl<'a> PowerShell<'_, 'a> {
                 &Node::Access(&Node::Variable("_" | "PSItem"), [Step::Member(Node::Text(property))]),
                 [(operator, value)],
             ) if !matches("and|or|xor", operator) => {
-                let [value] =
-                    self.apart(|shell| shell.with_current(UNKNOWN_CHOICE, |shell| shell.value(value)))
-                else {
-                    return None;
-                };
-                self.names_compared(property, operator, value)
+                let value =
+                    self.apart(|shell| shell.with_current(UNKNOWN_CHOICE, |shell| shell.value(value)));
+                if let [value] = value { self.names_compared(property, operator, value) } else { None }
             }
             Node::Binary(first, rest) => {
                 let mut names = self.names_passing(first);
@@ -247,11 +225,8 @@ impl<'a> PowerShell<'_, 'a> {
     }
 
     fn names_compared(&self, property: &str, operator: &str, value: Value<'a>) -> Option<Vec<&'a Word>> {
-        let prefix = if matches("extension", property) {
-            Word::STAR
-        } else {
-            matches("name", property).then_some("")?
-        };
+        matches("extension|name", property).then_some(())?;
+        let prefix = if matches("extension", property) { Word::STAR } else { Word::EMPTY };
         let texts = self.texts(value);
         let is_name = |text: &&Word| {
             text.is_literal() && !text.is_empty() && !text.contains(['/', '\\']) && *text != ".."

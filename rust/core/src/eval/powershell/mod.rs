@@ -16,11 +16,11 @@ mod variables;
 use rustc_hash::FxHashMap;
 
 use self::binding::Arg;
-use self::value::{NULL, only};
+use self::value::{Input, NULL, only};
 use super::Evaluator;
 use crate::parse::powershell::{self as syntax, Leave};
 use crate::word::objects::Kind;
-use crate::word::{Word, unglobbed};
+use crate::word::{Word, Words, unglobbed};
 use crate::world::{Binding, Choices, Nesting, Script, Stream, UNKNOWN_CHOICE, Value, World};
 
 struct PowerShell<'r, 'a> {
@@ -64,7 +64,7 @@ pub(super) fn run<'a>(
     evaluator: &mut Evaluator<'a>,
     world: &mut World<'a>,
     source: &'a str,
-    args: &'a [&'a Word],
+    args: Words<'a>,
 ) {
     let state = State { start: world.directories(), stdin: world.context.stdin, ..State::default() };
     let mut shell = PowerShell { evaluator, world, state };
@@ -154,7 +154,7 @@ impl<'a> PowerShell<'_, 'a> {
         &mut self,
         file: &'a Word,
         words: &[Arg<'a>],
-        input: Option<Value<'a>>,
+        input: Input<'a>,
         sourced: bool,
     ) -> Choices<'a> {
         self.in_file(file, |shell, source| {

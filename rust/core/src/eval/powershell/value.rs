@@ -5,12 +5,16 @@
 use std::borrow::Borrow;
 
 use super::PowerShell;
-use crate::word::Word;
 use crate::word::objects::{ARRAY, FALSE, Kind, TRUE, tag, untagged};
+use crate::word::{Word, product};
 use crate::world::{Choices, Chunk, MOST_CHOICES, Stream, UNKNOWN_CHOICE, Value, distinct};
 
 pub const NULL: Choices = &[&[]];
 pub const UNKNOWN_VALUE: Value = UNKNOWN_CHOICE[0];
+
+/// What is piped into a command, if anything is.
+pub type Input<'a> = Option<Value<'a>>;
+
 /// What follows the tag, if the value is one object of this kind.
 pub fn only<'a>(kind: Kind, value: &[&'a Word]) -> Option<&'a Word> {
     let [object] = items(value) else { return None };
@@ -19,6 +23,10 @@ pub fn only<'a>(kind: Kind, value: &[&'a Word]) -> Option<&'a Word> {
 
 pub fn items<'v, 'a>(value: &'v [&'a Word]) -> &'v [&'a Word] {
     value.strip_prefix(&[ARRAY]).unwrap_or(value)
+}
+
+pub fn all_items<'a>(values: &[Value<'a>]) -> Vec<&'a Word> {
+    values.iter().flat_map(|value| items(value)).copied().collect()
 }
 
 pub fn is_array(value: Value) -> bool {
@@ -58,11 +66,7 @@ impl<'a> Output<'a> {
 
     pub fn add(&mut self, choices: Choices<'a>) {
         if choices.len() > 1 && self.0.len() * choices.len() <= MOST_CHOICES {
-            self.0 = self
-                .0
-                .iter()
-                .flat_map(|before| choices.iter().map(|value| [before, items(value)].concat()))
-                .collect();
+            self.0 = product(&self.0, choices, |before, value| [before, items(value)].concat());
         } else {
             self.0.iter_mut().for_each(|before| before.extend(choices.iter().flat_map(|value| items(value))));
         }
@@ -150,24 +154,24 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// The value as a program reads it from a pipe.
     pub fn stream(&mut self, value: Value<'a>) -> Stream<'a> {
-        let mut pieces = Vec::new();
+        let mut chunks = Vec::new();
         for object in items(value) {
             match untagged(object) {
-                (Kind::Content, path) => pieces.extend(self.world.open(path)),
-                (Kind::Instance, name) => pieces.push(Chunk::Text(name)),
-                _ => pieces.push(Chunk::Text(self.text(object))),
+                (Kind::Content, path) => chunks.extend(self.world.open(path)),
+                (Kind::Instance, name) => chunks.push(Chunk::Text(name)),
+                _ => chunks.push(Chunk::Text(self.text(object))),
             }
-            pieces.push(Chunk::Text("\n"));
+            chunks.push(Chunk::Text("\n"));
         }
-        self.world.spend(pieces.len() / 4);
-        self.world.slice(&pieces)
+        self.world.spend(chunks.len() / 4);
+        self.world.slice(&chunks)
     }
 
     /// The lines that a program printed.
     pub fn lines(&mut self, stream: Stream<'a>) -> Value<'a> {
         match stream {
             [Chunk::File(path)] => self.object(Kind::Content, path),
-            _ if stream.iter().any(|piece| matches!(piece, Chunk::File(_))) => UNKNOWN_VALUE,
+            _ if stream.iter().any(|chunk| matches!(chunk, Chunk::File(_))) => UNKNOWN_VALUE,
             _ => {
                 let lines: Vec<_> = self.world.text_of(stream).lines().map(Word::new).collect();
                 self.list(&lines)
@@ -183,12 +187,8 @@ impl<'a> PowerShell<'_, 'a> {
         };
         let mut parts = vec!["{"];
         for (index, (key, choices)) in entries.iter().enumerate() {
-            parts.extend([
-                if index == 0 { "\"" } else { ",\"" },
-                key,
-                "\":",
-                self.json(choices.first().unwrap_or(&UNKNOWN_VALUE), depth - 1),
-            ]);
+            let value = self.json(choices.first().unwrap_or(&UNKNOWN_VALUE), depth - 1);
+            parts.extend([if index == 0 { "\"" } else { ",\"" }, key, "\":", value]);
         }
         self.world.spend(entries.len());
         parts.push("}");
@@ -221,12 +221,7 @@ impl<'a> PowerShell<'_, 'a> {
                 _ if choices.is_empty() || ways.len() * choices.len() > MOST_CHOICES => {
                     ways.iter_mut().for_each(|way| way.push(UNKNOWN_VALUE))
                 }
-                _ => {
-                    ways = ways
-                        .iter()
-                        .flat_map(|way| choices.iter().map(|value| [&way[..], &[*value]].concat()))
-                        .collect()
-                }
+                _ => ways = product(&ways, choices, |way, value| [&way[..], &[*value]].concat()),
             }
         }
         ways

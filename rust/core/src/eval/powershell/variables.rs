@@ -40,7 +40,7 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// The value that this command gave to a variable, if it gave one.
     pub fn assigned(&self, name: &str) -> Option<Choices<'a>> {
-        self.world.scope.get(Space::Variable, self.key(name)).map(|binding| binding.choices)
+        self.world.scope.choices(Space::Variable, self.key(name))
     }
 
     pub fn variable(&mut self, name: &'a str) -> Choices<'a> {

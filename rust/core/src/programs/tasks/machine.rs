@@ -11,12 +11,11 @@ use crate::paths::pattern::{PathPattern, Reach};
 use crate::pattern::matches;
 use crate::programs::Runner;
 use crate::word::Word;
-use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World, program_name};
+use crate::world::{Chunk, Invoked, Nesting, Outcome, Space, World, only_text, program_name};
 
 struct Tasks<'r, 'a> {
     runner: &'r mut dyn Runner<'a>,
     world: &'r mut World<'a>,
-
     /// Each task file that is on disk, by the name that its reader gave: its path, text and lines.
     files: FxHashMap<String, (&'a str, &'a str, Vec<&'a str>)>,
 }
@@ -58,7 +57,6 @@ pub fn follow<'a>(
         }
         true
     });
-
     world.emit_unknown();
     is_task.then_some(Outcome::Likely)
 }
@@ -155,13 +153,9 @@ impl Machine for Tasks<'_, '_> {
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        let binding =
-            self.world.scope.get(Space::Variable, self.world.keep(name)).filter(|binding| binding.exported);
-        match binding.map(|binding| binding.choices) {
-            Some([[value]]) => Some((*value).into()),
-            Some(_) => Some(Word::UNKNOWN.to_string()),
-            None => (name == "HOME").then(|| self.world.home().into()),
-        }
+        let exported = self.world.scope.get(Space::Variable, self.world.keep(name)).filter(|it| it.exported);
+        let value = exported.map(|binding| only_text(binding.choices));
+        value.or((name == "HOME").then(|| self.world.home())).map(String::from)
     }
 
     fn run(&mut self, step: Step) -> String {
@@ -181,8 +175,12 @@ impl Machine for Tasks<'_, '_> {
                 this.world.enter_directory(step.directory);
             }
             for (name, value) in step.environment {
-                let value = this.world.choice(this.world.keep(value));
-                this.world.scope.set(Space::Variable, this.world.keep(name), value, true);
+                this.world.scope.set_text(
+                    Space::Variable,
+                    this.world.keep(name),
+                    this.world.keep(value),
+                    true,
+                );
             }
             match step.code {
                 Code::Shell(text) => {
@@ -195,9 +193,8 @@ impl Machine for Tasks<'_, '_> {
                 }
                 Code::Captured(text) => {
                     let text = this.world.keep(text);
-                    let (output, ()) =
-                        this.capture(|this| this.runner.run_code(this.world, Language::Bash, text, &[]));
-                    return this.world.text_of(output).into();
+                    let run = |this: &mut Self| this.runner.run_code(this.world, Language::Bash, text, &[]);
+                    return this.capture_text(run).into();
                 }
             }
             String::new()
