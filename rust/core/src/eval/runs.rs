@@ -3,7 +3,7 @@
 use super::{Evaluator, bash, cmd, powershell};
 use crate::arguments::Arguments;
 use crate::matching::Matcher;
-use crate::pack::{ArchivedRuns, ArchivedSelector, Encoding, Host, Language};
+use crate::pack::{ArchivedRuns, ArchivedSelector, Encoding, Host, Shell};
 use crate::paths;
 use crate::pattern::matches;
 use crate::programs::Runner;
@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> {
         }
         // Shells and SQL clients take words; an interpreter takes a line with each `-e`.
         let language = runs.language.as_deref().unwrap_or("bash");
-        let takes_words = Language::named(language).is_some() || language == "sql";
+        let takes_words = Shell::named(language).is_some() || language == "sql";
         let separator = if takes_words { " " } else { "\n" };
         let texts =
             if runs.join && texts.len() > 1 { vec![world.join_code(&texts, separator)] } else { texts };
@@ -98,7 +98,7 @@ impl<'a> Evaluator<'a> {
 
     /// Runs code in the shell or the other language of that name.
     pub fn run_in(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: Words<'a>) {
-        match Language::named(language) {
+        match Shell::named(language) {
             Some(shell) => self.run_code(world, shell, code, args),
             None => in_new_process(world, code, |world, code| self.read_code(world, language, code, args)),
         }
@@ -168,7 +168,7 @@ impl<'a> Runner<'a> for Evaluator<'a> {
             && line.contains(char::is_whitespace)
         {
             world.add_step();
-            self.run_code(world, Language::Bash, line, &[]);
+            self.run_code(world, Shell::Bash, line, &[]);
             if !line.contains('/') {
                 return;
             }
@@ -177,16 +177,16 @@ impl<'a> Runner<'a> for Evaluator<'a> {
         self.invoke(world, argv);
     }
 
-    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: Words<'a>) {
+    fn run_code(&mut self, world: &mut World<'a>, shell: Shell, code: &'a str, args: Words<'a>) {
         in_new_process(world, code, |world, code| {
             world.context.shell = shell;
             let arguments = Arguments::none(world.arena);
             let mut call = world.new_call("dcg:text", None, Word::list(&["dcg:text"]), arguments);
             self.matcher(world).match_text(&mut call, Some(code));
             match shell {
-                Language::Bash => bash::run(self, world, code, args),
-                Language::Powershell => powershell::run(self, world, code, args),
-                Language::Cmd => cmd::run(self, world, code, args),
+                Shell::Bash => bash::run(self, world, code, args),
+                Shell::Powershell => powershell::run(self, world, code, args),
+                Shell::Cmd => cmd::run(self, world, code, args),
             }
         });
     }

@@ -257,7 +257,7 @@ keywords! {
 
     /// The shells, which the core follows itself. Any other language is only a name, which a reader is given.
     #[derive(Default)]
-    pub enum Language { #[default] Bash, Powershell, Cmd }
+    pub enum Shell { #[default] Bash, Powershell, Cmd }
 
     pub enum Encoding { Base64Utf16, JsonLists }
 
@@ -289,7 +289,7 @@ keywords! {
     }
 }
 
-impl Language {
+impl Shell {
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "bash" => Some(Self::Bash),

@@ -1,6 +1,6 @@
 //! The programs that hand cmd a command: `cmd` itself, and `forfiles`.
 
-use crate::pack::Language;
+use crate::pack::Shell;
 use crate::pattern::matches;
 use crate::programs::Runner;
 use crate::word::{Word, globbed, unglobbed};
@@ -21,7 +21,7 @@ pub fn start_cmd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &
         };
         world.context.via = call.name;
         world.add_step();
-        runner.run_code(world, Language::Cmd, code, &[]);
+        runner.run_code(world, Shell::Cmd, code, &[]);
     });
 }
 
@@ -42,7 +42,7 @@ pub fn for_files<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &
         world.isolated(|world| {
             world.set_environment("FORFILES", world.choice(found));
             world.add_step();
-            runner.run_code(world, Language::Cmd, command, &[]);
+            runner.run_code(world, Shell::Cmd, command, &[]);
         });
     }
 }

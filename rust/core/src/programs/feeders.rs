@@ -1,6 +1,6 @@
 //! Programs that build commands from their input, or write it to files.
 
-use crate::pack::{Effect, Language};
+use crate::pack::{Effect, Shell};
 use crate::programs::Runner;
 use crate::text::quoted;
 use crate::word::{Word, Words, globbed};
@@ -74,7 +74,7 @@ pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands
             () if command.contains("{}") => command.replace("{}", &word),
             () => format!("{command} {word}"),
         };
-        runner.run_code(world, Language::Bash, world.keep(&line), &[]);
+        runner.run_code(world, Shell::Bash, world.keep(&line), &[]);
     }
 }
 
@@ -95,5 +95,5 @@ pub fn send_keys<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, keys: &
         text => text,
     });
     world.add_step();
-    runner.run_code(world, Language::Bash, world.keep(&typed.collect::<String>()), &[]);
+    runner.run_code(world, Shell::Bash, world.keep(&typed.collect::<String>()), &[]);
 }

@@ -1,6 +1,6 @@
 //! git's aliases, and what its commands print or make where a later command depends on that.
 
-use crate::pack::{Effect, Language};
+use crate::pack::{Effect, Shell};
 use crate::paths::{self, join};
 use crate::programs::Runner;
 use crate::repository::Repository;
@@ -67,13 +67,13 @@ fn alias<'a>(
     world.isolated(|world| match value.strip_prefix('!') {
         Some(script) => {
             repository.inspect(|repository| world.enter_directory(&repository.root));
-            runner.run_code(world, Language::Bash, world.keep(&format!("{script} \"$@\"")), rest);
+            runner.run_code(world, Shell::Bash, world.keep(&format!("{script} \"$@\"")), rest);
         }
         None => {
             let pairs = leading.windows(2).filter(|pair| pair[0] == "-c");
             let settings = pairs.map(|pair| format!(" -c {}", quoted(pair[1])));
             let line = format!("git{} {value} \"$@\"", settings.collect::<String>());
-            runner.run_code(world, Language::Bash, world.keep(&line), rest);
+            runner.run_code(world, Shell::Bash, world.keep(&line), rest);
         }
     });
     Some(Outcome::Likely)

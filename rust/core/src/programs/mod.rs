@@ -8,7 +8,7 @@ pub mod printers;
 pub mod tasks;
 
 use crate::matching::Matcher;
-use crate::pack::{Builtin, Language};
+use crate::pack::{Builtin, Shell};
 use crate::word::Words;
 use crate::world::{Invoked, Outcome, World};
 
@@ -19,7 +19,7 @@ pub trait Runner<'a> {
     /// Like `invoke`, as wrappers take words: after assignments, or as one whole command line.
     fn run_words(&mut self, world: &mut World<'a>, words: Words<'a>);
     /// Runs code in a new shell. `args` starts with `$0`.
-    fn run_code(&mut self, world: &mut World<'a>, shell: Language, code: &'a str, args: Words<'a>);
+    fn run_code(&mut self, world: &mut World<'a>, shell: Shell, code: &'a str, args: Words<'a>);
     fn matcher<'r>(&'r mut self, world: &'r mut World<'a>) -> Matcher<'r, 'a>;
 }
 

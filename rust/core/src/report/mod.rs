@@ -5,7 +5,7 @@ pub(crate) mod reporter;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::pack::{Effect, Host, Language, PathKind};
+use crate::pack::{Effect, Host, PathKind, Shell};
 
 /// An invocation, and a hash of what makes it differ from another.
 pub(crate) type Described = (Arc<Invocation>, u64);
@@ -62,7 +62,7 @@ pub struct Invocation {
     pub host: Host,
     /// The words of each command that leads to another host, such as `ssh -p 22 db`, outermost first.
     pub hops: Vec<Vec<String>>,
-    pub shell: Language,
+    pub shell: Shell,
     pub text: String,
     /// In bytes of the typed command.
     pub span: Range<usize>,

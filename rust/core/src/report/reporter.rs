@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::files::hash;
-use crate::pack::{Host, Language};
+use crate::pack::{Host, Shell};
 use crate::pattern::alternatives;
 use crate::report::{Analysis, Described, Finding, GivenOption, Invocation, Target};
 use crate::text::offset_in;
@@ -159,7 +159,7 @@ impl Site<'_> {
     /// Where a word of the current command stands in the typed one.
     fn word_span(&self, word: &str) -> Option<std::ops::Range<usize>> {
         let (origins, command) = (self.origins, self.context.text);
-        let is_elsewhere = self.context.shell == Language::Bash && origins.trace(word, command).is_none();
+        let is_elsewhere = self.context.shell == Shell::Bash && origins.trace(word, command).is_none();
         if is_elsewhere { None } else { origins.span(word, command, self.command) }
     }
 }

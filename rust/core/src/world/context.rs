@@ -2,7 +2,7 @@
 
 use super::{Invoked, Process, REMOTE_HOME, Stream, World};
 use crate::origins::Origins;
-use crate::pack::{Host, Language};
+use crate::pack::{Host, Shell};
 use crate::paths::places::Places;
 use crate::word::{Word, Words};
 use crate::world::premises::Premises;
@@ -30,7 +30,7 @@ pub struct Hop<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Context<'a> {
     pub host: Host,
-    pub shell: Language,
+    pub shell: Shell,
     pub stdin: Stream<'a>,
     /// The file that standard output is redirected to.
     pub stdout_file: Option<&'a Word>,

@@ -1,7 +1,7 @@
 //! The working directory, the directory stack, and the paths that words name from there.
 
 use super::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, World, distinct};
-use crate::pack::Language;
+use crate::pack::Shell;
 use crate::paths;
 use crate::repository::Repository;
 use crate::word::Word;
@@ -48,7 +48,7 @@ impl<'a> World<'a> {
     /// The word in the notation of `paths`.
     pub fn as_path(&self, word: &str) -> String {
         let is_windows = matches!(word.as_bytes(), [_, b':', b'\\', ..] | [b'\\', b'\\', ..]);
-        if is_windows || cfg!(windows) || matches!(self.context.shell, Language::Powershell | Language::Cmd) {
+        if is_windows || cfg!(windows) || matches!(self.context.shell, Shell::Powershell | Shell::Cmd) {
             let path = paths::from_windows(word);
             return paths::mounted_drive(&path).filter(|_| cfg!(windows) && self.is_local()).unwrap_or(path);
         }

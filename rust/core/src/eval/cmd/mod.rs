@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use crate::eval::cmd::expand::{expand_late, expand_percents};
-use crate::pack::Language;
+use crate::pack::Shell;
 use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, Test};
 use crate::paths::{self, join};
 use crate::pattern::matches;
@@ -316,7 +316,7 @@ impl<'a> Cmd<'_, 'a> {
         let between = |quote| set.strip_prefix(quote)?.strip_suffix(quote);
         let text = match (between(command_quote), between(text_quote)) {
             (Some(command), _) => {
-                self.capture_text(|cmd| cmd.evaluator.run_code(cmd.world, Language::Cmd, command, &[]))
+                self.capture_text(|cmd| cmd.evaluator.run_code(cmd.world, Shell::Cmd, command, &[]))
             }
             (_, Some(text)) => text,
             _ => Word::NONEMPTY,

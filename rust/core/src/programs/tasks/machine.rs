@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Code, Machine, Step, TaskCall, just, make, mise, package};
 use crate::files::{Node, hash};
 use crate::limits::Limit;
-use crate::pack::{Builtin, Language};
+use crate::pack::{Builtin, Shell};
 use crate::paths::absolute;
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::pattern::matches;
@@ -94,9 +94,9 @@ impl<'a> Tasks<'_, 'a> {
         let words = interpreter.split_whitespace().map(program_name);
         let words: Vec<_> = words.skip_while(|word| matches!(*word, "env" | "-S")).collect();
         let language = match words.first().copied().unwrap_or("sh") {
-            name if matches("pwsh|powershell", name) => Language::Powershell,
-            name if matches("cmd", name) => Language::Cmd,
-            name if matches("sh|bash|zsh|dash|ksh|fish|nu", name) => Language::Bash,
+            name if matches("pwsh|powershell", name) => Shell::Powershell,
+            name if matches("cmd", name) => Shell::Cmd,
+            name if matches("sh|bash|zsh|dash|ksh|fish|nu", name) => Shell::Bash,
             _ => {
                 self.world.context.stdin = self.world.arena.alloc([Chunk::Text(body)]);
                 return self.runner.run_words(self.world, self.world.slice(Word::list(&words[..1])));
@@ -184,7 +184,7 @@ impl Machine for Tasks<'_, '_> {
             }
             match step.code {
                 Code::Shell(text) => {
-                    this.runner.run_code(this.world, Language::Bash, this.world.keep(text), &[])
+                    this.runner.run_code(this.world, Shell::Bash, this.world.keep(text), &[])
                 }
                 Code::Script(text, arguments) => this.run_script_text(this.world.keep(text), arguments),
                 Code::Command(words) => {
@@ -193,7 +193,7 @@ impl Machine for Tasks<'_, '_> {
                 }
                 Code::Captured(text) => {
                     let text = this.world.keep(text);
-                    let run = |this: &mut Self| this.runner.run_code(this.world, Language::Bash, text, &[]);
+                    let run = |this: &mut Self| this.runner.run_code(this.world, Shell::Bash, text, &[]);
                     return this.capture_text(run).into();
                 }
             }
