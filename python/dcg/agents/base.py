@@ -40,8 +40,6 @@ else:
 
 
 class Reply:
-    __slots__ = ("status", "stderr", "stdout")
-
     def __init__(self, body: dict[str, object] | None = None, *, stderr: str = "", status: int = 0) -> None:
         self.stdout = "" if body is None else to_json(body) + "\n"
         self.stderr = stderr and stderr + "\n"

@@ -55,6 +55,9 @@ class Line(Struct):
     tool_call: object = field(default=None, name="toolCall")
     hook_event_name: object = None
 
+    def is_payload(self) -> bool:
+        return bool(self.tool_name or self.tool_name_camel or self.tool_call or self.hook_event_name)
+
 
 OwnLine = TypeVar("OwnLine", bound=Line)
 

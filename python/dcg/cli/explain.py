@@ -70,7 +70,7 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
 
 
 def _invocation_line(invocation: _core.Invocation, cwd: str) -> str:
-    words = [word if _core.UNKNOWN in word else quote(word) for word in invocation.argv]
+    words = [quote(word) if word.is_known else word for word in invocation.argv]
     notes: list[str] = [] if invocation.host == "local" else [invocation.host]
     if invocation.directory != cwd:
         notes.append(f"in {invocation.directory or 'an unknown folder'}")

@@ -72,12 +72,9 @@ def export(form: str, output: str | None, compress: bool, **filters: Any) -> Non
         stream: Any = sys.stdout
         if output:
             os.close(os.open(output, os.O_CREAT | os.O_WRONLY, 0o600))
-        if compress:
-            stream = stack.enter_context(
-                gzip.open(output or sys.stdout.buffer, "wt", encoding="utf-8", newline="")
-            )
-        elif output:
-            stream = stack.enter_context(open(output, "w", encoding="utf-8", newline=""))
+        if output or compress:
+            opener: Any = gzip.open if compress else open
+            stream = stack.enter_context(opener(output or stream.buffer, "wt", encoding="utf-8", newline=""))
         write_events(history.events(**filters), form, stream)
 
 

@@ -34,7 +34,7 @@ def _set_up(dialogue: Dialogue, workspace: Workspace, named: tuple[str, ...]) ->
             add()
     planned = dialogue.plan_hooks(layers.plan, layers.hooks())
     if dialogue.carry_out(layers.plan, unattended=False):
-        layers.applied()
+        layers.native.save()
         dialogue.activate(workspace, planned)
         dialogue.prove(workspace, planned)
     for note in layers.notes + ([protection_advice(workspace)] if workspace.repository else []):
@@ -47,4 +47,4 @@ def _undo(dialogue: Dialogue, workspace: Workspace, named: tuple[str, ...]) -> N
         layers.remove(whole=not named)
     plan_removal(layers.plan, layers.hooks())
     if dialogue.carry_out(layers.plan, unattended=False):
-        layers.applied()
+        layers.native.save()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from mcp.server.mcpserver import MCPServer
@@ -24,9 +25,9 @@ from dcg.scan.scanner import Scanner
 from dcg.scan.settings import project_settings
 
 
+@dataclass
 class _Tools:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    _setup: Setup
 
     @contextmanager
     def _guard(self, cwd: str | None = None) -> Iterator[Guard]:

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
@@ -14,6 +15,7 @@ from dcg.scan.scanner import Scanner
 from dcg.scan.settings import FAIL_ON, FORMATS, project_settings
 
 _HOOK_COMMANDS = {"install-pre-commit": "install", "uninstall-pre-commit": "uninstall"}
+_choice = partial(click.Choice, case_sensitive=False)
 _COUNT = click.IntRange(0, sys.maxsize)
 
 
@@ -29,10 +31,6 @@ class _Scan(click.Command):
 
         subcommand: click.Command = getattr(pre_commit, _HOOK_COMMANDS[args[0]])
         return subcommand.make_context(f"{info_name} {args[0]}", args[1:], parent, **extra)
-
-
-def _choice(choices: tuple[str, ...]) -> "click.Choice[str]":
-    return click.Choice(choices, case_sensitive=False)
 
 
 @click.command("scan", cls=_Scan)

@@ -46,7 +46,7 @@ def _describe_agent(guard: Guard) -> dict[str, str]:
 def describe_ruling(verdict: Verdict, ruling: Ruling) -> dict[str, Any]:
     pack_id, _, name = ruling.rule_id.partition(":")
     invocation, target = ruling.finding.invocation, ruling.finding.target
-    sources = {"heredoc": "heredoc_ast", "config": "config_override"}
+    source = "heredoc_ast" if pack_id.partition(".")[0] == "heredoc" else "pack"
     return _present(
         rule_id=ruling.rule_id,
         pack_id=pack_id,
@@ -56,7 +56,7 @@ def describe_ruling(verdict: Verdict, ruling: Ruling) -> dict[str, Any]:
         reason=ruling.reason,
         explanation=ruling.advice,
         safer_command=None if ruling.excuse else verdict.instead(ruling),
-        source=sources.get(pack_id.partition(".")[0], "pack"),
+        source="config_override" if ruling.rule.is_users_own else source,
         matched_span=list(ruling.span),
         matched_text=invocation.text,
         chain=invocation.chain or None,

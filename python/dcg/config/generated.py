@@ -5,14 +5,33 @@ from typing import Any
 
 from dcg import _core
 from dcg.config import git_operations, subagents
+from dcg.model.settings import GitGuard
+from dcg.packs.library import Pack, PackRule
 
-Pack = dict[str, Any]
-Rule = dict[str, Any]
+_COMMITS = git_operations.Match(
+    program="git", command="commit|cherry-pick|revert|am", unless="--abort|--quit"
+)
+# The reason and the advice for each limit that a guard can set.
+_WORDING = {
+    "banned": (
+        "The user has banned `git {operation}` {scope}.",
+        "Do the work without it, or leave it to the user.",
+    ),
+    "approval": (
+        "`git {operation}` needs the user's approval {scope}.",
+        "Leave the prepared result for the user, and tell them the command that is left to run.",
+    ),
+    "commit-branch": (
+        "Commits {scope} may be made only on {branches}.",
+        "Switch to such a branch first, or start one with `git switch -c`.",
+    ),
+}
 
 
 def generate_packs(values: dict[str, Any], places: dict[str, list[str]]) -> list[Pack]:
     blocks = [_block_rule(block) for block in values["overrides"]["block"]]
-    packs = [_pack("config.overrides", "Your blocks and protected paths", blocks) | {"places": places}]
+    packs = [_pack("config.overrides", "Your blocks and protected paths", blocks)]
+    packs[0]["places"] = places
     if guards := _guard_rules(values):
         packs.append(_pack("config.git_guards", "Your repository guards", guards))
     if values["subagents"]["enforce"]:
@@ -20,7 +39,7 @@ def generate_packs(values: dict[str, Any], places: dict[str, list[str]]) -> list
     return packs
 
 
-def _pack(pack_id: str, name: str, rules: list[Rule]) -> Pack:
+def _pack(pack_id: str, name: str, rules: list[PackRule]) -> Pack:
     seen: dict[str, int] = {}
     for rule in rules:
         count = seen[rule["name"]] = seen.get(rule["name"], 0) + 1
@@ -28,7 +47,7 @@ def _pack(pack_id: str, name: str, rules: list[Rule]) -> Pack:
     return {"schema_version": 2, "id": pack_id, "name": name, "description": f"{name}.", "rules": rules}
 
 
-def _block_rule(block: dict[str, str]) -> Rule:
+def _block_rule(block: dict[str, str]) -> PackRule:
     return {
         "name": f"block-{_core.digest(block['pattern'].encode())[:8]}",
         "severity": "high",
@@ -39,57 +58,31 @@ def _block_rule(block: dict[str, str]) -> Rule:
     }
 
 
-def _guard_rules(values: dict[str, Any]) -> list[Rule]:
-    rules = [_ban_rule({}, operation) for operation in values["global_banned_git"]]
+def _guard_rules(values: dict[str, Any]) -> list[PackRule]:
+    rules = [_guard_rule({}, "banned", operation) for operation in values["global_banned_git"]]
     for guard in values["git_guards"]:
-        rules += [_ban_rule(guard, operation) for operation in guard.get("banned_git", [])]
-        rules += [_approval_rule(guard, operation) for operation in guard.get("approval_ops", [])]
+        rules += [_guard_rule(guard, "banned", operation) for operation in guard.get("banned_git", [])]
+        rules += [_guard_rule(guard, "approval", operation) for operation in guard.get("approval_ops", [])]
         if guard.get("commit_branches"):
-            rules.append(_branch_rule(guard))
+            rules.append(_guard_rule(guard, "commit-branch"))
     return rules
 
 
-def _ban_rule(guard: dict[str, Any], operation: str) -> Rule:
-    return _guard_rule(guard, "banned", operation, git_operations.matches(operation)) | {
-        "reason": f"The user has banned `git {operation}` {_scope(guard)}.",
-        "advice": "Do the work without it, or leave it to the user.",
-    }
-
-
-def _approval_rule(guard: dict[str, Any], operation: str) -> Rule:
-    return _guard_rule(guard, "approval", operation, git_operations.matches(operation)) | {
-        "reason": f"`git {operation}` needs the user's approval {_scope(guard)}.",
-        "advice": "Leave the prepared result for the user, and tell them the command that is left to run.",
-    }
-
-
-def _branch_rule(guard: dict[str, Any]) -> Rule:
-    commits: git_operations.Match = {
-        "program": "git",
-        "command": "commit|cherry-pick|revert|am",
-        "unless": "--abort|--quit",
-    }
-    return _guard_rule(guard, "commit-branch", "", [commits]) | {
-        "reason": f"Commits {_scope(guard)} may be made only on {', '.join(guard['commit_branches'])}.",
-        "advice": "Switch to such a branch first, or start one with `git switch -c`.",
-    }
-
-
-def _guard_rule(
-    guard: dict[str, Any], policy: str, operation: str, matches: list[git_operations.Match]
-) -> Rule:
+def _guard_rule(guard: GitGuard, policy: str, operation: str = "") -> PackRule:
     name = "-".join(re.findall(r"[a-z0-9]+", f"{guard.get('id', '')} {policy} {operation}".lower()))
-    limits: Rule = {
-        key: guard[key] for key in ("repo_regex", "repository", "commit_branches") if key in guard
-    }
+    limits = {key: it for key, it in guard.items() if key in ("repo_regex", "repository", "commit_branches")}
     limits |= {"operation": operation} if operation else {}
+    matches = [_COMMITS] if policy == "commit-branch" else git_operations.matches(operation)
     if pattern := guard.get("repo_regex") or re.escape(guard.get("repository", "")):
         matches = [match | {"maybe_repository": pattern} for match in matches]
-    confirmation = {"enforces": policy, "confirm": "repository", "guard": limits}
-    return {"name": name, "severity": "high", "match": matches, **confirmation}
+    reason, advice = _WORDING[policy]
+    branches = ", ".join(guard.get("commit_branches", []))
+    reason = reason.format(operation=operation, scope=_scope(guard), branches=branches)
+    rule = PackRule(name=name, severity="high", match=matches, reason=reason, advice=advice)
+    return rule | {"enforces": policy, "confirm": "repository", "guard": limits}
 
 
-def _scope(guard: dict[str, Any]) -> str:
+def _scope(guard: GitGuard) -> str:
     if "repo_regex" not in guard and "repository" not in guard:
         return "in every repository"
     return f"in this repository (guard {guard['id']})" if "id" in guard else "in this repository"

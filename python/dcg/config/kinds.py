@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from dcg import agents
@@ -37,18 +38,12 @@ class Reading:
         return None
 
 
+@dataclass(eq=False)
 class Kind:
-    def __init__(
-        self,
-        name: str,
-        schema: Schema,
-        convert: Callable[[Any], Any] = str,
-        show: Callable[[Any], Any] = lambda value: value,
-    ) -> None:
-        self.name = name
-        self.schema = schema
-        self.convert = convert
-        self.show = show
+    name: str
+    schema: Schema
+    convert: Callable[[Any], Any] = str
+    show: Callable[[Any], Any] = lambda value: value
 
     def parse(self, raw: object, key: Key, reading: Reading) -> Any:
         return self.convert(raw)

@@ -14,7 +14,6 @@ from dcg.config.places import machine_places
 from dcg.config.sources import PROJECT_CONFIG, Sources, project_allowlists, system_allowlist
 from dcg.model.settings import AllowlistEntry, Config
 from dcg.packs.custom import expand
-from dcg.packs.library import Pack
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class LoadedConfig:
         self.values["allowlist"] = self._allowlist()
         files = [path for path in (chosen, *self.sources.stamps) if path]
         places = machine_places(locations, self.values, files)
-        self.packs = cast(list[Pack], generate_packs(self.merger.values, places))
+        self.packs = generate_packs(self.merger.values, places)
         """The packs that stand for the user's blocks and guards."""
 
     def _chosen_by_variable(self) -> str | None:

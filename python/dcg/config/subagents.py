@@ -1,6 +1,6 @@
 """The rules behind `subagents.enforce`, which hold agents to what `dcg brief` says."""
 
-from typing import Any
+from dcg.packs.library import PackRule
 
 _CHANGING = (
     "add|stage|rm|mv|commit|checkout|switch|restore|reset|clean|merge|pull|rebase|cherry-pick|revert|am"
@@ -8,7 +8,7 @@ _CHANGING = (
 _STAGING = "add|stage|commit"
 
 
-def rules() -> list[dict[str, Any]]:
+def rules() -> list[PackRule]:
     git = {"program": "git", "unless_fresh": "repository"}
     return [
         {

@@ -4,7 +4,7 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, first, parse, source
+from dcg.languages.syntax_tree import TreeWalker, children, field, first, source
 from dcg.languages.values import NULL, Items, Table, Value, entry_at, only_text
 from dcg.languages.walker import Walker
 
@@ -15,6 +15,8 @@ def _append(walker: Walker, arguments: list[Value]) -> Value:
 
 class Reader(TreeWalker):
     language = "go"
+    grammar = tree_sitter_go.language()
+    main = "main"
     literal_parts = {"interpreted_string_literal_content", "raw_string_literal_content"}
     hoisted = {"import_declaration", "function_declaration"}
     spreads = {"variadic_argument"}
@@ -55,13 +57,6 @@ class Reader(TreeWalker):
     on_parenthesized_expression = on_variadic_argument = on_literal_element = TreeWalker.first_child
     on_expression_list = on_unary_expression = TreeWalker.first_child
     on_expression_switch_statement = on_type_switch_statement = on_select_statement = TreeWalker.branches
-
-    def parse(self, code: str) -> Node:
-        return parse(tree_sitter_go.language(), code)
-
-    def program(self, node: Node) -> None:
-        self.statements(node)
-        self.call(self.scope.get("main") or NULL, [])
 
     def on_if_statement(self, node: Node) -> Value:
         self.enter()

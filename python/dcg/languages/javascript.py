@@ -136,11 +136,10 @@ class Reader(TreeWalker):
             arguments = arguments[:-1]
         return super().note(name, arguments, keywords)
 
-    def on_import(self, node: Node) -> Value:
-        return [Name("import")]
-
     def on_meta_property(self, node: Node) -> Value:
         return [Name(source(node))]
+
+    on_import = on_meta_property
 
     def on_call_expression(self, node: Node) -> Value:
         function, given = field(node, "function"), field(node, "arguments")

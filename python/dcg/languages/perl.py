@@ -4,7 +4,7 @@ import tree_sitter_perl
 from tree_sitter import Node
 
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, first, parse, source
+from dcg.languages.syntax_tree import TreeWalker, children, field, first, source
 from dcg.languages.values import (
     ANYTHING,
     NULL,
@@ -47,6 +47,7 @@ _path = lib.as_path(lib.join)
 
 class Reader(TreeWalker):
     language = "perl"
+    grammar = tree_sitter_perl.language()
     environment = "%ENV"
     path_class = "Path.Tiny"
     concatenation = "."
@@ -97,9 +98,6 @@ class Reader(TreeWalker):
     on_do_expression = on_array_deref_expression = TreeWalker.first_child
     on_conditional_statement = on_postfix_conditional_expression = on_try_statement = TreeWalker.branches
     on_loop_statement = on_cstyle_for_statement = on_postfix_loop_expression = TreeWalker.repetition
-
-    def parse(self, code: str) -> Node:
-        return parse(tree_sitter_perl.language(), code)
 
     def _list(self, node: Node | None) -> list[Value]:
         """The values between commas, where arrays are not yet flattened."""

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from dcg.languages import Context
 from dcg.languages import library as lib
-from dcg.languages.syntax_tree import TreeWalker, children, field, parse, source
+from dcg.languages.syntax_tree import TreeWalker, children, field, source
 from dcg.languages.values import ANYTHING, NULL, Instance, Name, Path, Table, Value, concatenate, only_text
 from dcg.languages.walker import Function, Helper, Walker
 
@@ -52,6 +52,7 @@ def _join(walker: Walker, arguments: list[Value]) -> Value:
 
 class Reader(TreeWalker):
     language = "ruby"
+    grammar = tree_sitter_ruby.language()
     environment = "ENV"
     path_class = "Pathname"
     constructor = "initialize"
@@ -125,9 +126,6 @@ class Reader(TreeWalker):
     on_if = on_unless = on_elsif = on_case = on_case_match = on_rescue = TreeWalker.branches
     on_if_modifier = on_unless_modifier = on_rescue_modifier = TreeWalker.branches
     on_while = on_until = on_while_modifier = on_until_modifier = TreeWalker.repetition
-
-    def parse(self, code: str) -> Node:
-        return parse(tree_sitter_ruby.language(), code)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

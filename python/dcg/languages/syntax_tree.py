@@ -51,6 +51,7 @@ def field(node: Node, name: str) -> Node | None:
 
 
 class TreeWalker(Walker):
+    grammar: object
     literal_parts: Set[str] = frozenset()
     """The nodes that hold a string's plain text."""
     markup: Set[str] = frozenset()
@@ -62,19 +63,20 @@ class TreeWalker(Walker):
     member_type = subscript_type = unpacking_type = ""
     """The targets of an assignment that have the forms `a.b`, `a[b]` and `a, b`."""
     concatenation: str = "+"
+    main = ""
+    """The function that runs without being called."""
     heredoc_types: tuple[tuple[str, ...], str] = ((), "")
     """The nodes that open a heredoc, and the one that holds its text further on."""
 
     def parse(self, code: str) -> Node:
-        raise NotImplementedError
+        return parse(self.grammar, code)
 
     def read(self, code: str) -> list[CodeCall]:
         self._root = self.parse(code)
-        self.program(self._root)
+        self.statements(self._root)
+        if self.main:
+            self.call(self.scope.get(self.main) or NULL, [])
         return self.finish()
-
-    def program(self, node: Node) -> None:
-        self.statements(node)
 
     def visit(self, node: Node | None) -> Value:
         if node is None:

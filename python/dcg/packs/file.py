@@ -3,7 +3,6 @@
 import difflib
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self, cast
 
@@ -83,18 +82,17 @@ class PackFile:
                         raise self.fault(["programs", name, *keys, "runs", index, "language"], cause)
 
     def _check_patterns(self) -> None:
-        for keys, pattern in self._text_patterns():
-            try:
-                regex.compile(pattern)
-            except regex.error as error:
-                raise self.fault(keys, f"invalid regular expression: {error}") from error
-
-    def _text_patterns(self) -> Iterator[tuple[KeyPath, str]]:
         for index, rule in enumerate(self.pack.get("rules", [])):
             for conditions in as_list(rule["match"]):
                 for key in ("text", "unless_text"):
                     for position, pattern in enumerate(as_list(conditions.get(key))):
-                        yield ["rules", index, "match", key, position], str(pattern)
+                        self._check_pattern(["rules", index, "match", key, position], str(pattern))
+
+    def _check_pattern(self, keys: KeyPath, pattern: str) -> None:
+        try:
+            regex.compile(pattern)
+        except regex.error as error:
+            raise self.fault(keys, f"invalid regular expression: {error}") from error
 
 
 def id_fault(pack_id: str) -> str | None:

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
@@ -22,9 +23,12 @@ class PackRule(TypedDict):
     blocks: NotRequired[str | list[str]]
     allows: NotRequired[str | list[str]]
     guard: NotRequired[dict[str, Any]]
+    enforces: NotRequired[str]
+    confirm: NotRequired[str]
 
 
 class Pack(TypedDict):
+    schema_version: int
     id: str
     name: str
     description: NotRequired[str]
@@ -32,7 +36,7 @@ class Pack(TypedDict):
     outlasts_category: NotRequired[bool]
     order: NotRequired[Literal["first", "last"]]
     programs: NotRequired[dict[str, Any]]
-    places: NotRequired[dict[str, str | list[str]]]
+    places: NotRequired[Mapping[str, str | list[str]]]
     rules: NotRequired[list[PackRule]]
     spellings: NotRequired[list[dict[Literal["of", "also"], Any]]]
 

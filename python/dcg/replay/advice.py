@@ -46,10 +46,6 @@ def _proposal(rule: RuleCount, repeats: Counter[str], loss: str | None) -> Propo
 
 
 def notes(summary: Summary, folder: str, failure: str | None) -> list[str]:
-    return [*_on_input(summary, failure), *_on_softening(summary), *_on_files(summary, folder)]
-
-
-def _on_input(summary: Summary, failure: str | None) -> list[str]:
     read, said = summary.input, []
     if read.damaged_lines:
         path = max(read.damaged_files, key=read.damaged_files.__getitem__)
@@ -63,22 +59,18 @@ def _on_input(summary: Summary, failure: str | None) -> list[str]:
         said.append(f"Stopped at the limit, after line {read.stopped_after_line:,}.")
     if summary.unchecked:
         said.append(f"{counted(summary.unchecked, 'command')} could not be checked, which blocks: {failure}.")
-    return said
-
-
-def _on_softening(summary: Summary) -> list[str]:
     softened = sum(
         rule.outcomes.get("warn", 0) + rule.outcomes.get("log", 0)
         for rule in summary.rules
         if rule.examples[0].would_block
     )
-    said = f"Your config only warns about or logs {counted(softened, 'command')} that dcg stops by default."
-    return [said] if softened else []
+    if softened:
+        commands = counted(softened, "command")
+        said.append(f"Your config only warns about or logs {commands} that dcg stops by default.")
+    return said + _on_files(summary, folder) if summary.commands else said
 
 
 def _on_files(summary: Summary, folder: str) -> list[str]:
-    if not summary.commands:
-        return []
     doubts = summary.doubts
     said = ["Commands were judged against today's files, which may differ from those at the time."]
     if doubts.stopped_by_todays_files:

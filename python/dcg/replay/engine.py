@@ -51,15 +51,13 @@ def choose(name: str | None = None) -> str:
 
 
 def _runs_here() -> bool:
-    try:
+    with suppress(ImportError):
         import hyperscan
-    except ImportError:
-        return False
-    try:
-        _compile(["x"], 0)
-    except hyperscan.error:
-        return False
-    return True
+
+        with suppress(hyperscan.error):
+            _compile(["x"], 0)
+            return True
+    return False
 
 
 def line_finder(engine: str, locations: _core.Locations) -> Callable[[bytes], list[bytes]]:

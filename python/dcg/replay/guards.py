@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from dcg import installation
 from dcg.guard import Bulk, Guard
-from dcg.policy.confirm.patterns import MayMatch
 from dcg.replay import engine
 
 _KEPT = 16
@@ -15,10 +14,11 @@ class Guards:
 
     def __init__(self, engine_name: str, config_file: str | None = None) -> None:
         self.warnings: dict[str, None] = {}
-        self._engine = engine_name
         self._config_file = config_file
         self._guards: dict[str, Guard] = {}
-        self._pattern_test = lru_cache(_KEPT)(self._new_pattern_test)
+        self._pattern_test = lru_cache(_KEPT)(
+            lambda guard: engine.pattern_test(engine_name, guard.locations, guard.settings["patterns"])
+        )
         self.bulk = lru_cache(_KEPT)(lambda guard, _project: Bulk(guard, self._pattern_test(guard)))
 
     def guard(self, project: str, agent: str, is_subagent: bool) -> Guard:
@@ -31,6 +31,3 @@ class Guards:
             del self._guards[next(iter(self._guards))]
         guard.agent, guard.is_subagent = agent, is_subagent
         return guard
-
-    def _new_pattern_test(self, guard: Guard) -> MayMatch | None:
-        return engine.pattern_test(self._engine, guard.locations, guard.settings["patterns"])

@@ -12,7 +12,7 @@ from dcg.model.ruling import Ruling
 from dcg.policy.verdict import ALLOWED, Verdict
 from dcg.replay import findings
 from dcg.replay.guards import Guards
-from dcg.replay.summary import STOPPING, FlaggedCommand
+from dcg.replay.summary import STOPPING, Change, FlaggedCommand
 
 NO_PROJECT = "(not recorded)"
 
@@ -24,18 +24,12 @@ _FORGET_AFTER = 20_000
 
 
 @dataclass
-class Difference:
-    present: str
-    proposed: str
-    example: FlaggedCommand
-
-
-@dataclass
 class Judged:
     commands: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By agent and project."""
     findings: list[FlaggedCommand] = field(default_factory=list)
-    differences: list[Difference] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    """Each of one command."""
     nothing_left: list[FlaggedCommand] = field(default_factory=list)
     folder_gone: int = 0
     folder_unknown: int = 0
@@ -88,7 +82,7 @@ class Judge:
             if _outcome(now) != _outcome(then):
                 stricter = then if then.rulings and (then.blocked or not now.blocked) else now
                 example = findings.describe(stricter, command, time, **where)
-                judged.differences.append(Difference(_outcome(now), _outcome(then), example))
+                judged.changes.append(Change(example.rule_id, _outcome(now), _outcome(then), 1, [example]))
 
 
 def _verdicts(

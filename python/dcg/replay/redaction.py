@@ -9,10 +9,8 @@ from dcg.replay.summary import FlaggedCommand, Summary
 def redact(summary: Summary, redaction: str, longest: int) -> None:
     """`longest` is the length that commands are cut to, or 0."""
     changes = summary.comparison.changes if summary.comparison else []
-    examples = [
-        example for rule in summary.rules + summary.doubts.nothing_left_by_rule for example in rule.examples
-    ]
-    examples += [example for change in changes for example in change.examples]
+    rules = summary.rules + summary.doubts.nothing_left_by_rule
+    examples = [example for group in (rules, changes) for each in group for example in each.examples]
     for finding in {id(one): one for one in [*summary.findings, *examples]}.values():
         if redaction != "none":
             _hide(finding, redaction)

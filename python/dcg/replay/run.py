@@ -9,7 +9,7 @@ from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.replay import advice, engine, locating, workers
 from dcg.replay.findings import encodable
-from dcg.replay.judging import Batch, Judge, Judged
+from dcg.replay.judging import Batch, Judge
 from dcg.replay.reading import Limits, Reader
 from dcg.replay.summary import Comparison, Summary
 from dcg.replay.tally import FINDINGS_KEPT, Tally
@@ -49,18 +49,19 @@ class Replay:
             source="replay", engine=self._engine, input=self._reader.input, comparison=comparison
         )
         self._tally = Tally(summary, options.findings_kept)
-        self._failure: str | None = None
 
     def run(self, paths: Sequence[str]) -> Summary:
         """`paths` are files, folders and `-`."""
-        options = self._options
+        options, failure = self._options, None
         make_judge = functools.partial(Judge, self._engine, options.folder, options.proposed)
         batches = self._batches(locating.files_in(paths), set(paths))
         for judged in workers.in_order(make_judge, batches, options.workers or workers.default_count()):
-            self._add(judged)
+            self._tally.add_batch(judged)
+            failure = failure or next(iter(judged.failures), None)
+            self._warn(judged.warnings)
         summary = self._tally.finish()
         summary.input.damaged_files = {encodable(path): n for path, n in summary.input.damaged_files.items()}
-        summary.notes = advice.notes(summary, encodable(options.folder), self._failure)
+        summary.notes = advice.notes(summary, encodable(options.folder), failure)
         summary.proposals = advice.proposals(summary, self._tally.repeats, self._guard)
         return summary
 
@@ -82,23 +83,6 @@ class Replay:
                 self._warn([str(error)])
         if batch:
             yield batch
-
-    def _add(self, judged: Judged) -> None:
-        tally, summary = self._tally, self._tally.summary
-        for (agent, project), count in judged.commands.items():
-            tally.add_commands(agent, project, count)
-        for finding in judged.findings:
-            tally.add(finding)
-        if summary.comparison:
-            for difference in judged.differences:
-                tally.add_difference(summary.comparison, difference)
-        for finding in judged.nothing_left:
-            tally.add_nothing_left(finding)
-        summary.doubts.folder_gone += judged.folder_gone
-        summary.doubts.folder_unknown += judged.folder_unknown
-        summary.unchecked += len(judged.failures)
-        self._failure = self._failure or next(iter(judged.failures), None)
-        self._warn(judged.warnings)
 
     def _warn(self, warnings: list[str]) -> None:
         if len(self.warnings) < _WARNINGS_KEPT:

@@ -3,17 +3,8 @@
 import heapq
 from collections import Counter, defaultdict
 
-from dcg.replay.judging import Difference
-from dcg.replay.summary import (
-    OUTCOMES,
-    STOPPING,
-    Change,
-    Comparison,
-    FlaggedCommand,
-    Group,
-    RuleCount,
-    Summary,
-)
+from dcg.replay.judging import Judged
+from dcg.replay.summary import OUTCOMES, STOPPING, Change, FlaggedCommand, Group, RuleCount, Summary
 
 EXAMPLES = 3
 FINDINGS_KEPT = 2000
@@ -37,10 +28,25 @@ class Tally:
         self._newest: list[tuple[str, int, FlaggedCommand]] = []
         self._count = 0
 
-    def add_commands(self, agent: str, project: str, count: int) -> None:
-        self.summary.commands += count
-        for group in (_group(self._agents, agent), _group(self._projects, project)):
-            group.commands += count
+    def add_batch(self, judged: Judged) -> None:
+        summary = self.summary
+        summary.commands += judged.commands.total()
+        for (agent, project), count in judged.commands.items():
+            for group in (_group(self._agents, agent), _group(self._projects, project)):
+                group.commands += count
+        for finding in judged.findings:
+            self.add(finding)
+        for change in judged.changes:
+            alike = self._changes.setdefault((change.rule_id, change.present, change.proposed), change)
+            if alike is not change:
+                alike.count += 1
+                _add_example(alike.examples, *change.examples)
+        for finding in judged.nothing_left:
+            _add_to_rule(self._nothing_left, finding)
+        summary.doubts.nothing_left_to_lose += len(judged.nothing_left)
+        summary.doubts.folder_gone += judged.folder_gone
+        summary.doubts.folder_unknown += judged.folder_unknown
+        summary.unchecked += len(judged.failures)
 
     def add(self, finding: FlaggedCommand) -> None:
         summary, is_stopped = self.summary, finding.outcome in STOPPING
@@ -66,19 +72,6 @@ class Tally:
         if len(repeats) > _INVOCATIONS_KEPT:
             self.repeats[rule_id] = Counter(dict(repeats.most_common(_INVOCATIONS_KEPT // 2)))
 
-    def add_nothing_left(self, finding: FlaggedCommand) -> None:
-        self.summary.doubts.nothing_left_to_lose += 1
-        _add_to_rule(self._nothing_left, finding)
-
-    def add_difference(self, comparison: Comparison, difference: Difference) -> None:
-        present, proposed, example = difference.present, difference.proposed, difference.example
-        key = example.rule_id, present, proposed
-        change = self._changes.setdefault(key, Change(*key))
-        change.count += 1
-        _add_example(change.examples, example)
-        comparison.newly_stopped += proposed in STOPPING and present not in STOPPING
-        comparison.no_longer_stopped += present in STOPPING and proposed not in STOPPING
-
     def finish(self) -> Summary:
         summary = self.summary
         if summary.source == "replay":
@@ -91,6 +84,10 @@ class Tally:
         summary.findings = [finding for _, _, finding in sorted(self._newest, reverse=True)]
         summary.findings_left_out = self._count - len(summary.findings)
         if comparison := summary.comparison:
+            for change in self._changes.values():
+                was_stopped, is_stopped = change.present in STOPPING, change.proposed in STOPPING
+                comparison.newly_stopped += change.count * (is_stopped and not was_stopped)
+                comparison.no_longer_stopped += change.count * (was_stopped and not is_stopped)
             comparison.stopped = summary.stopped + comparison.newly_stopped - comparison.no_longer_stopped
             comparison.changes = sorted(self._changes.values(), key=lambda it: (-it.count, it.rule_id))
         return summary

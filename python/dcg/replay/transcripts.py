@@ -56,13 +56,14 @@ class JsonLines:
                     if reader is not self._readers[0]:  # The next line is likely to be this agent's too.
                         self._readers.sort(key=lambda other: other is not reader)
                     return calls
+                if line.is_payload():
+                    break
             return self._row(line, text)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise Damaged from error
 
     def _row(self, row: Line, text: bytes) -> Sequence[PastCall]:
-        is_payload = row.tool_name or row.tool_name_camel or row.tool_call or row.hook_event_name
-        if is_payload and (row.command is None or row.hook_event_name):
+        if row.is_payload() and (row.command is None or row.hook_event_name):
             return self._payload(row, text)
         if row.command is None:
             return ()

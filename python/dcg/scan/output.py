@@ -99,11 +99,11 @@ def as_markdown(results: Results, settings: Settings) -> Iterator[str]:
             _one_line(shown_command(finding, settings)),
             finding.rule_id,
         )
-        codes = (_code(cell).replace("|", "\\|") for cell in cells)
+        codes = (code_span(_plain(cell)).replace("|", "\\|") for cell in cells)
         yield f"| {' | '.join([finding.level, *codes, _prose(finding.reason)])} |"
     if results.skipped:
         yield from ("", "Not scanned:", "")
-    yield from (f"- {_code(each.file)}: {_prose(each.reason)}" for each in results.skipped)
+    yield from (f"- {code_span(_plain(each.file))}: {_prose(each.reason)}" for each in results.skipped)
 
 
 def _summary(results: Results) -> str:
@@ -127,10 +127,6 @@ def _plain(text: str) -> str:
 
 def _one_line(command: str) -> str:
     return _plain(" ".join(command.replace("\\\n", " ").split()))
-
-
-def _code(text: str) -> str:
-    return code_span(_plain(text))
 
 
 def _prose(text: str) -> str:

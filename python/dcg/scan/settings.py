@@ -29,10 +29,8 @@ def project_settings(cwd: str) -> tuple[Settings, list[str]]:
     repository = _core.find_repository(cwd)
     root = repository.root if repository else cwd
     path = os.path.join(root, ".dcg", "hooks.toml")
-    return _read(path, root) if os.path.lexists(path) else (Settings(), [])
-
-
-def _read(path: str, root: str) -> tuple[Settings, list[str]]:
+    if not os.path.lexists(path):
+        return Settings(), []
     from dcg.config.file import ConfigFile
     from dcg.config.kinds import COUNT, TEXT, Choice, Kind, ListOf, Reading, Record
     from dcg.errors import DcgError

@@ -17,13 +17,13 @@ _HOSTS = {"own": "local", "runner": "local", "image": "container"}
 _SHELLS = {"pwsh": "powershell", "powershell": "powershell", "cmd": "cmd", "python": "python"}
 
 
+@dataclass
 class Value:
     """A string from a source file. Where its characters are is worked out only for a finding."""
 
-    def __init__(self, text: str, start: int, find_offsets: Callable[[], Sequence[int]]) -> None:
-        self.text = text
-        self.start = start
-        self._find_offsets = find_offsets
+    text: str
+    start: int
+    _find_offsets: Callable[[], Sequence[int]]
 
     @cached_property
     def offsets(self) -> Sequence[int]:

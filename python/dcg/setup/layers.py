@@ -18,7 +18,8 @@ class Layers:
         self.plan = Plan()
         self.notes: list[str] = []
         self._chosen = chosen
-        self._native = NativeRules(workspace)
+        self.native = NativeRules(workspace)
+        """To be saved once the plan is carried out."""
 
     def hooks(self) -> list[Registration]:
         return [Registration(agent, self.workspace.root, in_project=True) for agent in self._chosen]
@@ -31,7 +32,7 @@ class Layers:
         for agent in self._chosen:
             if agent.native_rules:
                 with self.plan.attempt():
-                    self._native.put(self.plan, agent, rules)
+                    self.native.put(self.plan, agent, rules)
         if not rules:
             self.notes.append("No native rules: the policy enforces no ban or approval in this project.")
 
@@ -57,7 +58,7 @@ class Layers:
         for agent in self._chosen:
             with plan.attempt():
                 if agent.native_rules:
-                    self._native.withdraw(plan, agent)
+                    self.native.withdraw(plan, agent)
                 if agent.commit_hooks_setting:
                     name, key = agent.commit_hooks_setting
                     plan.remove_line(workspace.root / name, _commit_hooks_line(agent, key))
@@ -66,10 +67,6 @@ class Layers:
                 rules_files.remove_boundary(plan, workspace.root)
             if workspace.repository and workspace.owns_hooks:
                 pre_push.HOOK.remove(plan, pre_push.HOOK.path(workspace.hooks))
-
-    def applied(self) -> None:
-        """Call once the plan is carried out."""
-        self._native.save()
 
     def _turn_on_commit_hooks(self, agent: agents.Adapter, name: str, key: str) -> None:
         path = self.workspace.root / name

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from dcg.agents import Adapter, Reply
+from dcg.agents import Adapter
 from dcg.agents.profile import TIMEOUT
 
 DESTRUCTIVE = "rm -rf ~"
@@ -50,10 +50,8 @@ def _stops(agent: Adapter, done: subprocess.CompletedProcess[str]) -> bool:
     except ValueError:
         return False
 
-    def fits(reply: Reply) -> bool:
-        return reply.status == done.returncode and _has_form(body, json.loads(reply.stdout))
-
-    return any(fits(agent.stop(decision, _ANY_TEXT, "")) for decision in ("deny", "ask"))
+    replies = (agent.stop(decision, _ANY_TEXT, "") for decision in ("deny", "ask"))
+    return any(it.status == done.returncode and _has_form(body, json.loads(it.stdout)) for it in replies)
 
 
 def _has_form(value: Any, form: Any) -> bool:

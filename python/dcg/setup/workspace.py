@@ -57,22 +57,18 @@ class Workspace:
     def protected_branches(self) -> list[str]:
         names: list[str] = self.config.values["git_awareness"]["protected_branches"]
         default = self._remote_default
-        return names + ([default] if default and not self._matches(default, names) else [])
+        return names + ([default] if default and not any(fnmatchcase(default, it) for it in names) else [])
 
     @property
     def default_branch(self) -> str:
         local = self._ask("for-each-ref", "--format=%(refname:short)", "refs/heads").split()
-        protected = (name for name in local if self._matches(name, self.protected_branches))
+        protected = (name for name in local for it in self.protected_branches if fnmatchcase(name, it))
         return self._remote_default or next(protected, "main")
 
     @cached_property
     def _remote_default(self) -> str:
         folder = f"refs/remotes/{self.remote}/"
         return self._ask("symbolic-ref", "--quiet", f"{folder}HEAD").removeprefix(folder)
-
-    @staticmethod
-    def _matches(branch: str, patterns: list[str]) -> bool:
-        return any(fnmatchcase(branch, pattern) for pattern in patterns)
 
     def _ask(self, *args: str) -> str:
         assert self.repository

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dcg import disk
 from dcg.errors import DcgError
+from dcg.files import Draft
 from dcg.recovery.snapshot.scope import ABSENT, FILE, FOLDER, LINK, PARENT, PIPE, Entry, Scope
 from dcg.recovery.undo.contents import Contents
 
@@ -157,20 +158,13 @@ def _writable(folders: set[str]) -> Iterator[None]:
 
 def _put(path: str, entry: Entry, content: bytes, draft_name: str) -> None:
     """Unlike `replace_file`, this replaces a link rather than what it points at."""
-    folder = os.path.dirname(path)
-    draft = os.path.join(folder, draft_name)
-    os.makedirs(folder, exist_ok=True)
-    try:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with Draft(path, name=draft_name) as draft:
         if entry.kind == LINK:
-            os.symlink(os.fsdecode(content), draft)
+            os.symlink(os.fsdecode(content), draft.path)
+            return
+        if sys.platform != "win32" and entry.kind == PIPE:
+            os.mkfifo(draft.path)
         else:
-            if sys.platform != "win32" and entry.kind == PIPE:
-                os.mkfifo(draft)
-            else:
-                with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                    file.write(content)
-            os.chmod(draft, entry.mode)
-        os.replace(draft, path)
-    finally:
-        if os.path.lexists(draft):
-            os.unlink(draft)
+            draft.write(content)
+        os.chmod(draft.path, entry.mode)

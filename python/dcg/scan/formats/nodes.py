@@ -58,9 +58,8 @@ class Node:
             entries = _own_entries(self._node)
             if "<<" in entries:
                 for table in self._reached(_merged):
-                    entries |= {
-                        key: value for key, value in _own_entries(table).items() if key not in entries
-                    }
+                    for key, value in _own_entries(table).items():
+                        entries.setdefault(key, value)
                 del entries["<<"]
             self._known_entries = entries
         return self._known_entries

@@ -72,7 +72,7 @@ def _entries(registration: Registration) -> Iterator[Check]:
     for name in agent.files:
         path = agent.locate(name, registration.project)
         # In the home folder, the project's settings file is the user's.
-        is_users = registration.in_project and path == _users(registration).path
+        is_users = registration.in_project and path == replace(registration, in_project=False).path
         if is_in_project(name) != registration.in_project or is_users:
             continue
         text = ""
@@ -95,13 +95,12 @@ def _entries(registration: Registration) -> Iterator[Check]:
                 yield _run(registration, path, commands.argv(agent, command))
 
 
-def _users(registration: Registration) -> Registration:
-    return replace(registration, in_project=False)
-
-
 def _is_safe_to_run(registration: Registration, command: str) -> bool:
     """A cloned repository must not be able to run its own code through the doctor."""
-    ours = [*registration.command_keys().values(), *_users(registration).command_keys().values()]
+    ours = [
+        *registration.command_keys().values(),
+        *replace(registration, in_project=False).command_keys().values(),
+    ]
     return command in ours or bool(re.fullmatch(r"dcg( --agent[ =][\w-]+)?", command))
 
 
