@@ -135,14 +135,12 @@ impl<'a> Arguments<'a> {
         if self.options.is_empty() {
             return false;
         }
-        match flag.split_once('=') {
-            Some((names, values)) => self
-                .given(names)
-                .filter_map(Given::possible_value)
-                .any(|value| pattern::matches(values, value)),
-            None => alternatives(flag)
-                .any(|name| self.given(name).next_back().is_some_and(|last| !last.is_switched_off())),
+        if let Some((names, values)) = flag.split_once('=') {
+            let mut given = self.given(names).filter_map(Given::possible_value);
+            return given.any(|value| pattern::matches(values, value));
         }
+        alternatives(flag)
+            .any(|name| self.given(name).next_back().is_some_and(|last| !last.is_switched_off()))
     }
 
     /// Like `has`, for a flag that excuses a call: a value that is not known may switch it off.
@@ -159,13 +157,9 @@ impl<'a> Arguments<'a> {
     /// Adds the arguments that a selector picks. Operands are counted after the `taken` command words.
     pub fn select(&self, selector: &ArchivedSelector, taken: usize, words: &mut std::vec::Vec<&'a Word>) {
         let operands = &self.operands[taken..];
-        let index = |at: i32| {
-            if at < 0 {
-                operands.len().saturating_sub(at.unsigned_abs() as usize)
-            } else {
-                operands.len().min(at as usize)
-            }
-        };
+        let count = operands.len();
+        let index =
+            |at: i32| if at < 0 { count.saturating_add_signed(at as isize) } else { count.min(at as usize) };
         match selector {
             ArchivedSelector::Option(names) => {
                 words.extend(self.given(names).filter_map(|given| given.possible_value()))
@@ -233,11 +227,8 @@ impl<'a> Reader<'a, '_> {
         read.bits |= bit;
         read.operands.push(word);
         if index < LONGEST_COMMAND {
-            for grammar in self
-                .entry
-                .grammars
-                .iter()
-                .filter(|grammar| grammar.sieve & bit != 0 && !grammar.command.is_empty())
+            let grammars = self.entry.grammars.iter();
+            for grammar in grammars.filter(|grammar| grammar.sieve & bit != 0 && !grammar.command.is_empty())
             {
                 if read.match_command(&grammar.command) == Some(index + 1) {
                     read.grammars.push((grammar, index + 1));
@@ -322,12 +313,8 @@ impl<'a> Reader<'a, '_> {
                 None => bumpalo::format!(in self.arena, "--no{}", &name[1..]),
             };
             if let Some(undone) = self.declared(&opposite) {
-                self.read.options.push(Given {
-                    names: &undone.names,
-                    value: Some(Word::new("false")),
-                    next: None,
-                    is_switch: true,
-                });
+                let value = Some(Word::new("false"));
+                self.read.options.push(Given { names: &undone.names, value, next: None, is_switch: true });
             }
         }
         self.push(name, declared, value, true);

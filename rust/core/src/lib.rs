@@ -1,8 +1,8 @@
 //! Works out what a shell command will run, on which paths, and which rules that matches.
 //!
-//! A command is [parsed](parse), [evaluated](eval) into invocations, and each invocation is matched against
-//! the rules that the [database] holds for its program. Analysis executes nothing, reads the disk only
-//! through [`files::Files`], and knows no agent and no policy: it reports findings, and its caller decides.
+//! A command is [parsed](parse) and [evaluated](eval) into invocations, and each is matched against the rules
+//! that the [database] holds for its program. Analysis executes nothing, reads the disk only through
+//! [`files::Files`], and knows no agent and no policy: it [reports](report) findings, and its caller decides.
 
 pub mod arguments;
 mod budget;

@@ -67,12 +67,8 @@ impl<'r, 'a> Classifier<'r, 'a> {
 
     pub fn is_vital(&mut self, path: &Word) -> bool {
         let (folder, places) = (Self::emptied(path), self.places);
-        let holds = |place| {
-            places
-                .relations(place, folder)
-                .iter()
-                .any(|&(relation, floats)| !floats && !matches!(relation, Relation::Inside(_)))
-        };
+        let is_at_or_above = |relation, floats: bool| !floats && !matches!(relation, Relation::Inside(_));
+        let holds = |place| places.any(place, folder, is_at_or_above);
         let (project, repository) = self.disk.project();
         let holds_project = self.disk.is_local
             && repository.is_some()
@@ -163,12 +159,7 @@ impl<'r, 'a> Classifier<'r, 'a> {
                     && this.disk.node(&join(folder, "pyvenv.cfg")) == Node::File
             })
         };
-        let is_rooted_cache = || {
-            places
-                .relations("cache", path)
-                .iter()
-                .any(|&(relation, floats)| !floats && relation != Relation::Holds)
-        };
+        let is_rooted_cache = || places.any("cache", path, |how, floats| !floats && how != Relation::Holds);
         let kind = if places.covers("cache", own) || is_rooted_cache() || is_environment(self) {
             PathKind::Cache
         } else if self.disk.is_local && places.covers("build", own) && !self.is_repository(path) {

@@ -203,7 +203,8 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     /// The origins of what was relocated to this path, above it or below it.
     pub fn moved_from(&mut self, path: &str) -> Vec<Origin<'a>> {
-        if self.overlay.relocated.is_empty() || !self.budget.charge(self.overlay.relocated.len() / 16) {
+        self.budget.charge(self.overlay.relocated.len() / 16);
+        if self.overlay.relocated.is_empty() || self.budget.is_stopped() {
             return Vec::new();
         }
         let base = PathPattern(path).base().unwrap_or(path);

@@ -1,4 +1,4 @@
-//! Code in other languages. The core only spots names; a reader parses, and its calls become invocations.
+//! Code in other languages. The core only looks for trigger words; a reader parses, and its calls become invocations.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedTriggers, Triggers, key};
 use crate::text::is_name_byte;
 use crate::word::Word;
-use crate::world::{Nesting, World};
+use crate::world::{Invoked, Nesting, World};
 
 /// A call in code, such as `python:shutil.rmtree`.
 pub struct CodeCall {
@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
             world.in_each_directory(|world| {
                 let arguments =
                     Arguments::of_call(world.arena, entry, &argv[1..=call.operands.len()], &options);
-                let call = world.new_call("", Some(entry), argv, arguments);
+                let call = Invoked { arguments, ..world.new_call(Some(entry), argv) };
                 self.follow(world, call);
             });
         }

@@ -6,17 +6,13 @@ use crate::database::entries::{ArchivedEntry, Guesses, key};
 use crate::pattern::matches;
 use crate::programs::{self, Runner};
 use crate::word::{Word, Words};
-use crate::world::{Invoked, Nesting, Outcome, World, program_name};
+use crate::world::{Invoked, Nesting, Outcome, World};
 
 impl<'a> Evaluator<'a> {
     /// Follows one of a shell's own commands, which no program can be mistaken for.
     pub fn invoke_entry(&mut self, world: &mut World<'a>, entry: &'a ArchivedEntry, argv: Words<'a>) {
         if world.spend(argv.len()) {
-            world.in_each_directory(|world| {
-                let arguments = Arguments::read(world.arena, entry, &argv[1..]);
-                let call = world.new_call("", Some(entry), argv, arguments);
-                world.nested(|world| self.follow(world, call));
-            });
+            world.in_each_directory(|world| world.nested(|world| self.follow_entry(world, entry, argv)));
         }
     }
 
@@ -24,7 +20,7 @@ impl<'a> Evaluator<'a> {
         let found = world.look_up(argv[0]);
         let was_read = self.run_if_script(world, argv);
         let Some((entry, rest_of_name)) = found else {
-            let mut call = world.new_call(program_name(argv[0]), None, argv, Arguments::none(world.arena));
+            let mut call = world.new_call(None, argv);
             self.matcher(world).match_line(&mut call);
             // An unknown program may change anything before it runs its arguments, so count the change first.
             world.changes += 1;
@@ -39,7 +35,12 @@ impl<'a> Evaluator<'a> {
             let argv: Vec<_> = words.map(Word::new).chain(argv[1..].iter().copied()).collect();
             return self.invoke(world, world.slice(&argv));
         }
-        let call = world.new_call("", Some(entry), argv, Arguments::read(world.arena, entry, &argv[1..]));
+        self.follow_entry(world, entry, argv)
+    }
+
+    fn follow_entry(&mut self, world: &mut World<'a>, entry: &'a ArchivedEntry, argv: Words<'a>) -> Outcome {
+        let arguments = Arguments::read(world.arena, entry, &argv[1..]);
+        let call = Invoked { arguments, ..world.new_call(Some(entry), argv) };
         self.follow(world, call)
     }
 

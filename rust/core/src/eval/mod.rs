@@ -1,8 +1,7 @@
 //! Works out what will run, without running anything.
 //!
-//! Each shell has an evaluator that follows its variables and control flow, and ends in `Runner::invoke`
-//! with one program's words. From there all shells share one path: read the options, find the effects on
-//! paths, match the rules, and follow whatever the program runs in turn.
+//! `Bash`, `PowerShell` and `Cmd` each follow their own variables and control flow, and hand the words of each
+//! program to the `Evaluator`. It reads the options, calls the matcher, and follows what the program runs in turn.
 
 mod bash;
 mod cmd;
@@ -29,6 +28,7 @@ use crate::world::World;
 
 pub use self::code::{CodeCall, CodeReader, Source};
 pub use crate::request::{Request, Review};
+
 /// Analyses commands one after another, on the assumption that the disk stays as it is.
 pub struct Analyser<'d> {
     database: &'d Database,
@@ -40,16 +40,11 @@ pub struct Analyser<'d> {
 
 impl<'d> Analyser<'d> {
     pub fn new(database: &'d Database, machine: &'d Machine, files: Files) -> Self {
-        Analyser {
-            database,
-            machine,
-            arena: Bump::with_capacity(16 << 10),
-            origins: Origins::default(),
-            files,
-        }
+        let (arena, origins) = (Bump::with_capacity(16 << 10), Origins::default());
+        Analyser { database, machine, arena, origins, files }
     }
 
-    /// Without a `reader`, code in other languages is only spotted: see [`Analysis::unread_code`]. That is
+    /// Without a `reader`, code in other languages is only noticed: see [`Analysis::unread_code`]. That is
     /// the quick way to learn whether a call is clear, so text that a shell copied is not traced to its span.
     pub fn analyse(&mut self, request: Request, reader: Option<&dyn CodeReader>) -> Analysis {
         self.evaluate(request, reader, reader.is_some() || request.invocations)
@@ -72,11 +67,8 @@ impl<'d> Analyser<'d> {
 
     /// The kind of an absolute path on this machine, with all beneath it.
     pub fn kind_of(&mut self, path: &str, project: &str) -> PathKind {
-        self.world(Request { project, ..Request::default() }).classifier().kind_of(
-            Word::new(path),
-            true,
-            &mut Vec::new(),
-        )
+        let mut world = self.world(Request { project, ..Request::default() });
+        world.classifier().kind_of(Word::new(path), true, &mut Vec::new())
     }
 
     fn world<'a>(&'a mut self, request: Request<'a>) -> World<'a> {

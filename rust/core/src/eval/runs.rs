@@ -1,7 +1,6 @@
 //! Follows what a program runs in turn: commands, code, and files of code.
 
 use super::{Evaluator, bash, cmd, powershell};
-use crate::arguments::Arguments;
 use crate::matching::Matcher;
 use crate::pack::{ArchivedRuns, ArchivedSelector, Encoding, Host, Shell};
 use crate::paths;
@@ -33,7 +32,7 @@ impl<'a> Evaluator<'a> {
     fn follow_run(
         &mut self,
         world: &mut World<'a>,
-        runs: &'a ArchivedRuns,
+        runs: &ArchivedRuns,
         call: &Invoked<'a>,
         taken: usize,
     ) -> bool {
@@ -180,8 +179,7 @@ impl<'a> Runner<'a> for Evaluator<'a> {
     fn run_code(&mut self, world: &mut World<'a>, shell: Shell, code: &'a str, args: Words<'a>) {
         in_new_process(world, code, |world, code| {
             world.context.shell = shell;
-            let arguments = Arguments::none(world.arena);
-            let mut call = world.new_call("dcg:text", None, Word::list(&["dcg:text"]), arguments);
+            let mut call = world.new_call(None, Word::list(&["dcg:text"]));
             self.matcher(world).match_text(&mut call, Some(code));
             match shell {
                 Shell::Bash => bash::run(self, world, code, args),

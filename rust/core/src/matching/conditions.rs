@@ -1,12 +1,12 @@
 //! Tests the conditions and selectors of the pack format against an invocation.
 
+use super::Matcher;
+use super::effects::Affected;
 use crate::files::Node;
-use crate::matching::Matcher;
-use crate::matching::effects::Affected;
 use crate::pack::{ArchivedConditions, ArchivedFreeText, ArchivedSelector, Fresh, PathKind};
-use crate::paths;
-use crate::paths::pattern::PathPattern;
+use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::places::Relation;
+use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::word::{Word, unglobbed};
 use crate::world::{Invoked, Space};
@@ -19,7 +19,7 @@ impl<'a> Matcher<'_, 'a> {
 
     /// Tests all but the conditions on paths and requests. Returns how many operands the command words take;
     /// `taken` is that number when the conditions name no command.
-    pub(super) fn holds(
+    pub fn holds(
         &mut self,
         conditions: &ArchivedConditions,
         call: &Invoked<'a>,
@@ -32,19 +32,15 @@ impl<'a> Matcher<'_, 'a> {
             commands => commands.iter().find_map(|command| arguments.match_command(command))?,
         };
         let operands = &arguments.operands[taken..];
-        let some_operand = |patterns: &[rkyv::string::ArchivedString]| {
-            patterns
-                .iter()
-                .any(|pattern| operands.iter().any(|operand| matches(pattern, &unglobbed(operand))))
-        };
+        let is_operand = |pattern: &str| operands.iter().any(|operand| matches(pattern, &unglobbed(operand)));
         let sure_operands =
             || (taken..arguments.operands.len()).filter(|&index| !arguments.may_be_value(index)).count();
         let has_dashed_operands = || arguments.dashes_at.is_some_and(|at| at < arguments.operands.len());
         let ArchivedConditions { line, input, .. } = conditions;
         let holds = conditions.flags.iter().all(|flag| arguments.has(flag))
             && !conditions.unless.iter().any(|flag| arguments.surely_has(flag))
-            && (conditions.operands.is_empty() || some_operand(&conditions.operands))
-            && !some_operand(&conditions.unless_operands)
+            && (conditions.operands.is_empty() || conditions.operands.iter().any(|it| is_operand(it)))
+            && !conditions.unless_operands.iter().any(|it| is_operand(it))
             && operands.len() >= usize::from(conditions.min_operands)
             && conditions.max_operands.as_ref().is_none_or(|&most| sure_operands() <= usize::from(most))
             && conditions.after_dashes.as_ref().is_none_or(|&wanted| has_dashed_operands() == wanted)
@@ -74,6 +70,24 @@ impl<'a> Matcher<'_, 'a> {
         !words.is_empty() && words.iter().all(is_temporary)
     }
 
+    /// Whether `test` holds for the standard input, or for a file that the program `reads`.
+    fn any_input(&mut self, call: &Invoked<'a>, test: impl Fn(&str) -> bool) -> bool {
+        let mut streams = vec![self.world.context.stdin];
+        for &(grammar, taken) in &call.arguments.grammars {
+            for word in self.select(&grammar.reads, call, taken) {
+                let path = self.world.locate(word, true);
+                if self.world.disk().node(path) == Node::Directory {
+                    let files =
+                        self.world.disk().expand(&join(path, Word::STAR), Reach::SHELL).unwrap_or_default();
+                    streams.extend(files.iter().map(|file| self.world.open(file)));
+                } else {
+                    streams.push(self.world.open(word));
+                }
+            }
+        }
+        streams.into_iter().any(|stream| test(self.world.text_of(stream)))
+    }
+
     fn is_fresh(&mut self, what: Fresh) -> bool {
         let directory = self.world.locate(".", true);
         self.world.disk().is_fresh(what, directory)
@@ -98,21 +112,14 @@ impl<'a> Matcher<'_, 'a> {
             || self.world.repository_here().is_some_and(|found| pattern.may_be_found_in(&found.common_dir))
     }
 
-    pub(super) fn holds_for_path(
-        &mut self,
-        conditions: &ArchivedConditions,
-        affected: &mut Affected<'a>,
-    ) -> bool {
+    pub fn holds_for_path(&mut self, conditions: &ArchivedConditions, affected: &mut Affected<'a>) -> bool {
         let (path, takes_tree) = (affected.path, affected.takes_tree());
         let is_in = |place: &str| {
             let tree =
                 PathPattern(path).base().filter(|_| PathPattern(path).takes_every_name()).unwrap_or(path);
             let searched = PathPattern(path).base().filter(|_| PathPattern(path).has_any_depth());
             let places = self.world.places();
-            places
-                .relations(place, tree)
-                .iter()
-                .any(|&(relation, _)| takes_tree || relation != Relation::Holds)
+            places.any(place, tree, |relation, _| takes_tree || relation != Relation::Holds)
                 || searched.is_some_and(|folder| places.is_found_by(place, folder, paths::name(path)))
         };
         (conditions.glob.is_empty() || affected.glob.is_some_and(|glob| conditions.glob.contains(&glob)))

@@ -1,12 +1,12 @@
-//! What an invocation does to paths.
+//! What an invocation does to paths, and what the packs say that it prints.
 
+use super::Matcher;
 use crate::files::Node;
-use crate::matching::Matcher;
 use crate::pack::{ArchivedHasEffect, Effect, GlobKind, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, is_within, join};
 use crate::word::Word;
-use crate::world::{Invoked, Nesting, UNKNOWN_STREAM};
+use crate::world::{Chunk, Invoked, Nesting, UNKNOWN_STREAM};
 
 /// One effect on one path.
 pub struct Affected<'a> {
@@ -64,7 +64,7 @@ impl<'a> Matcher<'_, 'a> {
     fn declared_effect(
         &mut self,
         call: &mut Invoked<'a>,
-        declared: &'a ArchivedHasEffect,
+        declared: &ArchivedHasEffect,
         taken: usize,
     ) -> bool {
         let words = self.select(&declared.paths, call, taken);
@@ -84,6 +84,25 @@ impl<'a> Matcher<'_, 'a> {
             }
         }
         true
+    }
+
+    /// Adds what the program `prints` to output that is otherwise unknown.
+    pub fn declared_output(&mut self, call: &Invoked<'a>) {
+        for &(grammar, taken) in &call.arguments.grammars {
+            for prints in grammar.prints.iter() {
+                if !self.any_holds(&prints.when, call, taken) {
+                    continue;
+                }
+                let text = self.world.keep(&prints.text.replace("{}", Word::NONEMPTY));
+                let stream = self.world.slice(&[Word::UNKNOWN_LINE, text, "\n"].map(Chunk::Text));
+                if prints.to.is_empty() {
+                    self.world.emit(stream);
+                }
+                for file in self.select(&prints.to, call, taken) {
+                    self.world.write_to(file, stream, false);
+                }
+            }
+        }
     }
 
     /// Moves, copies or links `source` to `destination`, or into it if that is a folder.

@@ -1,7 +1,7 @@
 //! One matcher for the requests of every HTTP client.
 
+use super::Matcher;
 use crate::database::entries::key;
-use crate::matching::Matcher;
 use crate::pack::{ArchivedHttp, ArchivedRequest};
 use crate::pattern::matches;
 use crate::word::{Word, unglobbed};

@@ -1,7 +1,6 @@
 //! Tests calls against the packs, and hands what matches to the reporter. It evaluates nothing.
 
 mod conditions;
-mod dataflow;
 mod effects;
 mod http;
 mod text;

@@ -64,11 +64,8 @@ impl<'p> PathPattern<'p> {
         let mut seen = 0;
         for wanted in components(below(self.0, base)?).map(Word::new) {
             if !wanted.is_glob() {
-                found = found
-                    .iter()
-                    .map(|folder| join(folder, wanted))
-                    .filter(|path| files.exists(path))
-                    .collect();
+                found.iter_mut().for_each(|folder| *folder = join(folder, wanted));
+                found.retain(|path| files.exists(path));
                 continue;
             }
             let is_deep = wanted == Word::ANY_DEPTH;

@@ -28,7 +28,8 @@ impl<'a> Places<'a> {
         Places { all: database.get::<entries::Places>(key::PLACES), home }
     }
 
-    /// The path's relation to each pattern of the place that it has one to, and whether that pattern floats.
+    /// The path's relation to each pattern of the place that it has one to, and whether that pattern
+    /// "floats": it starts with `**`, and so applies in any folder.
     pub fn relations(&self, place: &str, path: &str) -> Vec<(Relation, bool)> {
         // A root or the home folder holds patterns with which it shares no name.
         let is_high = components(path).nth(2).is_none() || is_within(self.home, path);
@@ -44,21 +45,22 @@ impl<'a> Places<'a> {
                         .map(|relation| (relation, pattern.starts_with("**"))),
                 ),
                 Some(_) if found.is_empty() => {}
-                Some(exception) => {
-                    if self
-                        .relation(exception, path, &steps)
-                        .is_some_and(|relation| relation != Relation::Holds)
-                    {
-                        found.clear();
-                    }
-                }
+                Some(exception) => match self.relation(exception, path, &steps) {
+                    None | Some(Relation::Holds) => {}
+                    Some(_) => found.clear(),
+                },
             }
         }
         found
     }
 
+    /// Whether one of the path's [`Places::relations`] passes the test.
+    pub fn any(&self, place: &str, path: &str, test: impl Fn(Relation, bool) -> bool) -> bool {
+        self.relations(place, path).iter().any(|&(relation, floats)| test(relation, floats))
+    }
+
     pub fn covers(&self, place: &str, path: &str) -> bool {
-        self.relations(place, path).iter().any(|&(relation, _)| relation != Relation::Holds)
+        self.any(place, path, |relation, _| relation != Relation::Holds)
     }
 
     /// Whether a search beneath `folder` for this very name could find a path that the place lists.

@@ -1,8 +1,8 @@
 //! The programs that hand cmd a command: `cmd` itself, and `forfiles`.
 
+use super::Runner;
 use crate::pack::Shell;
 use crate::pattern::matches;
-use crate::programs::Runner;
 use crate::word::{Word, globbed, unglobbed};
 use crate::world::{Invoked, Nesting, World, on_command_line};
 

@@ -1,7 +1,7 @@
 //! Programs that build commands from their input, or write it to files.
 
+use super::Runner;
 use crate::pack::{Effect, Shell};
-use crate::programs::Runner;
 use crate::text::quoted;
 use crate::word::{Word, Words, globbed};
 use crate::world::{Invoked, World};

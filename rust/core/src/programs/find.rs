@@ -1,11 +1,11 @@
 //! `find`. What it finds is written as a glob, such as `src/**/*.pyc`, which prints and is deleted like a path.
 
+use super::Runner;
+use super::feeders::filled;
 use crate::limits::NESTING;
 use crate::pack::Effect;
 use crate::paths::join;
 use crate::pattern::matches;
-use crate::programs::Runner;
-use crate::programs::feeders::filled;
 use crate::word::{Word, Words, globbed, product};
 use crate::world::{Invoked, World};
 

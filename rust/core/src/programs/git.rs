@@ -1,8 +1,8 @@
 //! git's aliases, and what its commands print or make where a later command depends on that.
 
+use super::Runner;
 use crate::pack::{Effect, Shell};
 use crate::paths::{self, join};
-use crate::programs::Runner;
 use crate::repository::Repository;
 use crate::text::quoted;
 use crate::word::{Word, globbed};
@@ -39,19 +39,13 @@ pub fn git<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoke
             None
         }
         // An alias cannot replace one of git's own commands, and the pack lists those.
-        [name, ..] if arguments.grammars.iter().all(|&(_, taken)| taken == 0) => {
-            alias(runner, world, call, name)
-        }
+        [_, ..] if arguments.grammars.iter().all(|&(_, taken)| taken == 0) => alias(runner, world, call),
         _ => None,
     }
 }
 
-fn alias<'a>(
-    runner: &mut dyn Runner<'a>,
-    world: &mut World<'a>,
-    call: &Invoked<'a>,
-    name: &'a str,
-) -> Option<Outcome> {
+fn alias<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked<'a>) -> Option<Outcome> {
+    let name = call.arguments.operands[0];
     let key = world.keep(&format!("alias.{name}"));
     let repository = world.repository_here();
     let mut given = call.arguments.given("--config").filter_map(|given| given.value?.split_once('='));

@@ -20,6 +20,7 @@ pub trait Runner<'a> {
     fn run_words(&mut self, world: &mut World<'a>, words: Words<'a>);
     /// Runs code in a new shell. `args` starts with `$0`.
     fn run_code(&mut self, world: &mut World<'a>, shell: Shell, code: &'a str, args: Words<'a>);
+    /// For effects on paths, and for the packs' conditions.
     fn matcher<'r>(&'r mut self, world: &'r mut World<'a>) -> Matcher<'r, 'a>;
 }
 

@@ -81,9 +81,7 @@ impl<'a> Reporter<'a> {
         let mut environment: Vec<_> =
             site.environment.iter().map(|&(name, value)| (name.into(), shown(value))).collect();
         environment.sort();
-        let mut hops: Vec<_> =
-            std::iter::successors(context.hop, |hop| hop.before).map(|hop| words(hop.words)).collect();
-        hops.reverse();
+
         let invocation = Invocation {
             program: call.name.into(),
             argv: words(call.argv),
@@ -101,7 +99,7 @@ impl<'a> Reporter<'a> {
             directory: directory.is_known().then(|| shown(directory)),
             started_in: started_in.is_known().then(|| shown(started_in)),
             environment,
-            hops,
+            hops: context.hops.iter().map(|hop| words(hop)).collect(),
             host: context.host,
             shell: context.shell,
             text: shown(context.text),

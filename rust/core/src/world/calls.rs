@@ -65,24 +65,20 @@ impl Outcome {
 }
 
 impl<'a> World<'a> {
-    pub fn new_call(
-        &mut self,
-        name: &'a str,
-        entry: Option<&'a ArchivedEntry>,
-        argv: Words<'a>,
-        arguments: Arguments<'a>,
-    ) -> Invoked<'a> {
+    /// A call whose arguments are not read yet.
+    pub fn new_call(&mut self, entry: Option<&'a ArchivedEntry>, argv: Words<'a>) -> Invoked<'a> {
         self.calls += 1;
-        let (name, index) = (entry.map_or(name, |entry| &entry.name), self.calls);
+        let name = entry.map_or_else(|| program_name(argv[0]), |entry| &entry.name);
+        let (index, arguments) = (self.calls, Arguments::none(self.arena));
         let (changes, succeeds, started_in) = (false, false, self.directory());
         Invoked { name, entry, argv, arguments, index, changes, succeeds, started_in, described: None }
     }
 
     /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.
     pub fn pseudo_call(&mut self, name: &'static str, operand: &'a Word) -> Invoked<'a> {
-        let mut arguments = Arguments::none(self.arena);
-        arguments.operands.push(operand);
-        self.new_call(name, self.database.program(name), self.slice(&[Word::new(name), operand]), arguments)
+        let mut call = self.new_call(self.database.program(name), self.slice(&[Word::new(name), operand]));
+        call.arguments.operands.push(operand);
+        call
     }
 
     /// The entry for a program word, and what a `*` in the entry's name stands for.

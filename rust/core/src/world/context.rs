@@ -20,12 +20,6 @@ pub struct Step<'a> {
     pub before: Option<&'a Step<'a>>,
 }
 
-/// A command that leads to another host.
-pub struct Hop<'a> {
-    pub words: Words<'a>,
-    pub before: Option<&'a Hop<'a>>,
-}
-
 /// What holds for a command and all that it runs. It is restored when the command ends.
 #[derive(Clone, Copy, Default)]
 pub struct Context<'a> {
@@ -50,7 +44,8 @@ pub struct Context<'a> {
     pub is_guess: bool,
     /// Whether the typed command got into `script` by calling one of its functions with arguments.
     pub is_called_with_arguments: bool,
-    pub hop: Option<&'a Hop<'a>>,
+    /// The words of each command that has led to another host.
+    pub hops: &'a [Words<'a>],
     pub script: Option<&'a Script<'a>>,
     pub step: Option<&'a Step<'a>>,
     /// The source of the current command, and the innermost such text that lies in the typed command and in
@@ -111,8 +106,8 @@ impl<'a> World<'a> {
 
     /// Goes to another host, until the enclosing `isolated` ends.
     pub fn enter_host(&mut self, host: Host, words: &[&'a Word]) {
-        let hop = Hop { words: self.slice(words), before: self.context.hop };
-        (self.context.host, self.context.hop) = (host, Some(&*self.arena.alloc(hop)));
+        self.context.hops = self.slice(&[self.context.hops, &[self.slice(words)]].concat());
+        self.context.host = host;
         let depth = self.scope.process.depth + 1;
         self.scope.process = Process { depth, first_on_host: depth };
         self.set_directories(self.choice(if host == Host::Remote { REMOTE_HOME } else { Word::NONEMPTY }));

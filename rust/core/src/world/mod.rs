@@ -36,6 +36,7 @@ pub use self::windows::{is_batch_file, on_command_line, split_quoted};
 pub use crate::disk::{Chunk, Stream};
 
 const REMOTE_HOME: &str = "/home/remote-user";
+
 pub struct World<'a> {
     pub arena: &'a Bump,
     pub origins: &'a Origins,
@@ -140,11 +141,8 @@ impl<'a> World<'a> {
     }
 
     pub fn temp_variable(&self, name: &str) -> Option<&'a Word> {
-        self.machine
-            .temp
-            .iter()
-            .find(|(variable, _)| *variable == name && self.is_local())
-            .map(|(_, folder)| Word::new(folder))
+        let found = self.machine.temp.iter().find(|(variable, _)| *variable == name && self.is_local());
+        found.map(|(_, folder)| Word::new(folder))
     }
 
     /// The environment of a program started here. A variable with several possible values is unknown.

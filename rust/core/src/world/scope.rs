@@ -93,10 +93,8 @@ impl<'a> Scope<'a> {
     /// Sets a value. A variable that is exported stays so.
     pub fn set(&mut self, space: Space, name: &'a str, choices: Choices<'a>, export: bool) {
         let exported = export || self.get(space, name).is_some_and(|old| old.exported);
-        self.bind(
-            (space, name),
-            Some(Binding { choices, exported, bodies: &[], process: self.process.depth }),
-        );
+        let binding = Binding { choices, exported, bodies: &[], process: self.process.depth };
+        self.bind((space, name), Some(binding));
     }
 
     pub fn set_text(&mut self, space: Space, name: &'a str, text: &'a str, export: bool) {

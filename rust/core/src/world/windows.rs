@@ -2,7 +2,6 @@
 
 use super::{Choices, Space, UNKNOWN_CHOICE, World, program_name};
 use crate::files::Node;
-use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::word::Word;
@@ -122,23 +121,14 @@ impl<'a> World<'a> {
         if self.disk().node(located) == Node::File {
             return vec![self.keep(&word)];
         }
-        let (folder, pattern) = if name.is_glob() {
-            (paths::parent(&word).unwrap_or("."), name)
-        } else {
-            (word.as_str(), Word::STAR)
-        };
-        let names = match names {
-            [] => &[pattern],
-            _ if at_any_depth || PathPattern(pattern).takes_every_name() => names,
-            _ => &[pattern],
-        };
+        let folder = if name.is_glob() { paths::parent(&word).unwrap_or(".") } else { &word };
+        let pattern = if name.is_glob() { name } else { Word::STAR };
+        let is_narrowed = !names.is_empty() && (at_any_depth || pattern.fits_every_name());
+        let names = if is_narrowed { names } else { &[pattern] };
         let folder = if at_any_depth { join(folder, Word::ANY_DEPTH) } else { folder.into() };
         self.spend(names.len() * (1 + folder.len() / 16));
-        names
-            .iter()
-            .take_while(|_| !self.budget.is_stopped())
-            .map(|name| self.keep(&join(&folder, name)))
-            .collect()
+        let names = names.iter().take_while(|_| !self.budget.is_stopped());
+        names.map(|name| self.keep(&join(&folder, name))).collect()
     }
 }
 

@@ -235,66 +235,60 @@ impl<'a> Bash<'_, 'a> {
         start: &[&'a Word],
         pick: impl Fn(Choices<'a>) -> Words<'a>,
     ) -> Words<'a> {
-        let mut words = start.to_vec();
-        let mut field = Field { pieces: self.world.origins.is_on.then(Vec::new), ..Field::default() };
+        let pieces = self.world.origins.is_on.then(Vec::new);
+        let mut fields = Fields { words: start.to_vec(), pieces, ..Fields::default() };
         for &segment in segments {
             match segment {
-                Segment::Quoted(text) => field.push(text.into(), text),
+                Segment::Quoted(text) => fields.push(text.into(), text),
                 Segment::Bare("") => {}
-                Segment::Bare(text) if usage == Use::Text => field.push(text.into(), text),
+                Segment::Bare(text) if usage == Use::Text => fields.push(text.into(), text),
                 Segment::Bare(text)
-                    if usage == Use::Arguments && (field.has_braces || text.contains('{')) =>
+                    if usage == Use::Arguments && (fields.has_braces || text.contains('{')) =>
                 {
-                    field.has_braces = true;
-                    field.push(braces::marked(&globbed(text)).into(), text);
+                    fields.has_braces = true;
+                    fields.push(braces::marked(&globbed(text)).into(), text);
                 }
-                Segment::Bare(text) => field.push(globbed(text), text),
-                Segment::EndOfWord => self.finish(&mut field, &mut words),
+                Segment::Bare(text) => fields.push(globbed(text), text),
+                Segment::EndOfWord => self.finish(&mut fields),
                 Segment::Expansion { choices, quoted, source } => {
                     let items = pick(choices);
                     let size: usize = items.iter().map(|item| item.len() + 1).sum();
                     let explodes =
-                        self.world.budget.is_too_long(size + field.length() * usize::from(size > 64))
+                        self.world.budget.is_too_long(size + fields.length() * usize::from(size > 64))
                             || !self.world.spend(size / 64 + items.len());
                     for (index, &item) in if explodes { &[Word::UNKNOWN] } else { items }.iter().enumerate() {
                         match (index, usage) {
                             (0, _) => {}
-                            (_, Use::Arguments) => self.finish(&mut field, &mut words),
-                            _ => field.push(" ".into(), source),
+                            (_, Use::Arguments) => self.finish(&mut fields),
+                            _ => fields.push(" ".into(), source),
                         }
                         match (quoted, usage) {
-                            (true, _) | (_, Use::Text) => field.push(item.as_str().into(), source),
-                            (_, Use::Pattern) => field.push(globbed(item), source),
-                            _ => self.split_into(item, source, &mut field, &mut words),
+                            (true, _) | (_, Use::Text) => fields.push(item.as_str().into(), source),
+                            (_, Use::Pattern) => fields.push(globbed(item), source),
+                            _ => self.split_into(item, source, &mut fields),
                         }
                     }
                 }
             }
         }
-        self.world.slice(&words)
+        self.world.slice(&fields.words)
     }
 
-    fn split_into(
-        &mut self,
-        text: &'a str,
-        source: &'a str,
-        field: &mut Field<'a>,
-        words: &mut Vec<&'a Word>,
-    ) {
+    fn split_into(&mut self, text: &'a str, source: &'a str, fields: &mut Fields<'a>) {
         let separators = self.separators();
         for (index, piece) in text.split(|c| separators.contains(c)).enumerate() {
             if index > 0 {
-                self.finish(field, words);
+                self.finish(fields);
             }
             if !piece.is_empty() {
-                field.push(globbed(piece), source);
+                fields.push(globbed(piece), source);
             }
         }
     }
 
-    fn finish(&mut self, field: &mut Field<'a>, words: &mut Vec<&'a Word>) {
-        let has_braces = std::mem::take(&mut field.has_braces);
-        match field.text.take() {
+    fn finish(&mut self, fields: &mut Fields<'a>) {
+        let has_braces = std::mem::take(&mut fields.has_braces);
+        match fields.text.take() {
             None => {}
             Some(text) if has_braces => {
                 let expanded = braces::expand(&text)
@@ -303,30 +297,36 @@ impl<'a> Bash<'_, 'a> {
                 self.world.spend(expanded.iter().map(|word| 1 + word.len() / 64).sum());
                 for word in expanded.iter().filter(|word| !word.is_empty()).map(|word| self.world.keep(word))
                 {
-                    words.push(if word.starts_with("~\\") { word } else { self.world.expand_home(word) });
+                    fields.words.push(if word.starts_with("~\\") {
+                        word
+                    } else {
+                        self.world.expand_home(word)
+                    });
                 }
             }
-            Some(Cow::Borrowed(text)) => words.push(Word::new(text)),
+            Some(Cow::Borrowed(text)) => fields.words.push(Word::new(text)),
             Some(Cow::Owned(text)) => {
                 let word = self.world.keep(&text);
-                self.world.origins.note(word, field.pieces.iter().flatten().copied());
-                words.push(word);
+                self.world.origins.note(word, fields.pieces.iter().flatten().copied());
+                fields.words.push(word);
             }
         }
-        field.pieces.iter_mut().for_each(Vec::clear);
+        fields.pieces.iter_mut().for_each(Vec::clear);
     }
 }
 
-/// A word being put together.
+/// The words of a command, as they are put together.
 #[derive(Default)]
-struct Field<'a> {
+struct Fields<'a> {
+    words: Vec<&'a Word>,
+    /// The word that is not finished yet.
     text: Option<Cow<'a, str>>,
     has_braces: bool,
     /// The length of each piece and what was written for it, if origins are being noted.
     pieces: Option<Vec<(usize, &'a str)>>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Fields<'a> {
     fn push(&mut self, piece: Cow<'a, str>, source: &'a str) {
         if let Some(pieces) = &mut self.pieces {
             pieces.push((piece.len(), source));

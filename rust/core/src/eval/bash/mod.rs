@@ -74,20 +74,15 @@ impl From<Outcome> for Flow {
 }
 
 /// Runs a script in a new shell. `args` starts with `$0`.
-pub(super) fn run<'a>(
-    evaluator: &mut Evaluator<'a>,
-    world: &mut World<'a>,
-    source: &'a str,
-    args: Words<'a>,
-) {
+pub(super) fn run<'a>(evaluator: &mut Evaluator<'a>, world: &mut World<'a>, code: &'a str, args: Words<'a>) {
     let mut shell = Bash { evaluator, world, frames: Vec::new(), aliases: Vec::new(), readers: Vec::new() };
     if let Some((name, args)) = args.split_first() {
         shell.world.scope.set_text(Space::Variable, "0", name, false);
         shell.set_positional(args);
     }
     shell.subshell(|shell| {
-        let flow = shell.evaluate(source);
-        if shell.world.is_reviewed(source) {
+        let flow = shell.evaluate(code);
+        if shell.world.is_reviewed(code) {
             shell.call_uncalled();
         }
         flow
@@ -160,11 +155,7 @@ impl<'a> Bash<'_, 'a> {
                 Kind::Simple { assignments, words } => shell.simple(assignments, words),
                 ref compound => shell.nested(|shell| shell.compound(compound)),
             };
-            let flow = if command.redirects.is_empty() {
-                run(shell)
-            } else {
-                shell.redirected(command.redirects, run)
-            };
+            let flow = shell.redirected(command.redirects, run);
             let implied = match command.kind {
                 Kind::Simple { .. } => shell.world.note_ending(Some(number)),
                 Kind::Group(_) => shell.world.endings.last,

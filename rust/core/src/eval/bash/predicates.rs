@@ -59,10 +59,9 @@ impl<'a> Bash<'_, 'a> {
             if let ([Part::Bare("-n" | "-z" | "-d" | "-e")], Some(tested)) =
                 (pair[0], lone_parameter(pair[1]))
             {
-                let filled = self
-                    .variable(tested.name)
-                    .iter()
-                    .map(|&value| if value == [Word::UNKNOWN] { &[Word::NONEMPTY] } else { value });
+                let values = self.variable(tested.name).iter();
+                let filled =
+                    values.map(|&value| if value == [Word::UNKNOWN] { &[Word::NONEMPTY] } else { value });
                 self.world.scope.set(Space::Variable, tested.name, distinct(self.world.arena, filled), false);
             }
         }

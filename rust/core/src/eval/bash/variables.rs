@@ -24,7 +24,7 @@ impl<'a> Bash<'_, 'a> {
         match name {
             "HOME" => self.world.choice(self.world.home()),
             "PWD" => self.world.directories(),
-            "IFS" => self.world.choice(" \t\n"),
+            "IFS" => const { &[&[Word::new(" \t\n")]] },
             "BASH_SOURCE" => self.variable("0"),
             "TMPDIR" | "TEMP" | "TMP" if self.world.is_local() => {
                 self.world.temp_variable(name).map_or(EMPTY_CHOICE, |folder| self.world.choice(folder))

@@ -1,7 +1,7 @@
 //! cmd's own commands, each of which splits its arguments in its own way.
 
+use super::expand::expand_percents;
 use super::{Cmd, Run};
-use crate::eval::cmd::expand::expand_percents;
 use crate::pack::Style;
 use crate::parse::cmd::{DELIMITERS, Node};
 use crate::paths::{self, join};
@@ -138,10 +138,8 @@ impl<'a> Cmd<'_, 'a> {
     }
 
     fn set(&mut self, rest: &'a str) {
-        let (is_computed, rest) = match rest.get(..2).filter(|switch| matches("/a|/p", switch)) {
-            Some(_) => (true, rest[2..].trim_start()),
-            None => (false, rest),
-        };
+        let is_computed = matches("/a*|/p*", rest);
+        let rest = if is_computed { rest[2..].trim_start() } else { rest };
         let assignment = rest
             .strip_prefix('"')
             .map_or(rest.trim_end(), |inner| inner.rsplit_once('"').map_or(inner, |(inner, _)| inner));
@@ -157,10 +155,8 @@ impl<'a> Cmd<'_, 'a> {
 
     fn change_directory(&mut self, rest: &str, is_checked: bool) {
         let rest = rest.trim();
-        let target = rest
-            .get(..2)
-            .filter(|switch| matches("/d", switch) && !rest[2..].starts_with(char::is_alphanumeric))
-            .map_or(rest, |_| &rest[2..]);
+        let has_switch = matches("/d*", rest) && !rest[2..].starts_with(char::is_alphanumeric);
+        let target = if has_switch { &rest[2..] } else { rest };
         let target = self.world.keep(target.replace('"', "").trim());
         if target.is_empty() {
             return self.world.emit_line(self.world.directory());

@@ -5,6 +5,9 @@ use crate::text::bounds;
 use crate::word::{Word, product};
 use crate::world::{Choices, MOST_CHOICES, UNKNOWN_CHOICE, World};
 
+/// The values that a reference may have, and how many bytes they replace.
+type Expansion = (Vec<String>, usize);
+
 /// The texts that a line may become.
 struct Texts(Vec<String>);
 
@@ -64,12 +67,12 @@ pub fn expand_late<'a>(world: &mut World<'a>, text: &'a str, loops: &[(char, &'a
     }
 }
 
-/// `expand` gives the values for what follows a mark, and how many bytes they replace.
+/// `expand` is given the text after each mark.
 fn expand_marks<'a>(
     world: &mut World<'a>,
     line: &'a str,
     mark: char,
-    expand: impl Fn(&mut World<'a>, &'a str) -> Option<(Vec<String>, usize)>,
+    expand: impl Fn(&mut World<'a>, &'a str) -> Option<Expansion>,
 ) -> Choices<'a> {
     if !line.contains(mark) {
         return world.choice(line);
@@ -89,7 +92,7 @@ fn expand_marks<'a>(
     world.any_of(&texts.0.iter().map(|text| world.keep(text)).collect::<Vec<_>>())
 }
 
-fn referenced<'a>(world: &mut World<'a>, text: &'a str, mark: char) -> Option<(Vec<String>, usize)> {
+fn referenced<'a>(world: &mut World<'a>, text: &'a str, mark: char) -> Option<Expansion> {
     let inner = reference(text, mark)?;
     let (name, edit) = inner.split_once(':').map_or((inner, None), |(name, edit)| (name, Some(edit)));
     let is_directory = name.eq_ignore_ascii_case("cd");
@@ -108,7 +111,7 @@ fn lettered<'a>(
     world: &mut World<'a>,
     text: &str,
     value_of: impl Fn(char) -> Option<&'a Word>,
-) -> Option<(Vec<String>, usize)> {
+) -> Option<Expansion> {
     let Some(modified) = text.strip_prefix('~') else {
         let name = text.chars().next()?;
         return Some((vec![value_of(name)?.into()], name.len_utf8()));

@@ -5,8 +5,8 @@ pub mod expand;
 
 use rustc_hash::FxHashMap;
 
+use self::expand::{expand_late, expand_percents};
 use super::Evaluator;
-use crate::eval::cmd::expand::{expand_late, expand_percents};
 use crate::pack::Shell;
 use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, Test};
 use crate::paths::{self, join};
@@ -43,14 +43,9 @@ struct Run<'a> {
 }
 
 /// Runs a command line or, with `args` that start with its name, a batch file.
-pub(super) fn run<'a>(
-    evaluator: &mut Evaluator<'a>,
-    world: &mut World<'a>,
-    source: &'a str,
-    args: Words<'a>,
-) {
+pub(super) fn run<'a>(evaluator: &mut Evaluator<'a>, world: &mut World<'a>, code: &'a str, args: Words<'a>) {
     let args = args.iter().map(|word| world.keep(&on_command_line(word))).collect();
-    let run = Run { statements: parse(world, source), args, ..Run::default() };
+    let run = Run { statements: parse(world, code), args, ..Run::default() };
     Cmd { evaluator, world, run }.run_from(0);
 }
 
@@ -301,10 +296,8 @@ impl<'a> Cmd<'_, 'a> {
                 let folder = self.expanded_once(folder).replace('"', "");
                 let beneath = join(if folder.is_empty() { "." } else { &folder }, Word::ANY_DEPTH);
                 self.world.spend(beneath.len() * set.len() / 64);
-                words
-                    .take_while(|_| !self.world.budget.is_stopped())
-                    .map(|word| self.world.keep(&join(&beneath, word.trim_matches('"'))))
-                    .collect()
+                let words = words.take_while(|_| !self.world.budget.is_stopped());
+                words.map(|word| self.world.keep(&join(&beneath, word.trim_matches('"')))).collect()
             }
         }
     }

@@ -192,11 +192,8 @@ impl<'a> PowerShell<'_, 'a> {
 
     /// Sets the variables of a function's or a script's `param` block, and `$args`.
     pub fn bind_parameters(&mut self, body: Nodes<'a>, words: &[Arg<'a>], input: Input<'a>) {
-        let declared = body
-            .iter()
-            .take(16)
-            .find_map(|node| if let Node::Parameters(declared) = node { Some(*declared) } else { None });
-        let declared = declared.unwrap_or_default();
+        let list = |node: &Node<'a>| if let Node::Parameters(list) = *node { Some(list) } else { None };
+        let declared = body.iter().take(16).find_map(list).unwrap_or_default();
         if !self.world.spend(declared.len() * (words.len() + declared.len()) / 16) {
             return;
         }

@@ -104,10 +104,8 @@ impl<'a> PowerShell<'_, 'a> {
             return self.property(input, member);
         }
         let each = [process].into_iter().chain(bound.rest.iter().copied()).flat_map(items);
-        let stages = bound.get("Begin").into_iter().flatten().map(|block| (block, false));
-        let stages = stages
-            .chain(each.map(|block| (block, true)))
-            .chain(bound.get("End").into_iter().flatten().map(|block| (block, false)));
+        let once = |name| bound.get(name).into_iter().flatten().map(|block| (block, false));
+        let stages = once("Begin").chain(each.map(|block| (block, true))).chain(once("End"));
         let mut output = Output::new();
         for (block, is_for_each) in stages {
             let Some(block) = self.block(&[block]) else { continue };

@@ -4,7 +4,6 @@ use super::PowerShell;
 use super::binding::{Arg, Form};
 use super::value::{Input, NULL, UNKNOWN_VALUE, items, only, truth};
 use super::variables::strip_prefix;
-use crate::arguments::Arguments;
 use crate::database::entries::ArchivedEntry;
 use crate::eval::cmd::expand::expand_percents;
 use crate::parse::powershell::{Command, Node, Nodes, Redirect};
@@ -178,7 +177,7 @@ impl<'a> PowerShell<'_, 'a> {
             Some(entry) => self.declared_cmdlet(entry, name, words, input),
             None => {
                 let argv = self.cmdlet_words(name, words, false);
-                let mut call = self.world.new_call(name, None, argv, Arguments::none(self.world.arena));
+                let mut call = self.world.new_call(None, argv);
                 self.evaluator.matcher(self.world).match_line(&mut call);
                 self.world.changes += usize::from(!reads);
                 self.run_blocks_among(words);

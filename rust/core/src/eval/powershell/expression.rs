@@ -70,11 +70,8 @@ impl<'a> PowerShell<'_, 'a> {
                 let first = self.value(first);
                 rest.iter().fold(first, |left, (operator, right)| {
                     let may_be_skipped = matches("and|or|??", operator);
-                    let right = if may_be_skipped {
-                        self.perhaps(|shell| shell.value(right))
-                    } else {
-                        self.value(right)
-                    };
+                    let value = |shell: &mut Self| shell.value(right);
+                    let right = if may_be_skipped { self.perhaps(value) } else { value(self) };
                     self.state.left.take_if(|_| may_be_skipped);
                     self.combine(&[left, right], |shell, sides| shell.binary(operator, sides[0], sides[1]))
                 })

@@ -38,11 +38,8 @@ impl<'a> PowerShell<'_, 'a> {
         let mut found = Vec::new();
         for word in words.iter().filter(|word| !word.is_empty()) {
             for directory in self.world.directories() {
-                let path = if is_provider_path(word) {
-                    word.to_string()
-                } else {
-                    paths::absolute(&directory.concat(), &self.world.as_path(word))
-                };
+                let absolute = || paths::absolute(&directory.concat(), &self.world.as_path(word));
+                let path = if is_provider_path(word) { word.to_string() } else { absolute() };
                 if self.world.spend(path.len() / 16) {
                     found.push(self.tagged(Kind::Item, &path));
                 }

@@ -60,23 +60,18 @@ struct State<'a> {
 }
 
 /// Runs a script in a new PowerShell. `args` starts with the script's name.
-pub(super) fn run<'a>(
-    evaluator: &mut Evaluator<'a>,
-    world: &mut World<'a>,
-    source: &'a str,
-    args: Words<'a>,
-) {
+pub(super) fn run<'a>(evaluator: &mut Evaluator<'a>, world: &mut World<'a>, code: &'a str, args: Words<'a>) {
     let state = State { start: world.directories(), stdin: world.context.stdin, ..State::default() };
     let mut shell = PowerShell { evaluator, world, state };
     let words: Vec<_> = args.iter().skip(1).map(|text| shell.word_from_outside(text)).collect();
     if let Some(file) = args.first() {
         shell.enter_script(file);
     }
-    let block = shell.parse(source);
+    let block = shell.parse(code);
     let output = shell.run_block(block, &words, None);
     shell.print(output);
     // A file's functions may be called from outside it, with any arguments.
-    while let Some(function) = shell.state.uncalled.pop().filter(|_| shell.world.is_reviewed(source)) {
+    while let Some(function) = shell.state.uncalled.pop().filter(|_| shell.world.is_reviewed(code)) {
         shell.state.left = None;
         shell.branch(true, |shell| shell.call(function, &words, None));
     }

@@ -15,9 +15,8 @@ const READ_ONLY: &str =
     "home|pid|pshome|host|true|false|null|error|shellid|psversiontable|psedition|iswindows|islinux|ismacos";
 
 pub fn strip_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
-    text.split_at_checked(prefix.len())
-        .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
-        .map(|(_, rest)| rest)
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
 /// The name without its scope, and whether that scope is an outer one.

@@ -175,12 +175,8 @@ impl Machine for Tasks<'_, '_> {
                 this.world.enter_directory(step.directory);
             }
             for (name, value) in step.environment {
-                this.world.scope.set_text(
-                    Space::Variable,
-                    this.world.keep(name),
-                    this.world.keep(value),
-                    true,
-                );
+                let (name, value) = (this.world.keep(name), this.world.keep(value));
+                this.world.scope.set_text(Space::Variable, name, value, true);
             }
             match step.code {
                 Code::Shell(text) => {
