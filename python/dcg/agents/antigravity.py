@@ -1,6 +1,5 @@
 """Antigravity CLI. Any output on an allowed call, or any further key, counts as a failed hook."""
 
-from dcg._core import Call
 from dcg.agents.base import Adapter, Reply, Shape, bash_or
 from dcg.agents.profile import TIMEOUT, Slot
 
@@ -15,6 +14,7 @@ class Agent(Adapter):
     tool_use_keys = ("toolCall.id", "stepIdx")
     input_keys = ("toolCall",)
     edit_keys = {"codecontent": "content", "targetcontent": "oldstring", "replacementcontent": "newstring"}
+    asks = True
     programs = ("agy",)
     home = "~/.gemini/config"
     user_file = "@/hooks.json"
@@ -23,9 +23,6 @@ class Agent(Adapter):
     launch = "cmd"
     switches = {("dcg", "enabled"): False}
     sample = {"toolCall": {"name": "run_command", "args": {"CommandLine": "$command", "Cwd": "$cwd"}}}
-
-    def can_ask(self, call: Call) -> bool:
-        return True
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         # A plain `ask` loses to automatic approval.

@@ -67,6 +67,8 @@ class Adapter(Profile):
     )
     edit_keys: Mapping[str, str] = {}
     """Its own names for the arguments of an editing tool, each with the common name in `edits.py`."""
+    asks = False
+    """Whether it can put a question to the user. Where that depends on the call, `can_ask` says."""
 
     def __init__(self, agent_id: str) -> None:
         self.id = agent_id
@@ -101,7 +103,7 @@ class Adapter(Profile):
         return bool(call.payload.get("agent_id"))
 
     def can_ask(self, call: Call) -> bool:
-        return False
+        return self.asks
 
     def reply(self, call: Call, decision: str, message: str, notice: str) -> Reply:
         """`message` is for the model and `notice` for the user."""
@@ -124,8 +126,7 @@ class Adapter(Profile):
 class ClaudeStyle(Adapter):
     """Replies in `hookSpecificOutput`, with a `systemMessage` for the user."""
 
-    def can_ask(self, call: Call) -> bool:
-        return True
+    asks = True
 
     def let_run(self, message: str, notice: str) -> Reply:
         body: dict[str, object] = {"systemMessage": notice} if notice else {}

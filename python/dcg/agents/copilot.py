@@ -15,6 +15,7 @@ class Agent(Adapter):
     markers = ("COPILOT_CLI",)
     session_keys = ("sessionId", "session_id")
     tool_use_keys = ("timestamp",)
+    asks = True
     programs = ("copilot",)
     home = "~/.copilot"
     home_variables = {"COPILOT_HOME": ""}
@@ -38,9 +39,6 @@ class Agent(Adapter):
 
     def form(self, call: Call) -> str:
         return "native" if "toolName" in call.payload else "claude"
-
-    def can_ask(self, call: Call) -> bool:
-        return True
 
     def let_run(self, message: str, notice: str) -> Reply:
         return Reply({"additionalContext": message} if message else None, stderr=notice)

@@ -62,13 +62,14 @@ def _replaced(text: str, old: str, new: str, *, everywhere: bool) -> str | None:
 def _patched(patch: str, cwd: str, path: str, text: str) -> str | None:
     result = None
     for mark, name, lines in _sections(patch):
+        is_moved = any(line.startswith("*** Move to: ") for line in lines)
         if os.path.realpath(os.path.join(cwd, name)) != os.path.realpath(path):
-            if any(line.startswith("*** Move to: ") for line in lines):
+            if is_moved:
                 return None
             continue
         if mark == "*** Add File: ":
             result = "".join(f"{line[1:]}\n" for line in lines if line.startswith("+"))
-        elif mark == "*** Delete File: " or any(line.startswith("*** Move to: ") for line in lines):
+        elif mark == "*** Delete File: " or is_moved:
             result = ""
         elif (result := _with_hunks(text, lines)) is None:
             return None

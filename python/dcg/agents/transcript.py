@@ -74,6 +74,7 @@ class Transcript(ABC, Generic[OwnLine]):
     def __init__(self, agent: Adapter, path: Path) -> None:
         self.agent = agent.id
         self.path = path
+        self.is_in_subagents = "subagents" in path.parts[-3:-1]
         self.shells = _shell_tools(agent)
         """Each tool that takes a command, with the shells that the hook judges it as."""
         self.seen: OrderedDict[object, None] = OrderedDict()

@@ -34,19 +34,16 @@ class _Parsed(click.ParamType):  # type: ignore[type-arg]
             self.fail(str(error), param, ctx)
 
 
-def _past(*, day_ends: bool) -> Callable[[str], float]:
-    def parse(written: str) -> float:
-        if "-" in written:
-            return times.parse_moment(written, day_ends=day_ends)
-        return time.time() - times.parse_duration(written)
-
-    return parse
+def _past(written: str, *, day_ends: bool) -> float:
+    if "-" in written:
+        return times.parse_moment(written, day_ends=day_ends)
+    return time.time() - times.parse_duration(written)
 
 
 DURATION = _Parsed("duration", times.parse_duration)
 MOMENT = _Parsed("time", times.parse_moment)
-SINCE = _Parsed("time", _past(day_ends=False))
-UNTIL = _Parsed("time", _past(day_ends=True))
+SINCE = _Parsed("time", functools.partial(_past, day_ends=False))
+UNTIL = _Parsed("time", functools.partial(_past, day_ends=True))
 
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 json_option = click.option("--json", "as_json", is_flag=True, help="The same as --format json.")

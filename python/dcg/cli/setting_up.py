@@ -136,7 +136,7 @@ class Dialogue:
             agent = registration.agent
             for note in filter(None, (agent.note, agent.project_note if registration.in_project else "")):
                 self.say(note if agent.name in note else f"{agent.name}: {note}")
-            for check in check_conditions(registration.agent, workspace.root) + check_hook(registration):
+            for check in [*check_conditions(agent, workspace.root), *check_hook(registration)]:
                 if check.status == "ok":
                     self.say(f"{check.message}.", "green")
                 elif check.id.endswith(".trust"):

@@ -1,7 +1,7 @@
 """Readers that list the calls in code of other languages. Packs say what each call does.
 
-The language `NAME` is the pack `heredoc.NAME` and the module `NAME` here, whose `Reader(context).read(code)`
-gives the calls. Readers avoid `typing` and `dataclasses`, which take longer to import than most code to read.
+The language `NAME` is the pack `heredoc.NAME` and the module `NAME` here, whose `Reader` gives the
+calls. Readers avoid `typing` and `dataclasses`, which take longer to import than most code to read.
 """
 
 from __future__ import annotations
@@ -21,21 +21,14 @@ CodeCall = tuple[str, list[str], list[tuple[str, str]], int, int, bool]
 _MAX_FRAMES = 10_000
 
 
-class Context:
-    """What the core knows about how the code is started."""
-
-    def __init__(self, file: str | None, variables: Mapping[str, str], endings: Sequence[str]) -> None:
-        self.file = file
-        self.variables = variables
-        """The environment, and the code's arguments as `0`, `1` and so on."""
-        self.endings = frozenset(endings)
-        """The last part of the name of each call that a pack lists, in lower case."""
-
-
 def read_calls(
     language: str, code: str, file: str | None, variables: Mapping[str, str], endings: Sequence[str]
 ) -> list[CodeCall]:
-    """The calls that `code` may make, in order, once for each value that their arguments may have."""
+    """The calls that `code` may make, in order, once for each value that their arguments may have.
+
+    `variables` are the environment, and the code's arguments as `0`, `1` and so on. `endings` are the last
+    parts of the names of the calls that packs list, in lower case.
+    """
     try:
         module = __import__(f"{__name__}.{language}", fromlist=["Reader"])
     except ModuleNotFoundError as error:
@@ -46,7 +39,7 @@ def read_calls(
         ) from None
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _MAX_FRAMES))
     try:
-        calls: list[CodeCall] = module.Reader(Context(file, variables, endings)).read(code)
+        calls: list[CodeCall] = module.Reader(file, variables, endings).read(code)
     except RecursionError:
         raise DcgError(f"the {language} code is nested too deeply to be checked") from None
     return calls

@@ -127,7 +127,7 @@ def ancestors(walker: Walker, arguments: list[Value]) -> Value:
     found = [parent(walker, arguments)]
     while len(found) < 8:
         found.append(parent(walker, found[-1:]))
-    return [Items(as_path(same)(walker, [value]) for value in found)]
+    return [Items(list(map(Path, texts(value))) for value in found)]
 
 
 def ancestor(walker: Walker, arguments: list[Value]) -> Value:

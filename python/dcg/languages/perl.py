@@ -111,11 +111,10 @@ class Reader(TreeWalker):
     def on_anonymous_array_expression(self, node: Node) -> Value:
         return [Items(flatten(self.values(children(node))))]
 
+    on_stub_expression = on_anonymous_array_expression
+
     def on_anonymous_hash_expression(self, node: Node) -> Value:
         return [_pairs(flatten(self.values(children(node))))]
-
-    def on_stub_expression(self, node: Node) -> Value:
-        return [Items()]
 
     def on_quoted_word_list(self, node: Node) -> Value:
         return [Items([word] for word in from_letters(source(field(node, "content"))).split())]

@@ -106,7 +106,7 @@ class Reader(TreeWalker):
 
     def parse(self, code: str) -> Node:
         # A file is text around `<?php` tags, and the code of `php -r` has no tag.
-        is_page = "<?" in code and (self.context.file is not None or code.lstrip().startswith(("<", "#!")))
+        is_page = "<?" in code and (self.is_from_file or code.lstrip().startswith(("<", "#!")))
         return parse(tree_sitter_php.language_php() if is_page else tree_sitter_php.language_php_only(), code)
 
     def on_name(self, node: Node) -> Value:

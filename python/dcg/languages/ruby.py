@@ -1,11 +1,11 @@
 """Ruby."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import tree_sitter_ruby
 from tree_sitter import Node
 
-from dcg.languages import Context
 from dcg.languages import library as lib
 from dcg.languages.syntax_tree import TreeWalker, children, field, source
 from dcg.languages.values import ANYTHING, NULL, Instance, Name, Path, Table, Value, concatenate, only_text
@@ -127,10 +127,10 @@ class Reader(TreeWalker):
     on_if_modifier = on_unless_modifier = on_rescue_modifier = TreeWalker.branches
     on_while = on_until = on_while_modifier = on_until_modifier = TreeWalker.repetition
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self._shared = Instance()
+    @cached_property
+    def _shared(self) -> Instance:
         """Methods, and the variables that start with `@` or `$`: any method may use them."""
+        return Instance()
 
     def operate(self, operator: str, left: Value, right: Callable[[], Value]) -> Value:
         if operator == "/" or (operator == "+" and any(isinstance(item, Path) for item in left)):

@@ -144,8 +144,8 @@ class TreeWalker(Walker):
         condition, *results = [self.visit(child) for child in children(node)] or [NULL]
         return either(*results) if len(results) == 2 else either(condition, *results)
 
-    def binary(self, node: Node) -> Value:
-        operator = source(field(node, "operator"))
+    def binary(self, node: Node, operator: str = "") -> Value:
+        operator = operator or source(field(node, "operator"))
         return self.operate(operator, self.value(node, "left"), lambda: self.value(node, "right"))
 
     def list_literal(self, node: Node) -> Value:
@@ -223,9 +223,7 @@ class TreeWalker(Walker):
     def assigned(self, node: Node) -> Value:
         """The value that an assignment such as `a = b` or `a += b` gives."""
         operator = source(field(node, "operator"))[:-1]
-        if not operator:
-            return self.value(node, "right")
-        return self.operate(operator, self.value(node, "left"), lambda: self.value(node, "right"))
+        return self.binary(node, operator) if operator else self.value(node, "right")
 
     def string_parts(self, node: Node, start: int, end: int, *, quoting: bool = False) -> list[Value]:
         """The text between two bytes of a node, with escapes and substitutions resolved."""

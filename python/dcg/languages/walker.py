@@ -4,9 +4,9 @@ A language's reader visits its own syntax tree and reports here what it meets. N
 branch counts as taken, and a function that the code never calls is read with unknown arguments.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from dcg.languages import CodeCall, Context
+from dcg.languages import CodeCall
 from dcg.languages.values import (
     ANYTHING,
     NULL,
@@ -106,13 +106,14 @@ class Walker:
             entries = getattr(cls, table).items()
             setattr(cls, table, {name: value for names, value in entries for name in names.split()})
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.variables = _USUAL_VARIABLES | dict(context.variables)
+    def __init__(self, file: str | None, variables: Mapping[str, str], endings: Sequence[str]) -> None:
+        self.is_from_file = file is not None
+        self._endings = frozenset(endings)
+        self.variables = _USUAL_VARIABLES | dict(variables)
         start = self.variables["PWD"]
         self.directory: Value = [start]
         script = self.variables.get("0", "-")
-        self.file: Value = [context.file or (script if script.startswith("/") else f"{start}/{script}")]
+        self.file: Value = [file or (script if script.startswith("/") else f"{start}/{script}")]
         self.scope = Scope(None, False)
         self.open_modules: list[str] = []
         """Modules whose every name was imported."""
@@ -365,7 +366,7 @@ class Walker:
 
     def note(self, name: str, arguments: list[Value], keywords: Keywords | None = None) -> Value:
         """Record the call, if a pack may list it. Tables become options, and functions are left out."""
-        if name.rpartition(".")[2].lower() not in self.context.endings:
+        if name.rpartition(".")[2].lower() not in self._endings:
             return ANYTHING
         operands, table = _operands_and_options(arguments, keywords or {})
         # Operands and options form one list, so that one limit holds for all their combinations.

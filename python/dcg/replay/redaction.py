@@ -3,7 +3,7 @@
 from dcg.history.masking import around
 from dcg.history.redaction import hide
 from dcg.history.summary import allow_whole_rule
-from dcg.replay.summary import FlaggedCommand, Summary
+from dcg.replay.summary import Summary
 
 
 def redact(summary: Summary, redaction: str, longest: int) -> None:
@@ -12,23 +12,15 @@ def redact(summary: Summary, redaction: str, longest: int) -> None:
     rules = summary.rules + summary.doubts.nothing_left_by_rule
     examples = [example for group in (rules, changes) for each in group for example in each.examples]
     for finding in {id(one): one for one in [*summary.findings, *examples]}.values():
+        span = finding.span_start, finding.span_end
         if redaction != "none":
-            _hide(finding, redaction)
+            finding.command, span = hide(finding.command, redaction, span)
+            # It may have stood inside quotes.
+            finding.invocation = finding.command[slice(*span)]
+            finding.allow_command = finding.allow_command and allow_whole_rule(finding.rule_id)
         if longest:
-            _cut(finding, longest)
+            finding.command, span = around(finding.command, span, longest)
+            finding.invocation = around(finding.invocation, (0, 0), longest)[0]
+        finding.span_start, finding.span_end = span
     if redaction != "none":
         summary.proposals = [proposal for proposal in summary.proposals if proposal.kind == "mode"]
-
-
-def _hide(finding: FlaggedCommand, redaction: str) -> None:
-    finding.command, span = hide(finding.command, redaction, (finding.span_start, finding.span_end))
-    finding.span_start, finding.span_end = span
-    # It may have stood inside quotes.
-    finding.invocation = finding.command[slice(*span)]
-    finding.allow_command = finding.allow_command and allow_whole_rule(finding.rule_id)
-
-
-def _cut(finding: FlaggedCommand, longest: int) -> None:
-    finding.command, span = around(finding.command, (finding.span_start, finding.span_end), longest)
-    finding.span_start, finding.span_end = span
-    finding.invocation = around(finding.invocation, (0, 0), longest)[0]

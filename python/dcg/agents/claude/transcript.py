@@ -1,7 +1,5 @@
 """Claude Code's sessions."""
 
-from functools import cached_property
-
 from msgspec import Struct, field
 from msgspec.json import Decoder
 
@@ -36,15 +34,10 @@ class Session(Transcript[_Line]):
         if line.message is None or (content := line.message.content) is None:
             return None
         calls = []
+        is_subagent = line.is_sidechain or self.is_in_subagents
         for block in content if line.type == "assistant" and isinstance(content, list) else ():
             shells = self.shells.get(block.name)
             if shells and block.type == "tool_use" and block.input and block.input.command is not None:
-                place = Place(
-                    self.agent, shells, text_of(line.cwd), None, line.is_sidechain or self._is_subagent
-                )
+                place = Place(self.agent, shells, text_of(line.cwd), None, is_subagent)
                 calls.append(past_call(place, block.input.command, line))
         return calls
-
-    @cached_property
-    def _is_subagent(self) -> bool:
-        return "subagents" in self.path.parts[-3:-1]

@@ -1,6 +1,5 @@
 """Codex CLI. One field that it does not know, or `ask`, lets the command run."""
 
-from dcg._core import Call
 from dcg.agents.base import ClaudeStyle, Reply, Shape, any_shell, permission, tool_input_shape
 from dcg.agents.profile import TIMEOUT, Slot, claude_sample
 
@@ -10,6 +9,7 @@ _HANDLER = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
 class Agent(ClaudeStyle):
     name = "Codex CLI"
     markers = ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CLI")
+    asks = False
     programs = ("codex",)
     home = "~/.codex"
     home_variables = {"CODEX_HOME": ""}
@@ -28,9 +28,6 @@ class Agent(ClaudeStyle):
     sample = claude_sample("Bash", turn_id="dcg-check")
     oldest_version = "0.125.0"
     unseen = "write_stdin, which types into a shell that is already running"
-
-    def can_ask(self, call: Call) -> bool:
-        return False
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         return Reply(permission(decision, message))

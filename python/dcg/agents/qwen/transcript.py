@@ -38,7 +38,7 @@ class Chat(Transcript[_Line]):
         if line.message is None or line.message.parts is None:
             return None
         calls = []
-        is_subagent = line.is_sidechain or "subagents" in self.path.parts[-3:-1]
+        is_subagent = line.is_sidechain or self.is_in_subagents
         for part in line.message.parts if line.type == "assistant" else ():
             if (call := part.call) and call.args and (shells := self.shells.get(call.name)):
                 place = Place(

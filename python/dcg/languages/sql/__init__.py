@@ -1,13 +1,13 @@
 """SQL: each statement is a call named for its verb."""
 
-from dcg.languages import CodeCall, Context
+from dcg.languages import CodeCall
 from dcg.languages.sql.sessions import lasting
 from dcg.languages.sql.statements import read_statements
 from dcg.languages.sql.tokens import dialects
 
 
 class Reader:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, *_how_started: object) -> None:
         """SQL has no use for arguments or an environment."""
 
     def read(self, code: str) -> list[CodeCall]:

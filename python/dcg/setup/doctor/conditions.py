@@ -13,12 +13,7 @@ from dcg.errors import DcgError
 from dcg.setup.doctor.check import Check, agent_check
 
 
-def check_conditions(agent: Adapter, project: Path) -> list[Check]:
-    return [agent_check(agent, name, "error", *texts) for name, *texts in _obstacles(agent, project)]
-
-
-def _obstacles(agent: Adapter, project: Path) -> Iterator[tuple[str, str, str]]:
-    """Each with its name, what is wrong, and what to do."""
+def check_conditions(agent: Adapter, project: Path) -> Iterator[Check]:
     # Some agents read the settings of the folder that they start in.
     paths = [agent.locate(name, folder) for folder in (project, Path.cwd()) for name in agent.files]
     for path in dict.fromkeys([] if agent.plugin else paths):
@@ -26,17 +21,18 @@ def _obstacles(agent: Adapter, project: Path) -> Iterator[tuple[str, str, str]]:
             file = SettingsFile.read(path)
             for key in entries.switched_off(agent, file):
                 message = f"hooks are switched off by {key} in {path}"
-                yield "switched-off", message, f"Remove {key} from that file."
+                yield agent_check(agent, "switched-off", "error", message, f"Remove {key} from that file.")
             if str(file.get(("env", "DCG_BYPASS"))).lower() in ("1", "true", "yes"):
                 message = f"the kill switch DCG_BYPASS is set in {path}"
-                yield "switched-off", message, "Remove it from that file."
+                yield agent_check(agent, "switched-off", "error", message, "Remove it from that file.")
     with suppress(DcgError):
         if advice := agent.folder_distrust(project):
-            yield "folder-trust", f"{project} is an untrusted folder, where no hook runs", advice
+            message = f"{project} is an untrusted folder, where no hook runs"
+            yield agent_check(agent, "folder-trust", "error", message, advice)
     oldest = agent.oldest_version
     if oldest and (version := _version_of(agent.programs[0])) and _numbers(version) < _numbers(oldest):
         message = f"version {version} is too old to be guarded; dcg needs {oldest} or later"
-        yield "version", message, f"Update {agent.name}."
+        yield agent_check(agent, "version", "error", message, f"Update {agent.name}.")
 
 
 def _version_of(program: str) -> str | None:
