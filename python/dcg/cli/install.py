@@ -6,7 +6,6 @@ import click
 
 from dcg import agents
 from dcg.cli.install_offers import offer_recovery, offer_replay, recover_option
-from dcg.cli.options import example
 from dcg.cli.setting_up import Dialogue, change_options, named_agents, plan_removal
 from dcg.setup.plan import Plan
 from dcg.setup.registration import Registration
@@ -18,13 +17,17 @@ project_option = click.option(
 
 
 @click.command()
-@example("dcg install --agent codex --dry-run")
 @change_options
 @project_option
 @recover_option
 @click.option("--force", is_flag=True, hidden=True, expose_value=False, help="An entry is always replaced.")
 def install(named: tuple[str, ...], dry_run: bool, yes: bool, project: bool, recover: bool | None) -> None:
-    """Register the hook with the agents on this machine, and prove that it denies."""
+    """Register the hook with the agents on this machine, and prove that it denies.
+
+    \b
+    Example:
+      dcg install --agent codex --dry-run
+    """
     dialogue, workspace, plan = Dialogue(yes, dry_run), Workspace(), Plan()
     chosen = dialogue.choose(named, workspace.root if project else None)
     wanted = [Registration(agent, workspace.root, project) for agent in chosen]
@@ -38,12 +41,16 @@ def install(named: tuple[str, ...], dry_run: bool, yes: bool, project: bool, rec
 
 
 @click.command()
-@example("dcg uninstall --agent claude")
 @change_options
 @project_option
 @click.option("--purge", is_flag=True, help="Also delete your dcg config, history and snapshots.")
 def uninstall(named: tuple[str, ...], dry_run: bool, yes: bool, project: bool, purge: bool) -> None:
-    """Take the hook out of the agents' settings. Without --purge, your dcg config and history stay."""
+    """Take the hook out of the agents' settings. Without --purge, your dcg config and history stay.
+
+    \b
+    Example:
+      dcg uninstall --agent claude
+    """
     if purge and (named or project):
         raise click.UsageError("--purge deletes what all agents share, so it takes no --agent or --project")
     dialogue, workspace, plan = Dialogue(yes, dry_run), Workspace(), Plan()
