@@ -104,9 +104,9 @@ impl Database {
     #[staticmethod]
     #[pyo3(signature = (locations, *, stale = false))]
     fn open(locations: &Locations, stale: bool) -> Option<Database> {
-        let database = database::Database::open(&locations.inner.database())?;
-        let is_usable = database.is_whole() && (stale || database.is_fresh(&locations.inner));
-        is_usable.then(|| Database(database, locations.inner.machine.clone()))
+        let database = database::Database::open(&locations.0.database())?;
+        let is_usable = database.is_whole() && (stale || database.is_fresh(&locations.0));
+        is_usable.then(|| Database(database, locations.0.machine.clone()))
     }
 
     #[staticmethod]
@@ -263,7 +263,7 @@ impl Database {
         let stamps =
             stamps.into_iter().map(|(path, stamp)| (dcg_core::paths::from_os(&path), Probe::Content, stamp));
         let facts: Vec<_> = analysis.observations.iter().cloned().chain(stamps).collect();
-        Ok(CachedAllow::new(&locations.inner, &self.0, &call.0).write(&facts)?)
+        Ok(CachedAllow::new(&locations.0, &self.0, &call.0).write(&facts)?)
     }
 }
 

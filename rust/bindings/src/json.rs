@@ -43,10 +43,8 @@ fn from_python(value: &Bound<PyAny>) -> PyResult<Value> {
                 .map(|(key, field)| Ok((key.extract()?, from_python(&field)?)))
                 .collect::<PyResult<_>>()?,
         )
-    } else if let Ok(list) = value.cast::<PyList>() {
-        list.iter().map(|item| from_python(&item)).collect::<PyResult<_>>()?
-    } else if let Ok(tuple) = value.cast::<PyTuple>() {
-        tuple.iter().map(|item| from_python(&item)).collect::<PyResult<_>>()?
+    } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        value.try_iter()?.map(|item| from_python(&item?)).collect::<PyResult<_>>()?
     } else {
         return Err(PyTypeError::new_err(format!("{} cannot be written as JSON", value.get_type())));
     })

@@ -24,68 +24,31 @@ pub fn absolute(path: &std::path::Path) -> PyResult<String> {
 }
 
 #[pyclass(frozen, module = "dcg._core")]
-pub struct Locations {
-    pub inner: locations::Locations,
-    #[pyo3(get)]
-    home: String,
-    #[pyo3(get)]
-    system_dir: String,
-    #[pyo3(get)]
-    config_dirs: Vec<String>,
-    #[pyo3(get)]
-    state_dir: String,
-    #[pyo3(get)]
-    cache_dir: String,
-    #[pyo3(get)]
-    off_switch: String,
-    #[pyo3(get)]
-    project_dir: Option<String>,
-    #[pyo3(get)]
-    environment: HashMap<String, String>,
-    #[pyo3(get)]
-    identity: String,
-    #[pyo3(get)]
-    database: String,
-}
+pub struct Locations(pub locations::Locations);
 
-#[pymethods]
-impl Locations {
+getters!(Locations {
+    home -> &str = |this| &this.0.machine.home;
+    system_dir -> &str = |this| &this.0.system_dir;
+    config_dirs -> Vec<String> = |this| this.0.config_dirs.clone();
+    state_dir -> &str = |this| &this.0.state_dir;
+    cache_dir -> &str = |this| &this.0.cache_dir;
+    off_switch -> String = |this| this.0.off_switch();
+    project_dir -> Option<&str> = |this| this.0.project_dir.as_deref();
+    environment -> HashMap<String, String> = |this| this.0.environment.iter().cloned().collect();
+    identity -> &str = |this| &this.0.identity;
+    database -> String = |this| this.0.database();
+} and {
     #[new]
     #[pyo3(signature = (cwd, gate = None))]
     fn new(cwd: PathBuf, gate: Option<&str>) -> PyResult<Self> {
-        let inner =
-            locations::Locations::new(&mut Files::default(), &absolute(&cwd)?, gate.unwrap_or_default());
-        let (off_switch, database) = (inner.off_switch(), inner.database());
-        let locations::Locations {
-            machine,
-            system_dir,
-            config_dirs,
-            state_dir,
-            cache_dir,
-            project_dir,
-            environment,
-            identity,
-        } = inner.clone();
-        let (home, environment) = (machine.home, environment.into_iter().collect());
-        Ok(Locations {
-            inner,
-            home,
-            system_dir,
-            config_dirs,
-            state_dir,
-            cache_dir,
-            off_switch,
-            project_dir,
-            environment,
-            identity,
-            database,
-        })
+        let (cwd, gate) = (absolute(&cwd)?, gate.unwrap_or_default());
+        Ok(Locations(locations::Locations::new(&mut Files::default(), &cwd, gate)))
     }
 
     fn is_off(&self) -> bool {
-        self.inner.is_off()
+        self.0.is_off()
     }
-}
+});
 
 #[pyclass(frozen, module = "dcg._core")]
 pub struct Repository(repository::Repository);

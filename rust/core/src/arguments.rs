@@ -74,19 +74,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn read(arena: &'a Bump, entry: &'a ArchivedEntry, words: &[&'a Word]) -> Self {
-        let mut read = Arguments { style: entry.style, ..Arguments::none(arena) };
-        read.grammars.extend(
-            entry.grammars.iter().filter(|grammar| grammar.command.is_empty()).map(|grammar| (grammar, 0)),
-        );
-        let options_ended = entry.style == Style::Plain;
-        let mut reader = Reader {
-            arena,
-            entry,
-            words: words.iter().copied().peekable(),
-            read,
-            options_ended,
-            next_may_be_value: false,
-        };
+        let mut reader = Reader::new(arena, entry, words);
         while let Some(word) = reader.words.next() {
             if reader.options_ended || !reader.option(word) {
                 reader.operand(word);
@@ -106,8 +94,7 @@ impl<'a> Arguments<'a> {
         operands: &[&'a Word],
         options: &[(&'a str, &'a Word)],
     ) -> Self {
-        let (words, read) = ([].iter().copied().peekable(), Arguments::read(arena, entry, &[]));
-        let mut reader = Reader { arena, entry, words, read, options_ended: true, next_may_be_value: false };
+        let mut reader = Reader::new(arena, entry, &[]);
         operands.iter().for_each(|operand| reader.operand(operand));
         for &(name, value) in options {
             let declared = reader.declared(name);
@@ -212,7 +199,15 @@ fn same_name(style: Style, a: &str, b: &str) -> bool {
     }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a, 'w> Reader<'a, 'w> {
+    fn new(arena: &'a Bump, entry: &'a ArchivedEntry, words: &'w [&'a Word]) -> Self {
+        let mut read = Arguments { style: entry.style, ..Arguments::none(arena) };
+        let general = entry.grammars.iter().filter(|grammar| grammar.command.is_empty());
+        read.grammars.extend(general.map(|grammar| (grammar, 0)));
+        let (words, options_ended) = (words.iter().copied().peekable(), entry.style == Style::Plain);
+        Reader { arena, entry, words, read, options_ended, next_may_be_value: false }
+    }
+
     fn operand(&mut self, word: &'a Word) {
         let read = &mut self.read;
         let index = read.operands.len();

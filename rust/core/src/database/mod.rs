@@ -24,13 +24,9 @@ use crate::locations::Locations;
 const MAGIC: &[u8; 8] = b"dcg-db-1";
 const TABLES_START: usize = 20;
 
-enum Bytes {
-    Mapped(memmap2::Mmap),
-    Owned(Vec<u8>),
-}
-
 pub struct Database {
-    bytes: Bytes,
+    /// A mapped file, or a vector.
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
     second_table: usize,
     /// A bit for each slot whose blob has been checked.
     checked: Box<[AtomicU64]>,
@@ -42,14 +38,11 @@ impl Database {
     pub fn open(path: &str) -> Option<Database> {
         // SAFETY: the file is only ever replaced by a rename, never written in place.
         let map = unsafe { memmap2::Mmap::map(&File::open(path).ok()?) }.ok()?;
-        Self::new(Bytes::Mapped(map))
+        Self::from_bytes(map)
     }
 
-    pub fn from_bytes(bytes: Vec<u8>) -> Option<Database> {
-        Self::new(Bytes::Owned(bytes))
-    }
-
-    fn new(bytes: Bytes) -> Option<Database> {
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Option<Database> {
+        let bytes = Box::new(bytes);
         let mut database = Database { bytes, second_table: 0, checked: Box::new([]), damaged: false.into() };
         let first_length = table::read_u32(database.bytes(), 16).ok()?;
         let slots = table::slot_count(database.bytes().get(TABLES_START..)?).ok()?;
@@ -60,10 +53,7 @@ impl Database {
     }
 
     fn bytes(&self) -> &[u8] {
-        match &self.bytes {
-            Bytes::Mapped(map) => map,
-            Bytes::Owned(bytes) => bytes,
-        }
+        (*self.bytes).as_ref()
     }
 
     /// Differs between any two databases with different content.

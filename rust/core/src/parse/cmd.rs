@@ -7,14 +7,10 @@
 use bumpalo::Bump;
 use bumpalo::collections::{String, Vec};
 
+use super::{Cursor, Parsed};
 use crate::limits::NESTING;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Script<'a> {
-    pub statements: &'a [(Node<'a>, &'a str)],
-    pub recovered: bool,
-    pub too_deep: bool,
-}
+pub type Statements<'a> = &'a [(Node<'a>, &'a str)];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Node<'a> {
@@ -81,20 +77,15 @@ pub struct Redirect<'a> {
     pub target: &'a str,
 }
 
-pub fn parse<'a>(arena: &'a Bump, source: &'a str) -> Script<'a> {
-    let mut parser = Parser { arena, source, at: 0, depth: 0, groups: 0, recovered: false, too_deep: false };
+pub fn parse<'a>(arena: &'a Bump, source: &'a str) -> Parsed<Statements<'a>> {
+    let mut parser = Parser::start(arena, source, Cmd { groups: 0 });
     parser.eat("\u{feff}");
-    let mut statements = Vec::new_in(arena);
-    while parser.skip(" \t,;=\r\n").is_some() {
+    let statements = parser.many(|parser| {
+        parser.skip(" \t,;=\r\n")?;
         let start = parser.at;
-        let node = parser.line();
-        statements.push((node, parser.since(start)));
-    }
-    Script {
-        statements: statements.into_bump_slice(),
-        recovered: parser.recovered,
-        too_deep: parser.too_deep,
-    }
+        Some((parser.line(), parser.since(start).trim_end()))
+    });
+    parser.finish(statements)
 }
 
 /// What separates words, for cmd itself and for its built-in commands.
@@ -102,35 +93,19 @@ pub const DELIMITERS: &str = " \t,;=\r";
 
 const NOTHING: Node = Node::Group { body: &[], redirects: &[] };
 
-struct Parser<'a> {
-    arena: &'a Bump,
-    source: &'a str,
-    at: usize,
-    depth: usize,
+type Parser<'a> = Cursor<'a, Cmd>;
+
+struct Cmd {
     /// Open parentheses. Outside them `)` is an ordinary character.
     groups: usize,
-    recovered: bool,
-    too_deep: bool,
 }
 
 impl<'a> Parser<'a> {
-    fn rest(&self) -> &'a str {
-        self.source.get(self.at..).unwrap_or_default()
-    }
-
-    fn since(&self, start: usize) -> &'a str {
-        self.source.get(start..self.at).unwrap_or_default().trim_end()
-    }
-
     fn peek(&self) -> Option<char> {
         self.rest().chars().next()
     }
 
-    fn advance(&mut self) -> Option<char> {
-        self.peek().inspect(|c| self.at += c.len_utf8())
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
+    fn eat_any_case(&mut self, text: &str) -> bool {
         let found = self.rest().get(..text.len()).is_some_and(|next| next.eq_ignore_ascii_case(text));
         self.at += if found { text.len() } else { 0 };
         found
@@ -143,20 +118,15 @@ impl<'a> Parser<'a> {
     }
 
     fn rest_of_line(&mut self) -> &'a str {
-        let line = self.rest().split('\n').next().unwrap_or_default();
-        self.at += line.len();
-        line
+        self.take(self.rest().find('\n').unwrap_or(self.rest().len()))
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> bool {
-        let start = self.at;
-        self.skip(DELIMITERS);
-        let found =
-            self.eat(keyword) && self.peek().is_none_or(|c| DELIMITERS.contains(c) || "(/\"\n".contains(c));
-        if !found {
-            self.at = start;
-        }
-        found
+        self.eat_if(|this| {
+            this.skip(DELIMITERS);
+            this.eat_any_case(keyword)
+                && this.peek().is_none_or(|c| DELIMITERS.contains(c) || "(/\"\n".contains(c))
+        })
     }
 
     /// A label, or commands up to the end of the line.
@@ -164,7 +134,7 @@ impl<'a> Parser<'a> {
         if self.eat(":") {
             return Node::Label(self.rest_of_line().split_whitespace().next().unwrap_or_default());
         }
-        if self.groups == 0 && self.eat(")") {
+        if self.state.groups == 0 && self.eat(")") {
             self.rest_of_line();
             return NOTHING;
         }
@@ -173,8 +143,7 @@ impl<'a> Parser<'a> {
 
     fn chain(&mut self) -> Node<'a> {
         if self.depth > NESTING {
-            self.too_deep = true;
-            self.at = self.source.len();
+            self.give_up();
             return NOTHING;
         }
         self.depth += 1;
@@ -193,11 +162,7 @@ impl<'a> Parser<'a> {
     }
 
     fn pipeline(&mut self) -> Node<'a> {
-        let mut stages = bumpalo::vec![in self.arena; self.unit()];
-        while !self.rest().starts_with("||") && self.eat("|") {
-            stages.push(self.unit());
-        }
-        match stages.into_bump_slice() {
+        match self.series(Self::unit, |this| !this.rest().starts_with("||") && this.eat("|")) {
             [only] => *only,
             stages => Node::Pipeline(stages),
         }
@@ -237,20 +202,17 @@ impl<'a> Parser<'a> {
         Node::Command {
             text: text.into_bump_str(),
             redirects: redirects.into_bump_slice(),
-            source: self.since(start),
+            source: self.since(start).trim_end(),
         }
     }
 
     fn group(&mut self, mut redirects: Vec<'a, Redirect<'a>>) -> Node<'a> {
-        let mut body = Vec::new_in(self.arena);
-        self.groups += 1;
-        while self.skip(" \t,;=\r\n").is_some_and(|c| c != ')') {
-            body.push(self.line());
-        }
-        self.groups -= 1;
+        self.state.groups += 1;
+        let body = self.many(|this| (this.skip(" \t,;=\r\n")? != ')').then(|| this.line()));
+        self.state.groups -= 1;
         self.recovered |= !self.eat(")");
         while self.skip(DELIMITERS).is_some() && self.redirect(&mut redirects) {}
-        Node::Group { body: body.into_bump_slice(), redirects: redirects.into_bump_slice() }
+        Node::Group { body, redirects: redirects.into_bump_slice() }
     }
 
     /// Copies text up to an operator or one of `stops`, keeping quotes and dropping carets.
@@ -258,7 +220,8 @@ impl<'a> Parser<'a> {
         let mut quoted = false;
         while let Some(c) = self.peek() {
             if c == '\n'
-                || (!quoted && ("&|<>".contains(c) || stops.contains(c) || (c == ')' && self.groups > 0)))
+                || (!quoted
+                    && ("&|<>".contains(c) || stops.contains(c) || (c == ')' && self.state.groups > 0)))
             {
                 return;
             }
@@ -330,13 +293,13 @@ impl<'a> Parser<'a> {
         let mut walk = Walk::default();
         let variable = loop {
             self.skip(DELIMITERS);
-            if self.eat("/d") {
+            if self.eat_any_case("/d") {
                 // A glob stands for folders and files alike.
-            } else if self.eat("/l") {
+            } else if self.eat_any_case("/l") {
                 walk.numbers = true;
-            } else if self.eat("/r") {
+            } else if self.eat_any_case("/r") {
                 walk.beneath = Some("");
-            } else if self.eat("/f") {
+            } else if self.eat_any_case("/f") {
                 walk.lines = Some("");
             } else {
                 let word = self.word();
@@ -356,15 +319,10 @@ impl<'a> Parser<'a> {
             }
         }
         self.recovered |= !(self.eat(")") && self.eat_keyword("do")) || variable.is_none();
-        let source = self.since(start);
+        let source = self.since(start).trim_end();
         let body = self.chain();
-        Node::For(self.arena.alloc(For {
-            walk,
-            variable: variable.unwrap_or('%'),
-            set: set.into_bump_str(),
-            body,
-            source,
-        }))
+        let (variable, set) = (variable.unwrap_or('%'), set.into_bump_str());
+        Node::For(self.arena.alloc(For { walk, variable, set, body, source }))
     }
 }
 
@@ -410,7 +368,7 @@ mod tests {
         ] {
             let arena = Bump::new();
             let script = parse(&arena, source);
-            let shown: std::vec::Vec<_> = script.statements.iter().map(|(node, _)| show(node)).collect();
+            let shown: std::vec::Vec<_> = script.tree.iter().map(|(node, _)| show(node)).collect();
             assert_eq!((shown.join(";").as_str(), script.recovered), (expected, false), "{source}");
         }
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use self::expand::{expand_late, expand_percents};
 use super::Evaluator;
 use crate::pack::Shell;
-use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, Test};
+use crate::parse::cmd::{self as syntax, DELIMITERS, For, Joint, Node, Redirect, Statements, Test};
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::programs::Runner;
@@ -16,8 +16,6 @@ use crate::word::{Word, Words, globbed};
 use crate::world::{
     Changes, Choices, Implied, Mark, Nesting, World, on_command_line, only_text, split_quoted,
 };
-
-type Statements<'a> = &'a [(Node<'a>, &'a str)];
 
 /// One command line, batch file or subroutine being run.
 struct Cmd<'r, 'a> {
@@ -52,7 +50,7 @@ pub(super) fn run<'a>(evaluator: &mut Evaluator<'a>, world: &mut World<'a>, code
 fn parse<'a>(world: &mut World<'a>, source: &'a str) -> Statements<'a> {
     let script = syntax::parse(world.arena, source);
     world.note_parsed(source, script.recovered, script.too_deep);
-    script.statements
+    script.tree
 }
 
 impl<'a> Nesting<'a> for Cmd<'_, 'a> {

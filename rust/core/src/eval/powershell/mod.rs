@@ -87,7 +87,7 @@ impl<'a> PowerShell<'_, 'a> {
     fn parse(&mut self, source: &'a str) -> Block<'a> {
         let script = syntax::parse(self.world.arena, source);
         self.world.note_parsed(source, script.recovered, script.too_deep);
-        Block { code: script.block, script: self.world.context.script }
+        Block { code: script.tree, script: self.world.context.script }
     }
 
     /// Writes to the process's standard output.

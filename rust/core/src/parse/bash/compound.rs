@@ -64,18 +64,15 @@ impl<'a> Parser<'a> {
     }
 
     fn conditional(&mut self) -> Kind<'a> {
-        let mut branches = Vec::new_in(self.arena);
-        loop {
-            let condition = self.list();
-            self.close("then");
-            branches.push((condition, self.list()));
-            if !self.eat_keyword("elif") {
-                break;
-            }
-        }
+        let branch = |this: &mut Self| {
+            let condition = this.list();
+            this.close("then");
+            (condition, this.list())
+        };
+        let branches = self.series(branch, |this| this.eat_keyword("elif"));
         let otherwise = if self.eat_keyword("else") { self.list() } else { &[] };
         self.close("fi");
-        Kind::If { branches: branches.into_bump_slice(), otherwise }
+        Kind::If { branches, otherwise }
     }
 
     /// `do ... done`, or the one command of zsh's short loops.
@@ -103,12 +100,10 @@ impl<'a> Parser<'a> {
         let words = match self.peek() {
             Some(b'(') => Some(self.parenthesised_words()),
             _ => self.eat_keyword("in").then(|| {
-                let arena = self.arena;
-                let words = std::iter::from_fn(|| {
-                    self.skip_blanks();
-                    self.word()
-                });
-                Vec::from_iter_in(words, arena).into_bump_slice()
+                self.many(|this| {
+                    this.skip_blanks();
+                    this.word()
+                })
             }),
         };
         Kind::For { name, words, body: self.loop_body() }
@@ -154,10 +149,7 @@ impl<'a> Parser<'a> {
             if matches!(self.peek(), None | Some(b';')) || self.keyword() == "]]" {
                 break;
             }
-            words.push(self.word().unwrap_or_else(|| {
-                self.at += 1;
-                self.arena.alloc([Part::Quoted(&self.source[self.at - 1..self.at])])
-            }));
+            words.push(self.word().unwrap_or_else(|| self.arena.alloc([Part::Quoted(self.take(1))])));
         }
         self.close("]]");
         Kind::Test(words.into_bump_slice())

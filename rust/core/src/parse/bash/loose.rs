@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
     /// Keeps `text`, which is `slice` with some characters blanked out.
     fn replaced(&self, slice: &str, text: String) -> &'a str {
         let text = self.arena.alloc_str(&text);
-        self.origins.note(text, [(text.len(), slice)]);
+        self.state.origins.note(text, [(text.len(), slice)]);
         text
     }
 

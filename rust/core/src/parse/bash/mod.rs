@@ -16,39 +16,28 @@ pub use self::loose::LooseWord;
 use self::redirect::PendingHeredoc;
 use self::tree::{Assignment, Command, Connector, Kind, List, Part, Pipeline, Statement};
 use self::word::{Context, ends_word};
+use super::Cursor;
 use crate::limits::NESTING;
 use crate::origins::Origins;
 use crate::text::is_name_byte;
 
 const CLOSERS: [&str; 8] = ["then", "else", "elif", "fi", "do", "done", "esac", "}"];
 
-pub struct Parser<'a> {
-    arena: &'a Bump,
+pub type Parser<'a> = Cursor<'a, Bash<'a>>;
+
+pub struct Bash<'a> {
     origins: &'a Origins,
-    source: &'a str,
-    at: usize,
-    depth: usize,
     heredocs: Vec<'a, PendingHeredoc<'a>>,
     /// Bytes left for looking ahead, which keeps the whole parse linear.
     lookahead: usize,
-    pub recovered: bool,
-    pub too_deep: bool,
 }
 
 impl<'a> Parser<'a> {
     /// `depth` is how deeply `source` itself is nested.
     pub fn new(arena: &'a Bump, origins: &'a Origins, source: &'a str, depth: usize) -> Self {
-        Parser {
-            arena,
-            origins,
-            source,
-            at: 0,
-            depth,
-            heredocs: Vec::new_in(arena),
-            lookahead: 8 * source.len() + NESTING * NESTING * 8,
-            recovered: false,
-            too_deep: false,
-        }
+        let lookahead = 8 * source.len() + NESTING * NESTING * 8;
+        let state = Bash { origins, heredocs: Vec::new_in(arena), lookahead };
+        Parser { depth, ..Parser::start(arena, source, state) }
     }
 
     pub fn script(&mut self) -> List<'a> {
@@ -63,25 +52,11 @@ impl<'a> Parser<'a> {
         self.source.as_bytes().get(self.at + ahead).copied()
     }
 
-    fn rest(&self) -> &'a str {
-        &self.source[self.at..]
-    }
-
-    fn since(&self, start: usize) -> &'a str {
-        &self.source[start..self.at]
-    }
-
     /// Slices of the source as one text.
     fn joined(&self, slices: &[&str]) -> &'a str {
         let text = self.arena.alloc_str(&slices.concat());
-        self.origins.note(text, slices.iter().map(|&slice| (slice.len(), slice)));
+        self.state.origins.note(text, slices.iter().map(|&slice| (slice.len(), slice)));
         text
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text);
-        self.at += if found { text.len() } else { 0 };
-        found
     }
 
     fn expect(&mut self, text: &str) {
@@ -91,9 +66,7 @@ impl<'a> Parser<'a> {
     /// `test` must treat all bytes outside ASCII alike.
     fn take_while(&mut self, test: impl Fn(u8) -> bool) -> &'a str {
         let rest = self.rest();
-        let length = rest.bytes().position(|byte| !test(byte)).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
+        self.take(rest.bytes().position(|byte| !test(byte)).unwrap_or(rest.len()))
     }
 
     /// The word ahead, if it is short enough to be a reserved one.
@@ -136,14 +109,9 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn give_up(&mut self) {
-        self.too_deep = true;
-        self.at = self.source.len();
-    }
-
     /// Parses other text, such as the inside of backticks.
     fn parse_apart<T>(&mut self, source: &'a str, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let mut inner = Parser::new(self.arena, self.origins, source, self.depth);
+        let mut inner = Parser::new(self.arena, self.state.origins, source, self.depth);
         let parsed = inner.nested(parse);
         self.recovered |= inner.recovered;
         if inner.too_deep {
@@ -194,21 +162,17 @@ impl<'a> Parser<'a> {
 
     fn statement(&mut self) -> Statement<'a> {
         let first = self.pipeline();
-        let mut rest = Vec::new_in(self.arena);
-        loop {
-            let connector = match () {
-                () if self.eat("&&") => Connector::And,
-                () if self.eat("||") => Connector::Or,
-                () => break,
-            };
-            self.skip_lines();
-            rest.push((connector, self.pipeline()));
-        }
+        let rest = self.many(|this| {
+            let connector =
+                if this.eat("&&") { Connector::And } else { this.eat("||").then_some(Connector::Or)? };
+            this.skip_lines();
+            Some((connector, this.pipeline()))
+        });
         let background = self.eat("&|") || self.eat("&");
         if self.peek() == Some(b';') && !matches!(self.peek_at(1), Some(b';' | b'&')) {
             self.at += 1;
         }
-        Statement { first, rest: rest.into_bump_slice(), background }
+        Statement { first, rest, background }
     }
 
     fn pipeline(&mut self) -> Pipeline<'a> {
@@ -233,19 +197,12 @@ impl<'a> Parser<'a> {
 
     fn command(&mut self) -> Command<'a> {
         let start = self.at;
-        let mut redirects = Vec::new_in(self.arena);
-        let kind = match self.compound() {
-            Some(kind) => {
-                self.skip_blanks();
-                while let Some(redirect) = self.redirect() {
-                    redirects.push(redirect);
-                    self.skip_blanks();
-                }
-                kind
-            }
-            None => return self.simple_command(),
-        };
-        Command { kind, redirects: redirects.into_bump_slice(), text: self.since(start).trim_end() }
+        let Some(kind) = self.compound() else { return self.simple_command() };
+        let redirects = self.many(|this| {
+            this.skip_blanks();
+            this.redirect()
+        });
+        Command { kind, redirects, text: self.since(start).trim_end() }
     }
 
     fn simple_command(&mut self) -> Command<'a> {

@@ -54,7 +54,7 @@ impl<'a> Parser<'a> {
             let written = self.since(start);
             let delimiter = self.delimiter(word.take()).unwrap_or(written.trim_matches(['"', '\'']));
             let expands = !written.contains(['\'', '"', '\\']);
-            self.heredocs.push(PendingHeredoc {
+            self.state.heredocs.push(PendingHeredoc {
                 delimiter,
                 expands,
                 strips_tabs: operator == "<<-",
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn read_heredocs(&mut self) {
-        for heredoc in std::mem::replace(&mut self.heredocs, Vec::new_in(self.arena)) {
+        for heredoc in std::mem::replace(&mut self.state.heredocs, Vec::new_in(self.arena)) {
             let mut body = self.heredoc_body(&heredoc);
             if heredoc.strips_tabs {
                 let lines = body.split_inclusive('\n').map(|line| line.trim_start_matches('\t'));

@@ -107,10 +107,8 @@ impl<'a> Parser<'a> {
             Context::Word => self.take_while(|byte| IS_PLAIN[usize::from(byte)]),
             Context::Double => self.take_while(|byte| !expands(byte)),
             Context::Heredoc => {
-                let rest = self.rest();
-                let length = memchr::memchr3(b'\\', b'$', b'`', rest.as_bytes()).unwrap_or(rest.len());
-                self.at += length;
-                &rest[..length]
+                let rest = self.rest().as_bytes();
+                self.take(memchr::memchr3(b'\\', b'$', b'`', rest).unwrap_or(rest.len()))
             }
             Context::Braces { in_double, pattern } => self.take_while(|byte| {
                 !(expands(byte) || byte == b'}' || byte == b'\'' && !in_double || byte == b'/' && pattern)
@@ -122,8 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn literal(&mut self, length: usize) -> Part<'a> {
-        self.at += length;
-        Part::Quoted(&self.source[self.at - length..self.at])
+        Part::Quoted(self.take(length))
     }
 
     fn escape(&mut self, context: Context) -> Part<'a> {
@@ -164,7 +161,7 @@ impl<'a> Parser<'a> {
             if !self.eat("\\") {
                 break;
             }
-            self.at += self.rest().chars().next().map_or(0, char::len_utf8);
+            self.advance();
         }
         let text = self.since(start);
         self.expect(closer);
@@ -201,10 +198,10 @@ impl<'a> Parser<'a> {
 
     /// The heredocs of the line around a substitution start after that line, not inside it.
     fn substitution(&mut self, closer: &str) -> super::List<'a> {
-        let mut outer = std::mem::replace(&mut self.heredocs, Vec::new_in(self.arena));
+        let mut outer = std::mem::replace(&mut self.state.heredocs, Vec::new_in(self.arena));
         let list = self.nested(|parser| parser.list_until(Some(closer)));
-        outer.append(&mut self.heredocs);
-        self.heredocs = outer;
+        outer.append(&mut self.state.heredocs);
+        self.state.heredocs = outer;
         list
     }
 
@@ -236,10 +233,7 @@ impl<'a> Parser<'a> {
                 return Part::Quoted(text.split('\0').next().unwrap_or_default());
             }
             Some(b'"') if !context.is_quoted() => return self.double_quoted(),
-            Some(b'0'..=b'9') => {
-                self.at += 1;
-                &self.source[self.at - 1..self.at]
-            }
+            Some(b'0'..=b'9') => self.take(1),
             _ => self.parameter_name(),
         };
         if name.is_empty() {
@@ -254,8 +248,7 @@ impl<'a> Parser<'a> {
 
     fn parameter_name(&mut self) -> &'a str {
         if self.peek().is_some_and(|byte| b"@*#?$!-".contains(&byte)) {
-            self.at += 1;
-            return &self.source[self.at - 1..self.at];
+            return self.take(1);
         }
         self.take_while(is_name_byte)
     }
@@ -304,8 +297,8 @@ impl<'a> Parser<'a> {
             depth += isize::from(byte == b'(') - isize::from(byte == b')');
             depth < 0
         });
-        match self.lookahead.checked_sub(end.unwrap_or(inside.len())) {
-            Some(left) => self.lookahead = left,
+        match self.state.lookahead.checked_sub(end.unwrap_or(inside.len())) {
+            Some(left) => self.state.lookahead = left,
             None => self.give_up(),
         }
         if self.too_deep || !inside[end?..].starts_with("))") {
@@ -323,14 +316,12 @@ impl<'a> Parser<'a> {
 
     pub(super) fn parenthesised_words(&mut self) -> &'a [Parts<'a>] {
         self.eat("(");
-        let mut words = Vec::new_in(self.arena);
-        loop {
-            self.skip_lines();
-            let Some(word) = self.word() else { break };
-            words.push(word);
-        }
+        let words = self.many(|this| {
+            this.skip_lines();
+            this.word()
+        });
         self.expect(")");
-        words.into_bump_slice()
+        words
     }
 
     /// A `(` that belongs to the word before it: `a=(`, `!(`, and zsh's `=(` and `*(.)`.

@@ -8,16 +8,14 @@ impl<'a> Parser<'a> {
     /// Pipelines joined by `&&` and `||`, or an assignment.
     pub(super) fn chain(&mut self) -> Node<'a> {
         let first = self.pipeline();
-        let mut rest = self.list();
-        loop {
-            let and = self.eat_str("&&");
-            if !and && !self.eat_str("||") {
-                break;
-            }
-            self.skip_lines();
-            rest.push((and, self.pipeline()));
-        }
-        if rest.is_empty() { first } else { Node::Chain(self.keep(first), rest.into_bump_slice()) }
+        let rest = self.many(|this| {
+            let and = this.eat("&&");
+            (and || this.eat("||")).then(|| {
+                this.skip_lines();
+                (and, this.pipeline())
+            })
+        });
+        if rest.is_empty() { first } else { Node::Chain(self.keep(first), rest) }
     }
 
     fn pipeline(&mut self) -> Node<'a> {
@@ -38,13 +36,10 @@ impl<'a> Parser<'a> {
     /// A pipe may also start the next line.
     fn eat_pipe(&mut self) -> bool {
         self.skip_spaces();
-        let start = self.at;
-        self.skip_lines();
-        let found = self.eat('|') && self.peek() != Some('|');
-        if !found {
-            self.at = start;
-        }
-        found
+        self.eat_if(|this| {
+            this.skip_lines();
+            this.eat_char('|') && this.peek() != Some('|')
+        })
     }
 
     fn element(&mut self) -> Node<'a> {
@@ -55,7 +50,7 @@ impl<'a> Parser<'a> {
         self.skip_spaces();
         if let Some(operator) = self.assignment_operator() {
             self.skip_lines();
-            let value = self.nested(Node::Nothing, Self::statement);
+            let value = self.nested(Self::statement);
             return Node::Assign { target: self.keep(expression), operator, value: self.keep(value) };
         }
         let mut redirects = self.list();
@@ -71,8 +66,8 @@ impl<'a> Parser<'a> {
 
     fn command(&mut self) -> Node<'a> {
         let start = self.at;
-        let sourced = matches!(self.second(), Some(' ' | '$' | '"' | '\'' | '(' | '{')) && self.eat('.');
-        if sourced || self.eat('&') {
+        let sourced = matches!(self.second(), Some(' ' | '$' | '"' | '\'' | '(' | '{')) && self.eat_char('.');
+        if sourced || self.eat_char('&') {
             self.skip_spaces();
         }
         if self.at_command_end() {
@@ -86,9 +81,9 @@ impl<'a> Parser<'a> {
             if self.at_command_end() {
                 break;
             }
-            if self.eat(',') {
+            if self.eat_char(',') {
                 self.recovered = true;
-            } else if self.eat('<') {
+            } else if self.eat_char('<') {
                 self.recovered = true;
                 self.skip_heredoc();
             } else if !self.redirect(&mut redirects) {
@@ -97,13 +92,8 @@ impl<'a> Parser<'a> {
             end = self.at;
         }
         let (arguments, redirects) = (arguments.into_bump_slice(), redirects.into_bump_slice());
-        Node::Command(self.keep(Command {
-            name,
-            sourced,
-            arguments,
-            redirects,
-            source: self.source.get(start..end).unwrap_or_default(),
-        }))
+        let source = self.source.get(start..end).unwrap_or_default();
+        Node::Command(self.keep(Command { name, sourced, arguments, redirects, source }))
     }
 
     pub(super) fn at_command_end(&self) -> bool {
@@ -112,7 +102,7 @@ impl<'a> Parser<'a> {
 
     /// Agents write bash's heredocs here by mistake. PowerShell refuses them, and the body is no code.
     fn skip_heredoc(&mut self) {
-        if !self.eat('<') {
+        if !self.eat_char('<') {
             return;
         }
         self.take_while(|c| " -'\"".contains(c));
@@ -135,10 +125,10 @@ impl<'a> Parser<'a> {
         };
         self.take_while(|c| c != '>');
         self.at += 1;
-        if self.eat_str("&1") || self.eat_str("&2") {
+        if self.eat("&1") || self.eat("&2") {
             return true;
         }
-        let append = self.eat('>');
+        let append = self.eat_char('>');
         self.skip_spaces();
         let target = self.argument_value();
         redirects.push(Redirect { output, append, target, source: self.since(start) });
@@ -151,12 +141,12 @@ impl<'a> Parser<'a> {
             (Some('@'), Some(c)) if is_name(c) => {
                 return Argument::Splat(self.variable().unwrap_or_default());
             }
-            (Some('-'), Some('-')) if self.eat_str("--%") && ends_word(self.peek()) => {
+            (Some('-'), Some('-')) if self.eat("--%") && ends_word(self.peek()) => {
                 return self.verbatim();
             }
             (Some('-'), Some(c)) if c.is_alphabetic() || c == '_' || c == '?' => {
                 let name = self.take_while(|c| !ends_word(Some(c)) && !".[:'\"".contains(c));
-                if self.eat(':') {
+                if self.eat_char(':') {
                     self.skip_spaces();
                     return Argument::Named(name, Some(self.argument_list()));
                 }
@@ -184,23 +174,13 @@ impl<'a> Parser<'a> {
     }
 
     fn argument_list(&mut self) -> Node<'a> {
-        let mut items = self.list();
-        loop {
-            let item = self.argument_value();
-            let end = self.at;
-            self.skip_spaces();
-            let more = self.eat(',');
-            if !more {
-                self.at = end;
-                if items.is_empty() {
-                    return item;
-                }
-            }
-            items.push(item);
-            if !more {
-                return Node::List(items.into_bump_slice());
-            }
-            self.skip_lines();
+        let eat_comma = |this: &mut Self| {
+            this.skip_spaces();
+            this.eat_char(',').then(|| this.skip_lines()).is_some()
+        };
+        match self.series(Self::argument_value, |this| this.eat_if(eat_comma)) {
+            [only] => *only,
+            items => Node::List(items),
         }
     }
 

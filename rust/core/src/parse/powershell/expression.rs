@@ -1,44 +1,18 @@
 //! Operators, literals, casts and member access.
 
 use super::{Node, Nodes, Parser, Step, ends_word, is_name};
+use crate::pattern::matches;
 
-const COMPARISONS: [&str; 22] = [
-    "eq",
-    "ne",
-    "gt",
-    "ge",
-    "lt",
-    "le",
-    "like",
-    "notlike",
-    "match",
-    "notmatch",
-    "replace",
-    "contains",
-    "notcontains",
-    "in",
-    "notin",
-    "split",
-    "join",
-    "is",
-    "isnot",
-    "as",
-    "shl",
-    "shr",
-];
-
-fn among(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|known| known.eq_ignore_ascii_case(word))
-}
+const COMPARISONS: &str = "eq|ne|gt|ge|lt|le|like|notlike|match|notmatch|replace|contains|notcontains|in|notin|split|join|is|isnot|as|shl|shr";
 
 /// How tightly an operator such as `-eq` binds.
 fn word_precedence(word: &str) -> Option<u8> {
     let uncased = word.strip_prefix(['i', 'c', 'I', 'C']).unwrap_or(word);
     match () {
-        () if among(word, &["and", "or", "xor"]) => Some(1),
-        () if among(word, &["band", "bor", "bxor"]) => Some(2),
-        () if among(word, &COMPARISONS) || among(uncased, &COMPARISONS) => Some(3),
-        () if among(word, &["f"]) => Some(7),
+        () if matches("and|or|xor", word) => Some(1),
+        () if matches("band|bor|bxor", word) => Some(2),
+        () if matches(COMPARISONS, word) || matches(COMPARISONS, uncased) => Some(3),
+        () if matches("f", word) => Some(7),
         () => None,
     }
 }
@@ -71,10 +45,10 @@ impl<'a> Parser<'a> {
     /// With `commas`, a comma builds a list; without, it ends the expression.
     pub(super) fn expression(&mut self, commas: bool) -> Node<'a> {
         let test = self.binary(1, commas);
-        if !self.eat('?') {
+        if !self.eat_char('?') {
             return test;
         }
-        self.nested(Node::Nothing, |this| {
+        self.nested(|this| {
             this.skip_lines();
             let then = this.expression(false);
             this.expect(':');
@@ -92,7 +66,9 @@ impl<'a> Parser<'a> {
         let mut run = self.list();
         let mut level = 0;
         loop {
-            let next = self.binary_operator(lowest);
+            self.skip_spaces();
+            let next =
+                self.try_read(|this| this.binary_operator().filter(|&(_, precedence)| precedence >= lowest));
             if !run.is_empty() && next.is_none_or(|(_, precedence)| precedence != level) {
                 left =
                     Node::Binary(self.keep(left), std::mem::replace(&mut run, self.list()).into_bump_slice());
@@ -104,29 +80,23 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn binary_operator(&mut self, lowest: u8) -> Option<(&'a str, u8)> {
-        self.skip_spaces();
+    fn binary_operator(&mut self) -> Option<(&'a str, u8)> {
         let start = self.at;
-        let found = match (self.peek()?, self.second()) {
+        match (self.peek()?, self.second()) {
             (_, Some('=')) | ('*', Some('>')) => None,
             ('-', Some(c)) if c.is_alphabetic() => {
                 self.advance();
                 let word = self.take_while(char::is_alphabetic);
                 word_precedence(word).map(|precedence| (word, precedence))
             }
-            ('?', Some('?')) if !self.rest().starts_with("??=") && self.eat_str("??") => Some(("??", 4)),
-            ('.', Some('.')) if self.eat_str("..") => Some(("..", 8)),
+            ('?', Some('?')) if !self.rest().starts_with("??=") && self.eat("??") => Some(("??", 4)),
+            ('.', Some('.')) if self.eat("..") => Some(("..", 8)),
             (c @ ('+' | '-' | '*' | '/' | '%'), _) => {
                 self.advance();
                 Some((self.since(start), if c == '+' || c == '-' { 5 } else { 6 }))
             }
             _ => None,
-        };
-        let found = found.filter(|&(_, precedence)| precedence >= lowest);
-        if found.is_none() {
-            self.at = start;
         }
-        found
     }
 
     fn items(&mut self, commas: bool) -> Node<'a> {
@@ -136,7 +106,7 @@ impl<'a> Parser<'a> {
             return first;
         }
         let mut items = bumpalo::vec![in self.arena; first];
-        while self.eat(',') {
+        while self.eat_char(',') {
             self.skip_lines();
             items.push(self.unary());
             self.skip_spaces();
@@ -148,15 +118,13 @@ impl<'a> Parser<'a> {
         let start = self.at;
         match (self.peek()?, self.second()) {
             ('-', Some(c)) if c.is_alphabetic() => {
-                self.advance();
-                let word = self.take_while(char::is_alphabetic);
-                if among(word, &["not", "bnot", "join", "split", "csplit", "isplit"]) {
-                    return Some(word);
-                }
-                self.at = start;
-                return None;
+                return self.try_read(|this| {
+                    this.advance();
+                    Some(this.take_while(char::is_alphabetic))
+                        .filter(|word| matches("not|bnot|join|split|csplit|isplit", word))
+                });
             }
-            _ if self.eat_str("++") || self.eat_str("--") => {}
+            _ if self.eat("++") || self.eat("--") => {}
             ('-' | '+' | '!' | ',', _) => drop(self.advance()),
             _ => return None,
         }
@@ -166,7 +134,7 @@ impl<'a> Parser<'a> {
     pub(super) fn unary(&mut self) -> Node<'a> {
         if let Some(operator) = self.unary_operator() {
             self.skip_lines();
-            let operand = self.nested(Node::Nothing, Self::unary);
+            let operand = self.nested(Self::unary);
             return Node::Unary(operator, self.keep(operand));
         }
         if self.peek() == Some('[') {
@@ -174,7 +142,7 @@ impl<'a> Parser<'a> {
         }
         let operand = self.operand();
         let start = self.at;
-        if self.eat_str("++") || self.eat_str("--") {
+        if self.eat("++") || self.eat("--") {
             Node::Unary(self.since(start), self.keep(operand))
         } else {
             operand
@@ -199,7 +167,7 @@ impl<'a> Parser<'a> {
         if !applies {
             return if attribute { Node::Nothing } else { Node::Type(name) };
         }
-        let operand = self.nested(Node::Nothing, Self::unary);
+        let operand = self.nested(Self::unary);
         Node::Cast(name, self.keep(operand))
     }
 
@@ -210,9 +178,9 @@ impl<'a> Parser<'a> {
         let mut open = 0_usize;
         loop {
             self.take_while(|c| is_name(c) || ".,+`= ".contains(c));
-            if self.eat('[') {
+            if self.eat_char('[') {
                 open += 1;
-            } else if open > 0 && self.eat(']') {
+            } else if open > 0 && self.eat_char(']') {
                 open -= 1;
             } else {
                 break;
@@ -222,12 +190,10 @@ impl<'a> Parser<'a> {
         let attribute = self.peek() == Some('(');
         if attribute {
             self.separated(|this| {
-                let start = this.at;
-                if !this.take_while(is_name).starts_with(char::is_alphabetic) {
-                    this.at = start;
-                    return this.expression(false);
+                match this.eat_if(|this| this.take_while(is_name).starts_with(char::is_alphabetic)) {
+                    true => this.initial_value().unwrap_or_default(),
+                    false => this.expression(false),
                 }
-                this.initial_value().unwrap_or(Node::Nothing)
             });
         }
         self.expect(']');
@@ -237,7 +203,7 @@ impl<'a> Parser<'a> {
     /// The expression after `=`, if that is next.
     pub(super) fn initial_value(&mut self) -> Option<Node<'a>> {
         self.skip_lines();
-        self.eat('=').then(|| {
+        self.eat_char('=').then(|| {
             self.skip_lines();
             self.expression(false)
         })
@@ -246,13 +212,13 @@ impl<'a> Parser<'a> {
     /// Items between parentheses, separated by commas.
     pub(super) fn separated<T>(&mut self, item: impl Fn(&mut Self) -> T) -> &'a [T] {
         self.at += 1;
-        self.nested(&[], |this| {
+        self.nested(|this| {
             let mut items = this.list();
             this.skip_lines();
             while this.peek() != Some(')') {
                 items.push(item(this));
                 this.skip_lines();
-                if !this.eat(',') {
+                if !this.eat_char(',') {
                     break;
                 }
                 this.skip_lines();
@@ -275,17 +241,17 @@ impl<'a> Parser<'a> {
             (Some('{'), _) => Node::Block(self.block()),
             (Some('\'' | '"'), _) => self.string(),
             (Some('@'), Some('\'' | '"')) => self.here_string(),
-            _ if self.eat_str("$(") => self.output(false),
-            _ if self.eat_str("@(") => self.output(true),
-            _ if self.eat_str("@{") => self.nested(Node::Nothing, Self::table),
+            _ if self.eat("$(") => self.output(false),
+            _ if self.eat("@(") => self.output(true),
+            _ if self.eat("@{") => self.nested(Self::table),
             (Some('$'), _) => self.variable().map_or_else(|| self.missing(), Node::Variable),
-            _ => self.number().map_or_else(|| self.missing(), Node::Number),
+            _ => self.try_read(Self::number).map_or_else(|| self.missing(), Node::Number),
         }
     }
 
     /// The rest of `$( )` or `@( )`.
     pub(super) fn output(&mut self, array: bool) -> Node<'a> {
-        let body = self.nested(&[][..], |this| this.statements(Some(')')));
+        let body = self.nested(|this| this.statements(Some(')')));
         self.expect(')');
         Node::Output { body, array }
     }
@@ -293,18 +259,18 @@ impl<'a> Parser<'a> {
     fn number(&mut self) -> Option<&'a str> {
         let start = self.at;
         let digit = |c: char| c.is_ascii_digit();
-        if self.eat_str("0x") || self.eat_str("0X") || self.eat_str("0b") {
+        if self.eat("0x") || self.eat("0X") || self.eat("0b") {
             self.take_while(|c| c.is_ascii_hexdigit());
         } else {
             self.take_while(digit);
-            if self.second().is_some_and(digit) && self.eat('.') {
+            if self.second().is_some_and(digit) && self.eat_char('.') {
                 self.take_while(digit);
             }
             if self.at == start {
                 return None;
             }
             if self.second().is_some_and(|c| digit(c) || c == '-' || c == '+')
-                && (self.eat('e') || self.eat('E'))
+                && (self.eat_char('e') || self.eat_char('E'))
             {
                 self.advance();
                 self.take_while(digit);
@@ -314,16 +280,7 @@ impl<'a> Parser<'a> {
         let ended = ends_word(self.peek())
             || self.rest().starts_with("..")
             || self.peek().is_some_and(|c| "+-*/%]=<>#?:".contains(c));
-        if ended
-            && among(
-                suffix,
-                &["", "kb", "mb", "gb", "tb", "pb", "l", "d", "u", "ul", "n", "y", "uy", "s", "us"],
-            )
-        {
-            return Some(self.since(start));
-        }
-        self.at = start;
-        None
+        (ended && matches("|kb|mb|gb|tb|pb|l|d|u|ul|n|y|uy|s|us", suffix)).then(|| self.since(start))
     }
 
     fn table(&mut self) -> Node<'a> {
@@ -339,7 +296,7 @@ impl<'a> Parser<'a> {
                 self.unary()
             };
             self.skip_spaces();
-            if !self.eat('=') {
+            if !self.eat_char('=') {
                 self.recovered = true;
                 break;
             }
@@ -353,13 +310,13 @@ impl<'a> Parser<'a> {
     fn steps(&mut self, value: Node<'a>, start: usize) -> Node<'a> {
         let mut steps = self.list();
         loop {
-            if self.eat('[') || self.eat_str("?[") {
+            if self.eat_char('[') || self.eat("?[") {
                 self.skip_lines();
-                steps.push(Step::Index(self.nested(Node::Nothing, |this| this.expression(true))));
+                steps.push(Step::Index(self.nested(|this| this.expression(true))));
                 self.expect(']');
                 continue;
             }
-            let Some(name) = self.member_name() else { break };
+            let Some(name) = self.try_read(Self::member_name) else { break };
             let arguments: Nodes = match self.peek() {
                 Some('(') => self.separated(|this| this.expression(false)),
                 Some('{') => {
@@ -377,8 +334,7 @@ impl<'a> Parser<'a> {
     }
 
     fn member_name(&mut self) -> Option<Node<'a>> {
-        let start = self.at;
-        if !(self.eat('.') || self.eat_str("::") || self.eat_str("?.")) {
+        if !(self.eat_char('.') || self.eat("::") || self.eat("?.")) {
             return None;
         }
         if self.peek() == Some('\n') {
@@ -387,10 +343,7 @@ impl<'a> Parser<'a> {
         match self.peek() {
             Some('$' | '(' | '\'' | '"') => Some(self.primary()),
             Some(c) if is_name(c) => Some(Node::Text(self.take_while(is_name))),
-            _ => {
-                self.at = start;
-                None
-            }
+            _ => None,
         }
     }
 }

@@ -17,35 +17,19 @@ mod tree;
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 
+use super::{Cursor, Parsed};
 use crate::limits::NESTING;
 pub use tree::*;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Script<'a> {
-    pub block: &'a Block<'a>,
-    pub recovered: bool,
-    pub too_deep: bool,
-}
-
-pub fn parse<'a>(arena: &'a Bump, source: &'a str) -> Script<'a> {
-    let mut parser = Parser { arena, source, at: 0, depth: 0, recovered: false, too_deep: false };
-    parser.eat_str("\u{feff}");
+pub fn parse<'a>(arena: &'a Bump, source: &'a str) -> Parsed<&'a Block<'a>> {
+    let mut parser = Parser::start(arena, source, PowerShell);
+    parser.eat("\u{feff}");
     let body = parser.statements(None);
-    Script {
-        block: arena.alloc(Block { body, source }),
-        recovered: parser.recovered,
-        too_deep: parser.too_deep,
-    }
+    parser.finish(arena.alloc(Block { body, source }))
 }
 
-struct Parser<'a> {
-    arena: &'a Bump,
-    source: &'a str,
-    at: usize,
-    depth: usize,
-    recovered: bool,
-    too_deep: bool,
-}
+struct PowerShell;
+type Parser<'a> = Cursor<'a, PowerShell>;
 
 /// PowerShell takes typographic quotes, dashes and spaces for the plain ones.
 fn plain(c: char) -> char {
@@ -71,14 +55,6 @@ fn ends_word(c: Option<char>) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    fn rest(&self) -> &'a str {
-        self.source.get(self.at..).unwrap_or_default()
-    }
-
-    fn since(&self, start: usize) -> &'a str {
-        self.source.get(start..self.at).unwrap_or_default()
-    }
-
     fn peek(&self) -> Option<char> {
         self.rest().chars().next().map(plain)
     }
@@ -87,32 +63,17 @@ impl<'a> Parser<'a> {
         self.rest().chars().nth(1).map(plain)
     }
 
-    /// Consumes a character and gives it as written.
-    fn advance(&mut self) -> Option<char> {
-        let c = self.rest().chars().next()?;
-        self.at += c.len_utf8();
-        Some(c)
-    }
-
-    fn eat(&mut self, c: char) -> bool {
+    fn eat_char(&mut self, c: char) -> bool {
         self.peek() == Some(c) && self.advance().is_some()
-    }
-
-    fn eat_str(&mut self, text: &str) -> bool {
-        let found = self.rest().starts_with(text);
-        self.at += if found { text.len() } else { 0 };
-        found
     }
 
     fn expect(&mut self, c: char) {
         self.skip_lines();
-        self.recovered |= !self.eat(c);
+        self.recovered |= !self.eat_char(c);
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let start = self.at;
-        self.at += self.rest().find(|c| !wanted(plain(c))).unwrap_or(self.rest().len());
-        self.since(start)
+        self.take(self.rest().find(|c| !wanted(plain(c))).unwrap_or(self.rest().len()))
     }
 
     /// Skips spaces, comments and escaped line breaks.
@@ -123,11 +84,11 @@ impl<'a> Parser<'a> {
                 Some('#') => drop(self.take_while(|c| c != '\n')),
                 Some('`') if matches!(self.second(), Some('\n' | ' ')) => {
                     self.at += 1;
-                    if !self.eat_str("\r\n") {
+                    if !self.eat("\r\n") {
                         self.advance();
                     }
                 }
-                Some('<') if self.eat_str("<#") => {
+                Some('<') if self.eat("<#") => {
                     let end = self.rest().find("#>");
                     self.recovered |= end.is_none();
                     self.at += end.map_or(self.rest().len(), |end| end + 2);
@@ -139,30 +100,26 @@ impl<'a> Parser<'a> {
 
     fn skip_lines(&mut self) {
         self.skip_spaces();
-        while self.eat('\n') {
+        while self.eat_char('\n') {
             self.skip_spaces();
         }
     }
 
     /// Consumes `keyword` if it is next, on this line or a later one.
     fn eat_keyword(&mut self, keyword: &str) -> bool {
-        let start = self.at;
-        self.skip_lines();
-        let found = self.take_while(is_name).eq_ignore_ascii_case(keyword) && self.peek() != Some('-');
-        if !found {
-            self.at = start;
-        }
-        found
+        self.eat_if(|this| {
+            this.skip_lines();
+            this.take_while(is_name).eq_ignore_ascii_case(keyword) && this.peek() != Some('-')
+        })
     }
 
     /// All recursion passes through here, which bounds the depth of the stack.
-    fn nested<T>(&mut self, too_deep: T, read: impl FnOnce(&mut Self) -> T) -> T {
+    fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= NESTING {
-            self.too_deep = true;
-            self.at = self.source.len();
+            self.give_up();
         }
         if self.too_deep {
-            return too_deep;
+            return T::default();
         }
         self.depth += 1;
         let result = read(self);
@@ -218,7 +175,7 @@ mod tests {
         ] {
             let arena = Bump::new();
             let script = parse(&arena, source);
-            let [Node::Command(command)] = script.block.body else { panic!("{source}: {script:?}") };
+            let [Node::Command(command)] = script.tree.body else { panic!("{source}: {script:?}") };
             let words = command.arguments.iter().map(|argument| match argument {
                 Argument::Value(value) => show(value),
                 Argument::Named(name, Some(value)) => format!("{name}:{}", show(value)),
@@ -231,8 +188,8 @@ mod tests {
     }
 
     /// Whether the tree holds a command named `run`.
-    fn runs(script: &Script) -> bool {
-        format!("{:?}", script.block.body).contains("name: Bare(\"run\")")
+    fn runs(script: &Parsed<&Block>) -> bool {
+        format!("{:?}", script.tree.body).contains("name: Bare(\"run\")")
     }
 
     #[test]

@@ -16,7 +16,7 @@ fn needs_terminator(statement: &Node) -> bool {
 impl<'a> Parser<'a> {
     pub(super) fn skip_separators(&mut self) {
         self.skip_lines();
-        while self.eat(';') {
+        while self.eat_char(';') {
             self.skip_lines();
         }
     }
@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
             if self.at == start {
                 self.recovered = true;
                 self.advance();
-            } else if needs_terminator(&statement) && !self.eat('&') {
+            } else if needs_terminator(&statement) && !self.eat_char('&') {
                 self.recovered |= !self.at_command_end();
             }
         }
@@ -45,10 +45,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn statement(&mut self) -> Node<'a> {
         let start = self.at;
-        if self.second().is_some_and(is_name) && self.eat(':') {
+        if self.second().is_some_and(is_name) && self.eat_char(':') {
             self.take_while(is_name);
             self.skip_lines();
-            return self.nested(Node::Nothing, Self::statement);
+            return self.nested(Self::statement);
         }
         let word = self.take_while(|c| c.is_ascii_alphabetic());
         let mut buffer = [0; 12];
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
             b"foreach" if self.before('(') => self.for_each(),
             b"for" | b"while" if self.before('(') => {
                 self.at += 1;
-                let header = self.nested(&[][..], |this| this.statements(Some(')')));
+                let header = self.nested(|this| this.statements(Some(')')));
                 self.expect(')');
                 Node::Loop { header, body: self.body() }
             }
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
             b"begin" | b"process" | b"end" | b"clean" | b"dynamicparam" | b"data" if self.before('{') => {
                 Node::Stage { each: keyword == b"process", body: self.body() }
             }
-            b"class" | b"enum" => self.nested(Node::Nothing, Self::class),
+            b"class" | b"enum" => self.nested(Self::class),
             b"using" => {
                 self.take_while(|c| c != '\n' && c != ';');
                 Node::Nothing
@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
         let value = if self.at_command_end() && self.peek() != Some('&') {
             Node::Nothing
         } else {
-            self.nested(Node::Nothing, Self::statement)
+            self.nested(Self::statement)
         };
         Node::Leave(kind, self.keep(value))
     }
@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
 
     fn rest_of_condition(&mut self) -> &'a Node<'a> {
         self.skip_lines();
-        let inner = self.nested(Node::Nothing, Self::chain);
+        let inner = self.nested(Self::chain);
         self.expect(')');
         self.keep(inner)
     }
@@ -141,7 +141,7 @@ impl<'a> Parser<'a> {
         }
         self.at += 1;
         let start = self.at;
-        let body = self.nested(&[][..], |this| this.statements(Some('}')));
+        let body = self.nested(|this| this.statements(Some('}')));
         let source = self.since(start);
         self.expect('}');
         self.keep(Block { body, source })
@@ -152,14 +152,9 @@ impl<'a> Parser<'a> {
     }
 
     fn branches(&mut self) -> Node<'a> {
-        let mut branches = self.list();
-        loop {
-            branches.push((*self.condition(), self.body()));
-            if !self.eat_keyword("elseif") {
-                let otherwise = if self.eat_keyword("else") { self.body() } else { &[] };
-                return Node::If { branches: branches.into_bump_slice(), otherwise };
-            }
-        }
+        let branches =
+            self.series(|this| (*this.condition(), this.body()), |this| this.eat_keyword("elseif"));
+        Node::If { branches, otherwise: if self.eat_keyword("else") { self.body() } else { &[] } }
     }
 
     fn for_each(&mut self) -> Node<'a> {
@@ -179,35 +174,29 @@ impl<'a> Parser<'a> {
         }
         let subject = self.argument_value();
         self.expect('{');
-        self.nested(Node::Nothing, |this| {
-            let mut cases = this.list();
-            loop {
+        self.nested(|this| {
+            let cases = this.many(|this| {
                 this.skip_separators();
-                if this.at_command_end() || this.peek() == Some(',') {
-                    break;
-                }
-                cases.push((this.argument_value(), this.body()));
-            }
+                (!this.at_command_end() && this.peek() != Some(','))
+                    .then(|| (this.argument_value(), this.body()))
+            });
             this.expect('}');
-            Node::Switch { subject: this.keep(subject), cases: cases.into_bump_slice() }
+            Node::Switch { subject: this.keep(subject), cases }
         })
     }
 
     fn attempt(&mut self) -> Node<'a> {
         let body = self.body();
-        let mut handlers = self.list();
-        while self.eat_keyword("catch") {
-            handlers.push(self.handler());
-        }
+        let handlers = self.many(|this| this.eat_keyword("catch").then(|| this.handler()));
         let finally = if self.eat_keyword("finally") { self.body() } else { &[] };
-        Node::Try { body, handlers: handlers.into_bump_slice(), finally }
+        Node::Try { body, handlers, finally }
     }
 
     fn handler(&mut self) -> Nodes<'a> {
         while self.before('[') {
             self.type_name();
             self.skip_lines();
-            self.eat(',');
+            self.eat_char(',');
         }
         self.body()
     }

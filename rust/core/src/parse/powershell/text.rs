@@ -41,9 +41,9 @@ impl<'a> Parser<'a> {
     pub(super) fn variable(&mut self) -> Option<&'a str> {
         let second = self.second().filter(|&c| is_name(c) || "{$^?".contains(c))?;
         self.at += 1;
-        if self.eat('{') {
+        if self.eat_char('{') {
             let name = self.take_while(|c| c != '}');
-            self.recovered |= !self.eat('}');
+            self.recovered |= !self.eat_char('}');
             return Some(name);
         }
         let start = self.at;
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
         }
         loop {
             self.take_while(|c| is_name(c) || c == '?');
-            if !(self.second().is_some_and(is_name) && self.eat(':')) {
+            if !(self.second().is_some_and(is_name) && self.eat_char(':')) {
                 return Some(self.since(start));
             }
         }
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
             pieces
                 .text
                 .push_str(self.take_while(|c| c != quote && (quote == '\'' || (c != '$' && c != '`'))));
-            if self.eat(quote) {
+            if self.eat_char(quote) {
                 if self.peek() != Some(quote) {
                     return;
                 }
@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the escape, variable or subexpression that is next, if one is.
     fn expansion(&mut self, pieces: &mut Pieces<'a>) -> bool {
-        if self.eat('`') {
+        if self.eat_char('`') {
             pieces.text.push(self.escape());
             return true;
         }
@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
             return false;
         }
         let part =
-            if self.eat_str("$(") { Some(self.output(false)) } else { self.variable().map(Node::Variable) };
+            if self.eat("$(") { Some(self.output(false)) } else { self.variable().map(Node::Variable) };
         match part {
             Some(part) => {
                 pieces.end_text();
@@ -116,9 +116,9 @@ impl<'a> Parser<'a> {
             'r' => '\r',
             't' => '\t',
             'v' => '\x0b',
-            'u' if self.eat('{') => {
+            'u' if self.eat_char('{') => {
                 let code = u32::from_str_radix(self.take_while(|c| c.is_ascii_hexdigit()), 16);
-                self.recovered |= !self.eat('}');
+                self.recovered |= !self.eat_char('}');
                 code.ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
             }
             other => other,
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
         let mut first = true;
         loop {
             let start = self.at;
-            if self.eat_str("\r\n") || self.eat('\n') {
+            if self.eat("\r\n") || self.eat_char('\n') {
                 if self.peek() == Some(quote) && self.second() == Some('@') {
                     self.advance();
                     self.at += 1;

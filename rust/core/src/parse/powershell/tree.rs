@@ -3,9 +3,10 @@
 
 pub type Nodes<'a> = &'a [Node<'a>];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum Node<'a> {
     /// A missing expression, or a declaration that runs nothing.
+    #[default]
     Nothing,
     /// A quoted string, or a literal piece of a template, with its escapes decoded.
     Text(&'a str),

@@ -47,7 +47,7 @@ impl Just<'_> {
                 if Word::new(&condition).is_known() {
                     return self.evaluate(&parts[if condition.is_empty() { 2 } else { 1 }], scope);
                 }
-                let doubtful = Scope { certain: false, ..scope.clone() };
+                let doubtful = Scope { certain: false, ..*scope };
                 let (then, otherwise) =
                     (self.evaluate(&parts[1], &doubtful), self.evaluate(&parts[2], &doubtful));
                 if then == otherwise { then } else { Word::UNKNOWN.to_string() }
@@ -62,9 +62,9 @@ impl Just<'_> {
         if let Some(value) = self.values.get(&key) {
             return value.clone();
         }
-        let Some(assignment) = module.assignments.get(name) else { return Word::UNKNOWN.to_string() };
+        let Some((assignment, file)) = module.assignments.get(name) else { return Word::UNKNOWN.to_string() };
         self.values.insert(key.clone(), Word::UNKNOWN.to_string());
-        let scope = Scope { file: &assignment.file, line: assignment.line, ..Scope::of(module) };
+        let scope = Scope { file, line: assignment.line, ..Scope::of(module) };
         let value = self.evaluate(&assignment.value, &scope);
         self.values.insert(key, value.clone());
         value

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::syntax::{Expression, Item, Recipe};
+use self::syntax::{Assignment, Expression, Item, Recipe};
 use super::{Code, Machine, Step, TaskCall};
 use crate::limits::{Limit, NESTING};
 use crate::paths::{self, absolute, ancestors};
@@ -26,21 +26,14 @@ struct Module {
     directory: String,
     settings: FxHashMap<String, Expression>,
     aliases: FxHashMap<String, String>,
-    assignments: IndexMap<String, Assignment>,
-    /// Each with the file that it is written in.
+    /// These and the recipes each come with the file that they are written in.
+    assignments: IndexMap<String, (Assignment, String)>,
     recipes: IndexMap<String, (Recipe, String)>,
     /// The files that each submodule may be in.
     modules: FxHashMap<String, Vec<String>>,
 }
 
-struct Assignment {
-    value: Expression,
-    is_exported: bool,
-    file: String,
-    line: usize,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Scope<'s> {
     module: &'s Module,
     arguments: &'s [(String, String)],
@@ -263,26 +256,20 @@ impl Just<'_> {
         let environment = self.environment(recipe, scope);
         let mut lines = Vec::new();
         for (line, parts) in &recipe.body {
-            let scope = Scope { line: *line, ..scope.clone() };
+            let scope = Scope { line: *line, ..*scope };
             lines.push((*line, parts.iter().map(|part| self.evaluate(part, &scope)).collect::<String>()));
         }
+        let run = |just: &mut Self, script: &str, line| {
+            just.step(Code::Script(script, words), &Scope { line, ..*scope }, &directory, &environment);
+        };
         let Some((line, first)) = lines.first() else { return };
         if first.starts_with("#!") || recipe.attribute("script").is_some() {
             let interpreter =
                 recipe.attribute("script").into_iter().flatten().map(|word| self.evaluate(word, scope));
             let shebang = interpreter.reduce(|line, word| line + " " + &word).map(|line| format!("#!{line}"));
-            let text = shebang
-                .into_iter()
-                .chain(lines.iter().map(|(_, text)| text.clone()))
-                .collect::<Vec<_>>()
-                .join("\n");
-            self.step(
-                Code::Script(&text, words),
-                &Scope { line: *line, ..scope.clone() },
-                &directory,
-                &environment,
-            );
-            return;
+            let texts: Vec<_> =
+                shebang.iter().chain(lines.iter().map(|(_, text)| text)).map(String::as_str).collect();
+            return run(self, &texts.join("\n"), *line);
         }
         let shell =
             module.settings.get("windows-shell").filter(|_| cfg!(windows)).or(module.settings.get("shell"));
@@ -295,20 +282,17 @@ impl Just<'_> {
                 text.pop();
                 text += next.trim_start();
             }
-            let script = format!("#!{shell}\n{}", text.trim_start_matches(['@', '-']));
-            self.step(
-                Code::Script(&script, words),
-                &Scope { line, ..scope.clone() },
-                &directory,
-                &environment,
-            );
+            run(self, &format!("#!{shell}\n{}", text.trim_start_matches(['@', '-'])), line);
         }
     }
 
     fn environment(&mut self, recipe: &Recipe, scope: &Scope) -> Vec<(String, String)> {
         let exports_all = scope.module.is_set("export");
-        let assignments =
-            scope.module.assignments.iter().filter(|(_, assignment)| exports_all || assignment.is_exported);
+        let assignments = scope
+            .module
+            .assignments
+            .iter()
+            .filter(|(_, (assignment, _))| exports_all || assignment.is_exported);
         let mut environment: Vec<_> =
             assignments.map(|(name, _)| (name.clone(), self.variable(name, scope))).collect();
         let arguments = recipe.parameters.iter().zip(scope.arguments);
@@ -347,11 +331,9 @@ fn add_items(module: &mut Module, file: &str, text: &str) -> Vec<String> {
             Item::Setting(name, value) => drop(module.settings.insert(name, value)),
             Item::Alias(name, target) => drop(module.aliases.insert(name, target)),
             Item::Import(path) => imports.push(absolute(folder, &path)),
-            Item::Assignment { name, value, is_exported, line } => {
-                if module.assignments.get(&name).is_none_or(|earlier| earlier.file == file) {
-                    module
-                        .assignments
-                        .insert(name, Assignment { value, is_exported, file: file.into(), line });
+            Item::Assignment(name, assignment) => {
+                if module.assignments.get(&name).is_none_or(|(_, earlier)| earlier == file) {
+                    module.assignments.insert(name, (assignment, file.into()));
                 }
             }
             Item::Recipe(recipe) => {

@@ -38,10 +38,17 @@ pub struct Parameter {
 }
 
 #[derive(Debug)]
+pub struct Assignment {
+    pub value: Expression,
+    pub is_exported: bool,
+    pub line: usize,
+}
+
+#[derive(Debug)]
 pub enum Item {
     Setting(String, Expression),
     Alias(String, String),
-    Assignment { name: String, value: Expression, is_exported: bool, line: usize },
+    Assignment(String, Assignment),
     Import(String),
     Module(String, Option<String>),
     Recipe(Recipe),
@@ -131,12 +138,7 @@ impl<'t> Parser<'t> {
         self.accept("@");
         let (first, line) = (self.name()?, self.line);
         if self.accept(":=") {
-            return Some(Item::Assignment {
-                name: first.into(),
-                value: self.expression(),
-                is_exported: false,
-                line,
-            });
+            return Some(self.assignment(first.into(), false, line));
         }
         // No word is reserved, so each of these may also be the name of a recipe.
         let (rest, mut item) = (self.rest, None);
@@ -158,12 +160,7 @@ impl<'t> Parser<'t> {
                     Some(Expression::Text(path)) => Some(Item::Module(name, Some(path))),
                     _ => None,
                 },
-                (_, true) => Some(Item::Assignment {
-                    name,
-                    value: self.expression(),
-                    is_exported: first == "export",
-                    line,
-                }),
+                (_, true) => Some(self.assignment(name, first == "export", line)),
                 _ => None,
             };
         }
@@ -175,6 +172,10 @@ impl<'t> Parser<'t> {
                 ..Recipe::default()
             })
         })
+    }
+
+    fn assignment(&mut self, name: String, is_exported: bool, line: usize) -> Item {
+        Item::Assignment(name, Assignment { value: self.expression(), is_exported, line })
     }
 
     fn recipe(&mut self, mut recipe: Recipe) -> Option<Item> {
@@ -233,18 +234,14 @@ impl<'t> Parser<'t> {
 
     fn expression(&mut self) -> Expression {
         self.skip_space();
-        let mut chain = vec![(
-            "",
-            if self.rest.starts_with('/') { Expression::Text(String::new()) } else { self.value() },
-        )];
+        let first = if self.rest.starts_with('/') { Expression::Text(String::new()) } else { self.value() };
+        let mut chain = vec![("", first)];
         while let Some(operator) =
             ["+", "/", "==", "!=", "=~", "!~", "&&", "||"].into_iter().find(|sign| self.accept(sign))
         {
             // A comparison or a logical operator binds less tightly than all that follows it.
-            chain.push((
-                operator,
-                if operator.len() == 1 { self.value() } else { self.nested(Self::expression) },
-            ));
+            let operand = if operator.len() == 1 { self.value() } else { self.nested(Self::expression) };
+            chain.push((operator, operand));
         }
         if chain.len() == 1 { chain.remove(0).1 } else { Expression::Chain(chain) }
     }
@@ -319,12 +316,10 @@ fn parts(mut text: &str, depth: usize) -> Vec<Expression> {
     while let Some((before, after)) = text.split_once("{{") {
         parts.push(Expression::Text(before.into()));
         let mut parser = Parser { rest: after, line: 0, depth, brackets: 0 };
-        parts.push(if after.starts_with("{{") {
-            Expression::Text(parser.take(2).into())
+        if after.starts_with("{{") {
+            parts.push(Expression::Text(parser.take(2).into()));
         } else {
-            parser.expression()
-        });
-        if !after.starts_with("{{") {
+            parts.push(parser.expression());
             parser.accept("}}");
         }
         text = parser.rest;

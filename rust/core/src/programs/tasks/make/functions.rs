@@ -4,34 +4,17 @@ use super::Make;
 use crate::paths::{self, absolute};
 use crate::word::{Word, globbed};
 
-/// The functions of plain text, each with its number of arguments.
-const TEXT_FUNCTIONS: [(&str, usize); 25] = [
-    ("subst", 3),
-    ("patsubst", 3),
-    ("wordlist", 3),
-    ("findstring", 2),
-    ("filter", 2),
-    ("filter-out", 2),
-    ("word", 2),
-    ("addprefix", 2),
-    ("addsuffix", 2),
-    ("strip", 1),
-    ("sort", 1),
-    ("words", 1),
-    ("firstword", 1),
-    ("lastword", 1),
-    ("dir", 1),
-    ("notdir", 1),
-    ("suffix", 1),
-    ("basename", 1),
-    ("abspath", 1),
-    ("realpath", 1),
-    ("wildcard", 1),
-    ("shell", 1),
-    ("info", 1),
-    ("warning", 1),
-    ("error", 1),
-];
+/// How many arguments a function of plain text takes.
+fn argument_count(function: &str) -> Option<usize> {
+    match function {
+        "subst" | "patsubst" | "wordlist" => Some(3),
+        "findstring" | "filter" | "filter-out" | "word" | "addprefix" | "addsuffix" => Some(2),
+        "strip" | "sort" | "words" | "firstword" | "lastword" => Some(1),
+        "dir" | "notdir" | "suffix" | "basename" | "abspath" | "realpath" | "wildcard" => Some(1),
+        "shell" | "info" | "warning" | "error" => Some(1),
+        _ => None,
+    }
+}
 
 /// Splits at the commas outside brackets, into at most `most` parts.
 pub fn split_arguments(text: &str, most: usize) -> Vec<&str> {
@@ -87,7 +70,7 @@ impl Make<'_> {
                 Word::UNKNOWN.to_string()
             }
             _ => {
-                let &(_, count) = TEXT_FUNCTIONS.iter().find(|(known, _)| *known == name)?;
+                let count = argument_count(name)?;
                 let mut arguments: Vec<_> =
                     split_arguments(text, count).iter().map(|part| self.expand(part)).collect();
                 arguments.resize(count, String::new());
