@@ -90,15 +90,8 @@ impl Selection {
             kinds.push(kind);
         }
         let (include, exclude) = (patterns(&include)?, patterns(&exclude)?);
-        Ok(Selection {
-            root,
-            names: set.build().map_err(invalid)?,
-            kinds,
-            interpreters,
-            generated,
-            include,
-            exclude,
-        })
+        let names = set.build().map_err(invalid)?;
+        Ok(Selection { root, names, kinds, interpreters, generated, include, exclude })
     }
 
     fn may_read(&self, path: PathBuf) -> bool {

@@ -66,8 +66,7 @@ impl Locations {
         let mut config_dirs: Vec<_> = bases.into_iter().flatten().map(|base| join(&base, "dcg")).collect();
         config_dirs.dedup();
         let system = folder("ProgramData").filter(|_| cfg!(windows)).unwrap_or_else(|| "/etc".into());
-        let (state_dir, cache_dir) =
-            (user_dir("XDG_STATE_HOME", ".local/state"), user_dir("XDG_CACHE_HOME", ".cache"));
+        let state_dir = user_dir("XDG_STATE_HOME", ".local/state");
         let (environment, project_dir) = (dcg_variables(), project_dir(files, cwd));
 
         let mut facts =
@@ -75,7 +74,7 @@ impl Locations {
         facts.extend(config_dirs.iter().map(String::as_str));
         facts.extend(environment.iter().flat_map(|(name, value)| [name.as_str(), value]));
         let identity = format!("{:016x}", xxh3_64(facts.join("\0").as_bytes()));
-        let system_dir = join(&system, "dcg");
+        let (system_dir, cache_dir) = (join(&system, "dcg"), user_dir("XDG_CACHE_HOME", ".cache"));
         Locations {
             system_dir,
             config_dirs,

@@ -4,7 +4,6 @@
 
 #![no_main]
 
-
 mod analysis;
 
 libfuzzer_sys::fuzz_target!(|command: &str| {

@@ -4,7 +4,6 @@
 
 #![no_main]
 
-
 mod analysis;
 
 const RUNNERS: [(&str, &str); 4] =

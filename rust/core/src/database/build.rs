@@ -1,5 +1,7 @@
 //! Compiles packs, settings and payload shapes into a database.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use rkyv::api::high::HighSerializer;
 use rkyv::rancor::Panic;
@@ -141,18 +143,10 @@ impl Library {
                 return Err(format!("rules[{index}].match: is empty"));
             }
             for conditions in rule.conditions.0 {
-                let matcher = Matcher {
-                    rule: id.clone(),
-                    active: active.contains(&id),
-                    group: rule.group.clone(),
-                    sieve: conditions
-                        .command
-                        .iter()
-                        .flat_map(|command| command.split(' ').next())
-                        .map(sieve)
-                        .reduce(|a, b| a | b),
-                    conditions,
-                };
+                let first_words = conditions.command.iter().flat_map(|command| command.split(' ').next());
+                let sieve = first_words.map(sieve).reduce(|a, b| a | b);
+                let (active, group) = (active.contains(&id), rule.group.clone());
+                let matcher = Matcher { rule: id.clone(), active, group, sieve, conditions };
                 self.add_matcher(matcher).map_err(|fault| format!("rules[{index}].match: {fault}"))?;
             }
         }
@@ -190,9 +184,7 @@ impl Library {
             (false, true) => return Err("`text` stands alone, with no `program`"),
             (false, false) => {
                 let names = programs.iter().flat_map(|names| crate::pattern::alternatives(names));
-                let names: FxHashSet<_> = names.map(|name| self.canonical(name)).collect();
-                let mut names: Vec<_> = names.into_iter().collect();
-                names.sort();
+                let names: BTreeSet<_> = names.map(|name| self.canonical(name)).collect();
                 names.iter().for_each(|name| self.entry(name).matchers.push(matcher.clone()));
             }
             (true, true) => self.text_rules.push(matcher),

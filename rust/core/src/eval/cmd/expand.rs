@@ -57,7 +57,8 @@ pub fn expand_percents<'a>(world: &mut World<'a>, line: &'a str, args: &[&'a Wor
     })
 }
 
-/// The variables of the `for` loops being run, and `!NAME!`.
+/// The variables of the `for` loops being run, and `!NAME!`. Whether that is expanded depends on settings
+/// that may be made elsewhere, so it is taken to be.
 pub fn expand_late<'a>(world: &mut World<'a>, text: &'a str, loops: &[(char, &'a Word)]) -> Choices<'a> {
     let variable = |name| loops.iter().rfind(|(other, _)| *other == name).map(|(_, value)| *value);
     let choices = expand_marks(world, text, '%', |world, after| lettered(world, after, variable));

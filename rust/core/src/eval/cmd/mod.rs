@@ -135,7 +135,7 @@ impl<'a> Cmd<'_, 'a> {
             Node::Label(_) => {}
             Node::Command { text, redirects, source } => {
                 self.world.enter_command(source);
-                let texts = self.expanded(text);
+                let texts = expand_late(self.world, text, &self.run.loops);
                 self.redirected(redirects, |cmd| cmd.for_any(texts, |cmd, text| cmd.command(text)));
             }
             Node::Group { body, redirects } => self
@@ -158,13 +158,8 @@ impl<'a> Cmd<'_, 'a> {
         self.world.context = context;
     }
 
-    /// Whether `!NAME!` is expanded depends on settings that may be made elsewhere, so it is taken to be.
-    fn expanded(&mut self, text: &'a str) -> Choices<'a> {
-        expand_late(self.world, text, &self.run.loops)
-    }
-
     fn expanded_once(&mut self, text: &'a str) -> &'a Word {
-        only_text(self.expanded(text))
+        only_text(expand_late(self.world, text, &self.run.loops))
     }
 
     fn redirected(&mut self, redirects: &'a [Redirect<'a>], work: impl FnOnce(&mut Self)) {
@@ -214,11 +209,8 @@ impl<'a> Cmd<'_, 'a> {
                         cmd.world.scope.merge(&so_far);
                         cmd.node(node);
                     });
-                    self.join(if failed.0 {
-                        vec![(false, succeeded)]
-                    } else {
-                        vec![(false, succeeded), failed]
-                    });
+                    let goes_on = (!failed.0).then_some(failed);
+                    self.join([(false, succeeded)].into_iter().chain(goes_on).collect());
                 }
             }
             let ended = self.world.note_ending(command);

@@ -103,17 +103,14 @@ impl<'a> PowerShell<'_, 'a> {
             }
             return self.property(input, member);
         }
-        let each = [process].into_iter().chain(bound.rest.iter().copied()).flat_map(items);
-        let once = |name| bound.get(name).into_iter().flatten().map(|block| (block, false));
-        let stages = once("Begin").chain(each.map(|block| (block, true))).chain(once("End"));
+        let once = |name| (bound.get(name).unwrap_or_default(), None);
+        let each = [process].into_iter().chain(bound.rest.iter().copied()).map(|it| (it, Some(input)));
         let mut output = Output::new();
-        for (block, is_for_each) in stages {
-            let Some(block) = self.block(&[block]) else { continue };
-            let run = |shell: &mut Self| shell.enter(block, block.code.body);
-            output.add(match is_for_each {
-                true => self.for_each(self.certainly(input), |shell, item| shell.with_current(item, run)),
-                false => run(self),
-            });
+        for (blocks, input) in [once("Begin")].into_iter().chain(each).chain([once("End")]) {
+            for object in items(blocks) {
+                let Some(block) = self.block(&[object]) else { continue };
+                output.add(self.stage(block, block.code.body, input));
+            }
         }
         output.finish(self)
     }

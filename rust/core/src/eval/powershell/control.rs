@@ -282,15 +282,17 @@ impl<'a> PowerShell<'_, 'a> {
         let Some(input) = input.filter(|_| has_stages) else { return self.enter(block, block.code.body) };
         let mut output = Output::new();
         for statement in block.code.body {
-            let run = |shell: &mut Self| shell.enter(block, std::slice::from_ref(statement));
-            output.add(match statement {
-                Node::Stage { each: true, .. } => {
-                    self.for_each(self.certainly(input), |shell, item| shell.with_current(item, run))
-                }
-                _ => run(self),
-            });
+            let is_for_each = matches!(statement, Node::Stage { each: true, .. });
+            output.add(self.stage(block, std::slice::from_ref(statement), is_for_each.then_some(input)));
         }
         output.finish(self)
+    }
+
+    /// Runs statements of a block once, or for each item of `input`.
+    pub fn stage(&mut self, block: Block<'a>, statements: Nodes<'a>, input: Input<'a>) -> Choices<'a> {
+        let run = |shell: &mut Self| shell.enter(block, statements);
+        let Some(input) = input else { return run(self) };
+        self.for_each(self.certainly(input), |shell, item| shell.with_current(item, run))
     }
 
     /// Runs statements of a block, which `return` leaves.

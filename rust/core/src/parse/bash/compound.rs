@@ -53,12 +53,11 @@ impl<'a> Parser<'a> {
     }
 
     fn coprocess(&mut self) -> List<'a> {
-        let start = self.at;
-        self.take_while(is_name_byte);
-        self.skip_blanks();
-        if self.keyword() != "{" {
-            self.at = start;
-        }
+        self.eat_if(|this| {
+            this.take_while(is_name_byte);
+            this.skip_blanks();
+            this.keyword() == "{"
+        });
         let command = self.command();
         self.alone(command)
     }
@@ -143,16 +142,13 @@ impl<'a> Parser<'a> {
     }
 
     fn test(&mut self) -> Kind<'a> {
-        let mut words = Vec::new_in(self.arena);
-        loop {
-            self.skip_lines();
-            if matches!(self.peek(), None | Some(b';')) || self.keyword() == "]]" {
-                break;
-            }
-            words.push(self.word().unwrap_or_else(|| self.arena.alloc([Part::Quoted(self.take(1))])));
-        }
+        let words = self.many(|this| {
+            this.skip_lines();
+            let ends = matches!(this.peek(), None | Some(b';')) || this.keyword() == "]]";
+            (!ends).then(|| this.word().unwrap_or_else(|| this.arena.alloc([Part::Quoted(this.take(1))])))
+        });
         self.close("]]");
-        Kind::Test(words.into_bump_slice())
+        Kind::Test(words)
     }
 
     fn function(&mut self) -> Kind<'a> {

@@ -124,7 +124,7 @@ impl<'a> Parser<'a> {
     fn list_until(&mut self, closer: Option<&str>) -> List<'a> {
         let mut statements = Vec::new_in(self.arena);
         loop {
-            self.statements(&mut statements);
+            statements.extend(std::iter::from_fn(|| self.next_statement()));
             if closer.is_some_and(|closer| self.eat(closer)) {
                 break;
             }
@@ -139,23 +139,22 @@ impl<'a> Parser<'a> {
     }
 
     fn list(&mut self) -> List<'a> {
-        let mut statements = Vec::new_in(self.arena);
-        self.statements(&mut statements);
-        statements.into_bump_slice()
+        self.many(Self::next_statement)
     }
 
-    fn statements(&mut self, statements: &mut Vec<'a, Statement<'a>>) {
+    /// The next statement of a list, unless the list ends here.
+    fn next_statement(&mut self) -> Option<Statement<'a>> {
         loop {
             self.skip_lines();
             match (self.peek(), self.peek_at(1)) {
-                (None | Some(b')'), _) | (Some(b';'), Some(b';' | b'&')) => return,
-                (Some(b'&'), Some(b'>')) => statements.push(self.statement()),
+                (None | Some(b')'), _) | (Some(b';'), Some(b';' | b'&')) => return None,
+                (Some(b'&'), Some(b'>')) => return Some(self.statement()),
                 (Some(b';' | b'&' | b'|'), _) => {
                     self.recovered = true;
                     self.at += 1;
                 }
-                _ if CLOSERS.contains(&self.keyword()) => return,
-                _ => statements.push(self.statement()),
+                _ if CLOSERS.contains(&self.keyword()) => return None,
+                _ => return Some(self.statement()),
             }
         }
     }
@@ -186,13 +185,9 @@ impl<'a> Parser<'a> {
                 _ => break,
             }
         }
-        let mut commands = Vec::with_capacity_in(1, self.arena);
-        commands.push(self.command());
-        while self.peek_at(1) != Some(b'|') && (self.eat("|&") || self.eat("|")) {
-            self.skip_lines();
-            commands.push(self.command());
-        }
-        Pipeline { negated, commands: commands.into_bump_slice() }
+        let eat_pipe = |this: &mut Self| this.peek_at(1) != Some(b'|') && (this.eat("|&") || this.eat("|"));
+        let commands = self.series(Self::command, |this| eat_pipe(this).then(|| this.skip_lines()).is_some());
+        Pipeline { negated, commands }
     }
 
     fn command(&mut self) -> Command<'a> {

@@ -9,27 +9,16 @@ impl<'a> Parser<'a> {
     pub(super) fn chain(&mut self) -> Node<'a> {
         let first = self.pipeline();
         let rest = self.many(|this| {
-            let and = this.eat("&&");
-            (and || this.eat("||")).then(|| {
-                this.skip_lines();
-                (and, this.pipeline())
-            })
+            let and = this.eat_joint("&&");
+            (and || this.eat_joint("||")).then(|| (and, this.pipeline()))
         });
         if rest.is_empty() { first } else { Node::Chain(self.keep(first), rest) }
     }
 
     fn pipeline(&mut self) -> Node<'a> {
-        let first = self.element();
-        if !self.eat_pipe() {
-            return first;
-        }
-        let mut elements = bumpalo::vec![in self.arena; first];
-        loop {
-            self.skip_lines();
-            elements.push(self.element());
-            if !self.eat_pipe() {
-                return Node::Pipeline(elements.into_bump_slice());
-            }
+        match self.series(Self::element, Self::eat_pipe) {
+            [only] => *only,
+            elements => Node::Pipeline(elements),
         }
     }
 
@@ -38,7 +27,7 @@ impl<'a> Parser<'a> {
         self.skip_spaces();
         self.eat_if(|this| {
             this.skip_lines();
-            this.eat_char('|') && this.peek() != Some('|')
+            !this.rest().starts_with("||") && this.eat_joint("|")
         })
     }
 
@@ -176,7 +165,7 @@ impl<'a> Parser<'a> {
     fn argument_list(&mut self) -> Node<'a> {
         let eat_comma = |this: &mut Self| {
             this.skip_spaces();
-            this.eat_char(',').then(|| this.skip_lines()).is_some()
+            this.eat_joint(",")
         };
         match self.series(Self::argument_value, |this| this.eat_if(eat_comma)) {
             [only] => *only,

@@ -106,8 +106,7 @@ impl<'a> Parser<'a> {
             return first;
         }
         let mut items = bumpalo::vec![in self.arena; first];
-        while self.eat_char(',') {
-            self.skip_lines();
+        while self.eat_joint(",") {
             items.push(self.unary());
             self.skip_spaces();
         }
@@ -203,10 +202,7 @@ impl<'a> Parser<'a> {
     /// The expression after `=`, if that is next.
     pub(super) fn initial_value(&mut self) -> Option<Node<'a>> {
         self.skip_lines();
-        self.eat_char('=').then(|| {
-            self.skip_lines();
-            self.expression(false)
-        })
+        self.eat_joint("=").then(|| self.expression(false))
     }
 
     /// Items between parentheses, separated by commas.
@@ -218,10 +214,9 @@ impl<'a> Parser<'a> {
             while this.peek() != Some(')') {
                 items.push(item(this));
                 this.skip_lines();
-                if !this.eat_char(',') {
+                if !this.eat_joint(",") {
                     break;
                 }
-                this.skip_lines();
             }
             this.expect(')');
             items.into_bump_slice()
@@ -296,11 +291,10 @@ impl<'a> Parser<'a> {
                 self.unary()
             };
             self.skip_spaces();
-            if !self.eat_char('=') {
+            if !self.eat_joint("=") {
                 self.recovered = true;
                 break;
             }
-            self.skip_lines();
             entries.push((key, self.statement()));
         }
         self.expect('}');
@@ -310,8 +304,7 @@ impl<'a> Parser<'a> {
     fn steps(&mut self, value: Node<'a>, start: usize) -> Node<'a> {
         let mut steps = self.list();
         loop {
-            if self.eat_char('[') || self.eat("?[") {
-                self.skip_lines();
+            if self.eat_joint("[") || self.eat_joint("?[") {
                 steps.push(Step::Index(self.nested(|this| this.expression(true))));
                 self.expect(']');
                 continue;

@@ -105,6 +105,11 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Consumes an operator after which the line may break.
+    fn eat_joint(&mut self, operator: &str) -> bool {
+        self.eat(operator).then(|| self.skip_lines()).is_some()
+    }
+
     /// Consumes `keyword` if it is next, on this line or a later one.
     fn eat_keyword(&mut self, keyword: &str) -> bool {
         self.eat_if(|this| {

@@ -16,9 +16,7 @@ fn needs_terminator(statement: &Node) -> bool {
 impl<'a> Parser<'a> {
     pub(super) fn skip_separators(&mut self) {
         self.skip_lines();
-        while self.eat_char(';') {
-            self.skip_lines();
-        }
+        while self.eat_joint(";") {}
     }
 
     /// Statements up to `closer`, which is left unread.

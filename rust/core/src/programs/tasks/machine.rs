@@ -178,20 +178,17 @@ impl Machine for Tasks<'_, '_> {
                 let (name, value) = (this.world.keep(name), this.world.keep(value));
                 this.world.scope.set_text(Space::Variable, name, value, true);
             }
+            let run_shell = |this: &mut Self, text| {
+                this.runner.run_code(this.world, Shell::Bash, this.world.keep(text), &[])
+            };
             match step.code {
-                Code::Shell(text) => {
-                    this.runner.run_code(this.world, Shell::Bash, this.world.keep(text), &[])
-                }
+                Code::Shell(text) => run_shell(this, text),
                 Code::Script(text, arguments) => this.run_script_text(this.world.keep(text), arguments),
                 Code::Command(words) => {
                     let words: Vec<_> = words.iter().map(|word| this.world.keep(word)).collect();
                     this.runner.invoke(this.world, this.world.slice(&words));
                 }
-                Code::Captured(text) => {
-                    let text = this.world.keep(text);
-                    let run = |this: &mut Self| this.runner.run_code(this.world, Shell::Bash, text, &[]);
-                    return this.capture_text(run).into();
-                }
+                Code::Captured(text) => return this.capture_text(|this| run_shell(this, text)).into(),
             }
             String::new()
         })

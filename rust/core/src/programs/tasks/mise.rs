@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use toml::{Table, Value};
 
-use super::{Code, Machine, Step, TaskCall, line_of, names_task, with_arguments};
+use super::{Code, Machine, Step, TaskCall, line_at, names_task, with_arguments};
 use crate::limits::{Limit, NESTING};
 use crate::paths::{self, absolute, ancestors, join};
 use crate::word::{Word, unglobbed};
@@ -194,11 +194,8 @@ impl<'m> Mise<'m> {
             let arguments = if takes_arguments { arguments } else { &[] };
             let text = self.render(template.trim_start(), task);
             if text.starts_with("#!") {
-                self.step(
-                    name,
-                    task,
-                    Code::Script(&text, &arguments.iter().map(|&word| word.into()).collect::<Vec<_>>()),
-                );
+                let arguments: Vec<_> = arguments.iter().map(|&word| word.into()).collect();
+                self.step(name, task, Code::Script(&text, &arguments));
             } else {
                 let text =
                     format!("#!{}\n{}", task.text("shell").unwrap_or("sh"), with_arguments(&text, arguments));
@@ -218,6 +215,7 @@ impl<'m> Mise<'m> {
         environment
             .extend(["MISE_PROJECT_ROOT", "MISE_CONFIG_ROOT"].map(|name| (name.into(), task.root.clone())));
         let (file, text) = task.source.as_deref().map_or(("", ""), |(file, text)| (file, text));
+        let section = text.find("tasks").unwrap_or(0);
         let mut scripts = items(task.settings.get("run")).iter().filter_map(Value::as_str);
         self.machine.run(Step {
             code,
@@ -225,7 +223,7 @@ impl<'m> Mise<'m> {
             directory: &directory,
             environment: &environment,
             file,
-            line: line_of(text, "tasks", name),
+            line: line_at(text, section + text[section..].find(name).unwrap_or(0)),
             // A task with outputs may be up to date, and a template may leave a part out.
             certain: !task.settings.contains_key("outputs") && !scripts.any(|script| script.contains("{%")),
         });

@@ -82,11 +82,8 @@ fn with_arguments(text: &str, arguments: &[&str]) -> String {
     arguments.iter().fold(text.trim_end().into(), |text, argument| text + " " + &quoted(argument))
 }
 
-/// The line of the first `needle` after the first `section`.
-fn line_of(text: &str, section: &str, needle: &str) -> usize {
-    let start = text.find(section).unwrap_or(0);
-    let at = start + text[start..].find(needle).unwrap_or(0);
-    1 + text[..at].bytes().filter(|&byte| byte == b'\n').count()
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count()
 }
 
 /// Whether a task's name fits a pattern, in which `*` stays between colons and `**` does not.

@@ -5,7 +5,7 @@ use saphyr_parser::{Event, Parser};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Code, Machine, Step, TaskCall, names_task, with_arguments};
+use super::{Code, Machine, Step, TaskCall, line_at, names_task, with_arguments};
 use crate::paths::{absolute, ancestors, is_within, join};
 use crate::pattern::matches;
 use crate::word::{Word, globbed, unglobbed};
@@ -82,15 +82,8 @@ pub fn run_all(machine: &mut dyn Machine, call: &TaskCall) -> bool {
 }
 
 fn run_command(machine: &mut dyn Machine, words: &[&str], directory: &str) {
-    machine.run(Step {
-        code: Code::Command(words),
-        chain: &[],
-        directory,
-        environment: &[],
-        file: "",
-        line: 0,
-        certain: true,
-    });
+    let code = Code::Command(words);
+    machine.run(Step { code, chain: &[], directory, environment: &[], file: "", line: 0, certain: true });
 }
 
 /// Calls the program again in each member that `filter` names, as `yarn workspace NAME ...` does.
@@ -197,13 +190,9 @@ impl Package {
     /// Says whether there is such a script.
     fn run(&self, machine: &mut dyn Machine, name: &str, arguments: &[&str], has_hooks: bool) -> bool {
         let exists = self.scripts.contains_key(name);
-        if exists {
-            for prefix in ["pre", "", "post"].into_iter().filter(|prefix| has_hooks || prefix.is_empty()) {
-                let arguments = if prefix.is_empty() {
-                    arguments.strip_prefix(&["--"]).unwrap_or(arguments)
-                } else {
-                    &[]
-                };
+        let arguments = arguments.strip_prefix(&["--"]).unwrap_or(arguments);
+        for (prefix, arguments) in [("pre", &[][..]), ("", arguments), ("post", &[])] {
+            if exists && (has_hooks || prefix.is_empty()) {
                 self.run_one(machine, &format!("{prefix}{name}"), arguments);
             }
         }
@@ -221,7 +210,7 @@ impl Package {
         };
         let section = key(0, "scripts", '{').unwrap_or(0);
         let at = key(section, script, '"').unwrap_or(section);
-        1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..at]).count()
+        line_at(&self.text, at)
     }
 
     fn run_one(&self, machine: &mut dyn Machine, name: &str, arguments: &[&str]) {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::syntax::{Assignment, Expression, Item, Recipe};
+use self::syntax::{Assignment, Call, Expression, Item, Recipe};
 use super::{Code, Machine, Step, TaskCall};
 use crate::limits::{Limit, NESTING};
 use crate::paths::{self, absolute, ancestors};
@@ -229,12 +229,7 @@ impl Just<'_> {
         self.chain.pop();
     }
 
-    fn run_dependencies(
-        &mut self,
-        module: &Rc<Module>,
-        dependencies: &[(String, Vec<Expression>)],
-        scope: &Scope,
-    ) {
+    fn run_dependencies(&mut self, module: &Rc<Module>, dependencies: &[Call], scope: &Scope) {
         for (path, arguments) in dependencies {
             let arguments = arguments.iter().map(|argument| self.evaluate(argument, scope)).collect();
             if let Some((owner, name)) = self.find(module, path) {

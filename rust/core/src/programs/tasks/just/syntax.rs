@@ -18,13 +18,16 @@ pub enum Expression {
     If(Box<[Expression; 3]>),
 }
 
+/// An attribute or a dependency: its name and arguments.
+pub type Call = (String, Vec<Expression>);
+
 #[derive(Debug, Default)]
 pub struct Recipe {
     pub name: String,
-    pub attributes: Vec<(String, Vec<Expression>)>,
+    pub attributes: Vec<Call>,
     pub parameters: Vec<Parameter>,
-    pub before: Vec<(String, Vec<Expression>)>,
-    pub after: Vec<(String, Vec<Expression>)>,
+    pub before: Vec<Call>,
+    pub after: Vec<Call>,
     /// Each line with its number, as the parts to be joined.
     pub body: Vec<(usize, Vec<Expression>)>,
 }
@@ -125,7 +128,7 @@ impl<'t> Parser<'t> {
         Some(path)
     }
 
-    fn attributes(&mut self, found: &mut Vec<(String, Vec<Expression>)>) {
+    fn attributes(&mut self, found: &mut Vec<Call>) {
         while let Some(name) = self.name() {
             let arguments =
                 if self.accept(":") { vec![self.value()] } else { self.arguments().unwrap_or_default() };
@@ -134,7 +137,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn item(&mut self, attributes: &mut Vec<(String, Vec<Expression>)>) -> Option<Item> {
+    fn item(&mut self, attributes: &mut Vec<Call>) -> Option<Item> {
         self.accept("@");
         let (first, line) = (self.name()?, self.line);
         if self.accept(":=") {
@@ -202,7 +205,7 @@ impl<'t> Parser<'t> {
         Some(Item::Recipe(recipe))
     }
 
-    fn dependencies(&mut self) -> Vec<(String, Vec<Expression>)> {
+    fn dependencies(&mut self) -> Vec<Call> {
         let mut found = Vec::new();
         loop {
             let has_arguments = self.accept("(");
