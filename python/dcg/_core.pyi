@@ -262,7 +262,6 @@ class Database:
         *,
         shells: Sequence[str] = ...,
         project: str | None = None,
-        every_rule: bool = False,
         invocations: bool = False,
     ) -> Analysis: ...
     def analyse_many(
@@ -274,7 +273,6 @@ class Database:
         *,
         shells: Sequence[str] = ...,
         project: str | None = None,
-        every_rule: bool = False,
     ) -> None:
         """Uses every core, and gives `take` the index and analysis of each command with findings."""
     def review(

@@ -1,7 +1,5 @@
 """Counts, names and other people's text, worded for a message."""
 
-from __future__ import annotations
-
 from dcg.words import Word
 
 _LONGEST_NAME = 120

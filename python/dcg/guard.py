@@ -178,8 +178,6 @@ class Guard:
 class Bulk:
     """What several calls of `check_many` share: git's answers, and a quick test of free-text patterns."""
 
-    __slots__ = ("exemptions", "losses", "may_match")
-
     def __init__(self, guard: Guard, may_match: MayMatch | None = None) -> None:
         self.exemptions = Exemptions()
         self.losses = guard._losses()

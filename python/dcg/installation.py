@@ -1,7 +1,5 @@
 """This copy of dcg: where its executable is, and how that starts Python."""
 
-from __future__ import annotations
-
 import os
 import sys
 

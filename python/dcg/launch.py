@@ -1,7 +1,5 @@
 """Where the gate enters Python: `GATE hook [AGENT]` or `GATE cli ARGUMENTS`."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

@@ -4,8 +4,6 @@ The core writes each unknown part and each wildcard as a marker character, so th
 split and parsed again. Only this module knows those characters.
 """
 
-from __future__ import annotations
-
 from dcg import _core
 
 _UNKNOWN, _NONEMPTY, _STAR, _ANY_CHARACTER, _LISTED = _core.MARKERS

@@ -1,7 +1,5 @@
 """Asking git about a repository whose config cannot be trusted, without changing anything in it."""
 
-from __future__ import annotations
-
 import os
 import time
 
@@ -57,8 +55,6 @@ class Git:
     Use plumbing, or `status --porcelain`: `git diff` rewrites the index whatever it is told.
     `deadline` is a `time.monotonic()` value.
     """
-
-    __slots__ = ("_filters_off", "deadline", "repository")
 
     def __init__(self, repository: _core.Repository) -> None:
         self.repository = repository

@@ -1,7 +1,5 @@
 """The repository that a git invocation acts on, and the branch that it is on by then."""
 
-from __future__ import annotations
-
 import os
 
 from dcg import _core

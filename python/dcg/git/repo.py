@@ -17,8 +17,6 @@ SYMBOLIC = "ref: "
 class Clock:
     """The deadline that several repositories and searches share."""
 
-    __slots__ = ("deadline",)
-
     def __init__(self, deadline: float | None = None) -> None:
         self.deadline = deadline
 
@@ -35,8 +33,6 @@ class Clock:
 
 class Pathspecs:
     """Paths as git received them in `cwd`. `names` has them from the root, if they are all plain."""
-
-    __slots__ = ("cwd", "names", "words")
 
     def __init__(self, cwd: str | None = None, words: tuple[str, ...] = (), names: list[str] | None = None):
         self.cwd = cwd
@@ -58,8 +54,6 @@ def named(names: list[str]) -> Pathspecs:
 class Move:
     """A ref, or HEAD, before and after the command. None is absent."""
 
-    __slots__ = ("after", "before", "ref", "with_config")
-
     def __init__(self, ref: str, before: str | None, after: str | None, *, with_config: bool = False):
         self.ref = ref
         self.before = before
@@ -68,8 +62,6 @@ class Move:
 
 
 class Repo:
-    __slots__ = ("_answers", "_git", "_narrow", "clock", "common_dir", "git_dir", "root")
-
     def __init__(self, repository: _core.Repository, clock: Clock) -> None:
         self.root = os.path.realpath(repository.root)
         self.git_dir = os.path.realpath(repository.git_dir)

@@ -1,7 +1,5 @@
 """Telling that a branch's work reached another branch as different commits."""
 
-from __future__ import annotations
-
 from dcg.git import split
 from dcg.git.repo import Repo, revisions
 

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 class Checkout:
     """With `pathspecs` it overwrites those files from `revision`, or else the index. Without, it switches."""
 
-    __slots__ = ("detaches", "new_branch", "pathspecs", "revision")
-
     def __init__(self, invocation: _core.Invocation, is_revision: Callable[[str], object]) -> None:
         command, *operands = invocation.operands
         if command == "switch" or not operands:

@@ -20,8 +20,6 @@ _DIFF = ("-z", "--raw", "--numstat", "--no-renames", "--no-ext-diff", "--no-text
 class Change:
     """One path's difference from `old`, an object id or None."""
 
-    __slots__ = ("binary", "is_real", "lines", "old", "status")
-
     def __init__(self, status: str, old: str | None, *, is_real: bool) -> None:
         self.status = status
         self.old = old
@@ -38,8 +36,6 @@ class Change:
 
 class Index:
     """Index entries as `TAG MODE ID STAGE\\tNAME`, left undecoded because there may be very many."""
-
-    __slots__ = ("_listing", "_name_at")
 
     def __init__(self, repo: Repo, paths: Pathspecs) -> None:
         listing = repo.about(paths, "ls-files", "-z", "-v", "--stage", "--full-name")

@@ -26,8 +26,6 @@ class Excuse(str):
 
 
 class Ruling:
-    __slots__ = ("advice", "excuse", "finding", "instead", "mode", "reason", "rule")
-
     def __init__(self, finding: _core.Finding, rule: Rule, mode: Mode) -> None:
         self.finding = finding
         self.rule = rule

@@ -26,8 +26,6 @@ _LABEL_LENGTH = 500
 class Losses:
     """Shared by the commands of one check, so that git is asked each question once."""
 
-    __slots__ = ("_survey", "database", "settings", "state_dir")
-
     def __init__(self, database: _core.Database, settings: Settings, state_dir: str) -> None:
         self.database = database
         self.settings = settings
@@ -45,8 +43,6 @@ class Losses:
 
 class Risk:
     """What one command puts at risk. Nothing is measured until it is asked for."""
-
-    __slots__ = ("_excused", "_loss", "_losses", "_measuring", "_rulings", "_scope", "obstacle")
 
     def __init__(self, losses: Losses) -> None:
         self._losses = losses

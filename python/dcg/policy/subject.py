@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 
 class Subject:
-    __slots__ = ("_database", "_whole", "call", "command", "cwd", "project", "shells")
-
     def __init__(
         self,
         database: _core.Database,

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 
 class Verdict:
-    __slots__ = ("_judge", "analysis", "code", "excused", "risk", "rulings", "shells", "snapshot")
-
     def __init__(
         self,
         rulings: Sequence[Ruling],

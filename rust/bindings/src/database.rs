@@ -139,7 +139,7 @@ impl Database {
     }
 
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    #[pyo3(signature = (command, cwd, reader, *, shells = vec!["bash".into()], project = None, every_rule = false, invocations = false))]
+    #[pyo3(signature = (command, cwd, reader, *, shells = vec!["bash".into()], project = None, invocations = false))]
     fn analyse(
         &self,
         py: Python,
@@ -148,20 +148,18 @@ impl Database {
         reader: Py<PyAny>,
         shells: Vec<String>,
         project: Option<PathBuf>,
-        every_rule: bool,
         invocations: bool,
     ) -> PyResult<Analysis> {
         let (shells, project, cwd) =
             (&self.languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
-        let request =
-            Request { command, shells, cwd, project, every_rule, invocations, ..Request::default() };
+        let request = Request { command, shells, cwd, project, invocations, ..Request::default() };
         py.detach(|| {
             Reader::with(&reader, |reader| analysis(self.analyser().analyse(request, Some(reader)), command))
         })
     }
 
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
-    #[pyo3(signature = (commands, cwd, reader, take, *, shells = vec!["bash".into()], project = None, every_rule = false))]
+    #[pyo3(signature = (commands, cwd, reader, take, *, shells = vec!["bash".into()], project = None))]
     fn analyse_many(
         &self,
         py: Python,
@@ -171,11 +169,10 @@ impl Database {
         take: Py<PyAny>,
         shells: Vec<String>,
         project: Option<PathBuf>,
-        every_rule: bool,
     ) -> PyResult<()> {
         let (shells, project, cwd) =
             (&self.languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
-        let request = Request { shells, cwd, project, every_rule, ..Request::default() };
+        let request = Request { shells, cwd, project, ..Request::default() };
         py.detach(|| {
             let mut analyser = self.analyser();
             self.sift(&commands, request, |index, mut found| {

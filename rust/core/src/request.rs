@@ -14,8 +14,6 @@ pub struct Request<'a> {
     /// Where the agent works.
     pub project: &'a str,
     pub host: Host,
-    /// Match the rules that no profile turns on, too.
-    pub every_rule: bool,
     /// Report every invocation, not only those with findings.
     pub invocations: bool,
     /// Given in place of `shells` when the command is the text of a file.

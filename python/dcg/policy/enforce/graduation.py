@@ -20,8 +20,6 @@ _THRESHOLDS = {"strict": (1, 3), "standard": (2, 5), "lenient": (4, None)}
 class Repeats:
     """The recent findings of one rule. Each is a file, named for its time, session and tool use."""
 
-    __slots__ = ("_folder", "_response", "_session", "_use")
-
     def __init__(
         self, response: ResponseSettings, state_dir: str, rule_id: str, session: str, use: str
     ) -> None:

@@ -42,8 +42,6 @@ _MOST_DENIALS = 200
 
 
 class Passes:
-    __slots__ = ("_folder", "_key")
-
     def __init__(self, state_dir: str) -> None:
         self._folder = os.path.join(state_dir, "passes")
         self._key: bytes | None = None

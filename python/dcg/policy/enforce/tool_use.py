@@ -25,8 +25,6 @@ _ECHO_WITHIN = 5
 
 
 class ToolUse:
-    __slots__ = ("_folder", "id")
-
     def __init__(
         self, state_dir: str, call: _core.Call, adapter: Adapter, keyed_hash: Callable[..., str]
     ) -> None:

@@ -71,8 +71,6 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey) -> Threat:
 class Measuring:
     """The questions about one command, which share one time limit. In doubt, each answers no."""
 
-    __slots__ = ("_seconds", "_survey")
-
     def __init__(self, survey: Survey, seconds: float | None = None) -> None:
         self._survey = survey
         self._seconds: float = seconds or min(survey.settings["measure_ms"], _LONGEST_MS) / 1000

@@ -35,8 +35,6 @@ _CONFIG_VARIABLES = ("GIT_", "HOME", "XDG_CONFIG_HOME")
 
 
 class Threat:
-    __slots__ = ()
-
     own_redirections = 0
     """How many of the changes that precede the invocation are this threat itself."""
 
@@ -66,8 +64,6 @@ class Threat:
 
 class GitCall:
     """An invocation of git whose repository and words are all known."""
-
-    __slots__ = ("command", "cwd", "has", "invocation", "operands", "repo", "survey")
 
     def __init__(self, invocation: _core.Invocation, survey: Survey) -> None:
         directory, operands = invocation.directory, invocation.operands

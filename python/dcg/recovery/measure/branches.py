@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 class Branches(Threat):
     """Each of `groups` is undone as a whole."""
 
-    __slots__ = ("_call", "_groups", "_moves")
-
     def __init__(self, call: GitCall, groups: list[list[Move]]) -> None:
         self._call = call
         self._groups = groups

@@ -33,17 +33,6 @@ _OPERATION_FILES = ("CHERRY_PICK_HEAD", "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG",
 class Discard(Threat):
     """Files within `paths` are made to match `source`, a revision, or else the index."""
 
-    __slots__ = (
-        "_call",
-        "_paths",
-        "_source",
-        "keeps_extras",
-        "keeps_index",
-        "keeps_unstaged",
-        "moves",
-        "removes",
-    )
-
     def __init__(self, call: GitCall, paths: Pathspecs = EVERYTHING, source: str | None = None) -> None:
         self._call = call
         self._paths = paths
@@ -175,8 +164,6 @@ class Discard(Threat):
 
 class Overwrite(Discard):
     """`git show REV:FILE > FILE`."""
-
-    __slots__ = ()
 
     own_redirections = 1
 

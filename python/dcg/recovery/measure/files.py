@@ -35,8 +35,6 @@ _MIRRORS = ("rsync", "robocopy")
 class Tally:
     """The files beneath some paths, as far as there was time and permission to look."""
 
-    __slots__ = ("complete", "files", "size")
-
     def __init__(self, paths: list[str], survey: Survey, most: int | None = None) -> None:
         self.files: list[str] = []
         self.size = 0
@@ -80,8 +78,6 @@ class Tally:
 
 class Files(Threat):
     """The targets of one invocation."""
-
-    __slots__ = ("_invocation", "_survey", "_targets", "_verb")
 
     def __init__(self, findings: list[_core.Finding], survey: Survey) -> None:
         self._targets = [finding.target for finding in findings if finding.target]
@@ -162,8 +158,6 @@ class Files(Threat):
 
 class Untracked(Threat):
     """`git clean`, as its own dry run reports it."""
-
-    __slots__ = ("_call",)
 
     def __init__(self, call: GitCall) -> None:
         self._call = call

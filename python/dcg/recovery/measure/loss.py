@@ -10,8 +10,6 @@ if TYPE_CHECKING:
 
 
 class Loss:
-    __slots__ = ("_clauses", "was_cut_short")
-
     def __init__(self) -> None:
         self._clauses: dict[str, Callable[[], list[str]]] = {}
         self.was_cut_short = False

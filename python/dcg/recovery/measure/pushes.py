@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 
 class Push(Threat):
-    __slots__ = ("_call",)
-
     def __init__(self, call: GitCall) -> None:
         self._call = call
 

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 
 class Stashes(Threat):
-    __slots__ = ("_call",)
-
     def __init__(self, call: GitCall) -> None:
         self._call = call
 

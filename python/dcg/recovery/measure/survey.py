@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 class Survey:
     """It describes the disk as it was when first asked."""
 
-    __slots__ = ("_repos", "clock", "database", "protected_branches", "settings")
-
     def __init__(self, settings: Settings, database: _core.Database) -> None:
         self.settings = settings["recovery"]
         self.protected_branches = settings["git_awareness"]["protected_branches"]

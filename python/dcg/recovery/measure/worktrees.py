@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 
 class LinkedWorktree(Threat):
-    __slots__ = ("_call", "_worktree")
-
     def __init__(self, call: GitCall) -> None:
         self._call = call
         self._worktree = _find(call)

@@ -1,7 +1,5 @@
 """Writing a scope into the store. Bytes go to `git fast-import` as they are, past every conversion."""
 
-from __future__ import annotations
-
 import json
 import os
 import time

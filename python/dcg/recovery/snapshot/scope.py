@@ -30,8 +30,6 @@ class TooLarge(OutOfReach):
 class Entry:
     """The state of one path. With `if_missing`, an undo leaves whatever it finds there."""
 
-    __slots__ = ("blob", "if_missing", "kind", "mode", "size")
-
     def __init__(self, kind: str, mode: int = 0, size: int = 0, if_missing: bool = False, blob: str = ""):
         self.kind = kind
         self.mode = mode
@@ -55,8 +53,6 @@ class Entry:
 
 class RepoPart:
     """What is at stake in one repository, beyond its files."""
-
-    __slots__ = ("index", "intents", "moves", "objects", "repo", "stashes", "unedited")
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
@@ -90,8 +86,6 @@ class RepoPart:
 
 
 class Scope:
-    __slots__ = ("_store", "began", "claims", "clock", "files", "limit", "obstacle", "parts", "size")
-
     def __init__(self, store: str, clock: Clock, limit: int | None) -> None:
         self._store = os.path.realpath(store)
         self.began = time.monotonic()

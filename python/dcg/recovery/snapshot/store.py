@@ -74,8 +74,6 @@ def ask(folder: str, *args: str, input: bytes = b"", deadline: float | None = No
 class Snapshot:
     """Its folder is named `TIME-SIZE-ID`, so that pruning reads no file."""
 
-    __slots__ = ("folder", "id", "size", "taken_ns")
-
     def __init__(self, folder: str) -> None:
         self.folder = folder
         taken, size, self.id = os.path.basename(folder).split("-")
@@ -119,8 +117,6 @@ class Snapshot:
 
 
 class Store:
-    __slots__ = ("_settings", "folder")
-
     def __init__(self, state_dir: str, settings: RecoverySettings) -> None:
         self.folder = os.path.join(state_dir, "snapshots")
         self._settings = settings

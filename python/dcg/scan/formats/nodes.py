@@ -23,8 +23,6 @@ class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[mi
 
 
 class Node:
-    __slots__ = ("_known_entries", "_node", "_source")
-
     def __init__(self, node: yaml.Node | None, source: str) -> None:
         self._node = node
         self._source = source

@@ -41,7 +41,7 @@ impl<'a> Evaluator<'a> {
     pub fn read_code(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &[&Word]) {
         world.emit_unknown();
         let triggers = world.database.get::<Triggers>(&key::triggers(language));
-        if !world.request.every_rule && !triggers.is_some_and(|triggers| is_triggered(triggers, code)) {
+        if !triggers.is_some_and(|triggers| is_triggered(triggers, code)) {
             return;
         }
         let Some(reader) = self.reader else {

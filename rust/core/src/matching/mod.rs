@@ -83,10 +83,6 @@ impl<'r, 'a> Matcher<'r, 'a> {
         self.world.database.get::<Vec<entries::Matcher>>(key).map_or(&[], |matchers| matchers)
     }
 
-    fn is_on(&self, rule: &ArchivedMatcher) -> bool {
-        rule.active || self.world.request.every_rule
-    }
-
     /// Reports each rule that passes `test`. Within a group only the first to pass counts, even if it is
     /// switched off: otherwise, switching off a narrow rule would let a broader one of its group block the call.
     fn match_each(
@@ -99,12 +95,12 @@ impl<'r, 'a> Matcher<'r, 'a> {
         let bits = call.arguments.bits;
         for rule in matchers.filter(|rule| rule.sieve.as_ref().is_none_or(|sieve| sieve & bits != 0)) {
             let group = rule.group.as_deref();
-            if group.map_or(!self.is_on(rule), |group| groups.contains(&group)) {
+            if group.map_or(!rule.active, |group| groups.contains(&group)) {
                 continue;
             }
             let Some((command_words, target)) = test(self, rule, call) else { continue };
             groups.extend(group);
-            if self.is_on(rule) {
+            if rule.active {
                 self.report(&rule.rule, call, command_words, target, None);
             }
         }
@@ -129,7 +125,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
     }
 
     fn cares_about(&self, call: &Invoked<'a>, effect: Effect) -> bool {
-        self.effect_matchers(call, effect).any(|rule| self.is_on(rule))
+        self.effect_matchers(call, effect).any(|rule| rule.active)
     }
 
     fn match_effect(&mut self, call: &mut Invoked<'a>, affected: &mut Affected<'a>) {

@@ -18,7 +18,7 @@ impl<'a> Matcher<'_, 'a> {
         let text = code.map_or_else(|| shown(&Word::texts(call.argv).join(" ")), shown);
         for rule in self.matchers(key::TEXT_RULES) {
             let keywords = &rule.conditions.keywords;
-            if self.is_on(rule)
+            if rule.active
                 && (keywords.is_empty() || keywords.iter().any(|keyword| text.contains(keyword.as_str())))
                 && rule.conditions.text.as_ref().is_some_and(|pattern| pattern.may_be_found_in(&text))
                 && let Some(finding) = self.report(&rule.rule, call, 0, None, Some(text.clone()))
