@@ -81,7 +81,7 @@ rules:
     match: {effect: delete-tree, path: critical}
     loss: files
     reason: Deletes a home, system or protected folder, or a whole repository, with all that it holds.
-    advice: Name the one folder that has to go. Write "${DIR:?}" where a variable may be empty.
+    advice: Check the path. Write "${DIR:?}" where a variable may be empty.
     blocks: [rm -rf ~, rm -rf /, 'rm -rf "$UNSET"/*', rm -r .git, rm -rf ., find ~ -delete]
     allows: [rm -rf /tmp/scratch, rm -rf node_modules]
 
@@ -92,8 +92,8 @@ rules:
       group: delete-tree
       loss: files
       reason: Deletes a folder with all that it holds, and git cannot bring back what was never committed.
-      advice: Move it aside, or delete files by name. A path that dcg cannot work out must be written in full.
-      instead: "{move-aside}"
+      advice: Leave it in place, or ask the user. A path that dcg cannot work out must be written in full.
+      instead: "{lossless}"
     blocks: [rm -r -f src]
     allows: [rm -r -f /tmp/scratch]
 
@@ -117,7 +117,7 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes every file that the search finds, at any depth.
-    advice: List the files with -print first, then delete them by name.
+    advice: List the files with -print, and let the user decide.
     blocks: [find notes -delete, "find . -name '*.py' -delete"]
     allows: ["find . -name '*.pyc' -delete", find . -name .DS_Store -delete, find . -type d -empty -delete]
 
@@ -127,7 +127,6 @@ rules:
     group: delete-tree
     reason: Deletes every file that the source lacks from the remote host's root, home or system folder.
     advice: Name the folder that is to be mirrored, or copy without --delete.
-    instead: rsync --dry-run -av --delete {operands}
     blocks: ["rsync -a --delete site/ web.example.test:/", "rsync -a site/ me@web.example.test: --delete"]
     allows: ["rsync -a site/ web.example.test:", "rsync -a --delete site/ web.example.test:/srv/site/"]
 
@@ -138,7 +137,6 @@ rules:
     loss: files
     reason: Deletes every file at the destination that the source lacks.
     advice: Copy without --delete, or keep what goes with --backup --backup-dir.
-    instead: rsync --dry-run -av --delete {operands}
     blocks: [rsync -a --delete empty/ src/]
     allows: [rsync -a src/ docs/, rsync -an --delete empty/ src/]
 
@@ -155,8 +153,7 @@ rules:
     group: delete-glob
     loss: files
     reason: The glob takes every file in a folder, or files in the home folder outside the project.
-    advice: Delete the files by name, or move them aside.
-    instead: "{move-aside}"
+    advice: Leave the files in place, or ask the user.
     blocks: [rm src/*, rm -f ~/Documents/*.pdf]
     allows: [rm src/*.orig, rm -f /tmp/scratch/*]
 
@@ -165,8 +162,7 @@ rules:
     match: {program: shred, effect: overwrite, path: [other, unresolved]}
     loss: files
     reason: Overwrites the file so that no tool can bring it back.
-    advice: Use plain rm.
-    instead: rm -- {paths}
+    advice: Leave it to the user.
     blocks: [shred -u notes/todo.txt]
     allows: [shred -u /tmp/key]
 
@@ -185,6 +181,6 @@ rules:
     severity: high
     match: {program: mv, operands: /dev/null}
     reason: Replaces /dev/null with the file, which is then lost.
-    advice: Use rm on the file.
+    advice: Leave the file in place, or ask the user.
     blocks: [mv notes/todo.txt /dev/null]
     allows: [cp /dev/null notes/empty.txt]

@@ -131,8 +131,8 @@ rules:
     match: {program: git, command: reset, flags: --hard, unless_fresh: worktree}
     loss: worktree
     reason: Discards every uncommitted edit, and the reflog cannot bring those back.
-    advice: Stash the edits first. To move the branch, `git reset --keep` refuses to lose any.
-    instead: "{program} stash push"
+    advice: Stash the edits first. To move the branch, `git reset --keep` refuses to lose any edit.
+    instead: "{lossless}"
     blocks: [git reset --hard, git -C . reset -q --har HEAD~1]
     allows: [git reset --soft HEAD~1, git reset --keep origin/main]
 
@@ -143,21 +143,32 @@ rules:
     loss: worktree
     reason: Discards staged edits and conflict resolutions.
     advice: Use `git merge --abort` to leave a merge, or stash the edits first.
-    instead: "{program} stash push"
+    instead: "{lossless}"
     blocks: [git reset --merge]
     allows: [git merge --abort]
+
+  - name: checkout-one-side
+    severity: high
+    excuses: [routine, project-file]
+    group: git-checkout
+    match: {program: git, command: checkout|restore, flags: --ours|--theirs, unless_fresh: worktree}
+    loss: edits
+    reason: Where a file has no conflict, --ours and --theirs discard its uncommitted edits.
+    advice: Name only the files that are unmerged. `git diff --name-only --diff-filter=U` lists them.
+    blocks: [git checkout --theirs ., git restore --ours src]
+    allows: [git merge -X theirs topic]
 
   - name: checkout-ref-discard
     severity: high
     excuses: fresh-clone
     group: git-checkout
     match:
-      - {program: git, command: checkout, after_dashes: true, line: "checkout( -[^ ]+)* [^-][^ ]* (.* )?-- ", unless: &one_side [--ours, --theirs], unless_fresh: worktree}
-      - {program: git, command: checkout, after_dashes: false, min_operands: 2, names_file: true, unless: [--ours, --theirs, -b, -B], unless_fresh: worktree}
+      - {program: git, command: checkout, after_dashes: true, line: "checkout( -[^ ]+)* [^-][^ ]* (.* )?-- ", unless_fresh: worktree}
+      - {program: git, command: checkout, after_dashes: false, min_operands: 2, names_file: true, unless: [-b, -B], unless_fresh: worktree}
     loss: edits
     reason: Overwrites these files with another commit's, discarding their uncommitted edits.
     advice: Stash the edits first; with none left, the same command passes.
-    instead: "{program} stash push -- {pathspecs}"
+    instead: "{lossless}"
     blocks: [git checkout HEAD~1 -- src/app.py, git checkout main src/app.py]
     allows: [git checkout -b topic main, git checkout main --]
 
@@ -166,15 +177,15 @@ rules:
     excuses: [branch-switch, fresh-clone]
     group: git-checkout
     match:
-      - {program: git, command: checkout, after_dashes: true, unless: *one_side, unless_fresh: worktree}
-      - {program: git, command: checkout, names_file: true, unless: [--ours, --theirs, -b, -B, --orphan, --detach, --track], unless_fresh: worktree}
-      - {program: git, command: checkout, flags: --pathspec-from-file, unless: *one_side, unless_fresh: worktree}
+      - {program: git, command: checkout, after_dashes: true, unless_fresh: worktree}
+      - {program: git, command: checkout, names_file: true, unless: [-b, -B, --orphan, --detach, --track], unless_fresh: worktree}
+      - {program: git, command: checkout, flags: --pathspec-from-file, unless_fresh: worktree}
     loss: edits
     reason: Discards the uncommitted edits to these files.
     advice: Stash them, which reverts the files just the same and can be undone.
-    instead: "{program} stash push -- {pathspecs}"
+    instead: "{lossless}"
     blocks: [git checkout -- src/app.py, git checkout ., git checkout docs/]
-    allows: [git checkout main, git checkout --theirs -- src/app.py]
+    allows: [git checkout main]
 
   - name: checkout-force
     severity: high
@@ -184,26 +195,26 @@ rules:
     loss: worktree
     reason: Discards every uncommitted edit on the way to the other commit.
     advice: Stash the edits, then switch without force.
-    instead: "{program} stash push"
+    instead: "{lossless}"
     blocks: [git checkout -qf main, git switch --discard-changes main]
     allows: [git switch -cfix-footer, git checkout -bfix-footer]
 
   - name: restore-worktree-explicit
     severity: high
-    group: git-restore
-    match: {program: git, command: restore, flags: --worktree, unless: *one_side, unless_fresh: worktree}
+    group: git-checkout
+    match: {program: git, command: restore, flags: --worktree, unless_fresh: worktree}
     <<: &restore
       loss: edits
       reason: Discards the uncommitted edits to these files.
       advice: Stash them, which reverts the files just the same and can be undone.
-      instead: "{program} stash push -- {pathspecs}"
+      instead: "{lossless}"
     blocks: [git restore -SW src]
     allows: [git restore --staged src]
 
   - name: restore-worktree
     severity: high
-    group: git-restore
-    match: {program: git, command: restore, unless: [--staged, --ours, --theirs], unless_fresh: worktree}
+    group: git-checkout
+    match: {program: git, command: restore, unless: --staged, unless_fresh: worktree}
     <<: *restore
     blocks: [git restore src/app.py, "git restore :/"]
     allows: [git restore -S src/app.py]
@@ -222,8 +233,7 @@ rules:
     match: {program: git, command: rm, flags: --force, unless: --cached, unless_fresh: worktree}
     loss: edits
     reason: Deletes these files along with their uncommitted edits.
-    advice: Without --force, git removes only what it can bring back.
-    instead: "{program} rm -r -- {operands}"
+    advice: Stash or commit the edits first; with none left, the same command passes.
     blocks: [git rm -rf src]
     allows: [git rm -r src, git rm -rf --cached src]
 
@@ -233,7 +243,7 @@ rules:
     loss: worktree
     reason: Discards what is staged, and with -u every uncommitted edit.
     advice: Stash the edits first.
-    instead: "{program} stash push"
+    instead: "{lossless}"
     blocks: [git read-tree --reset -u HEAD]
     allows: [git read-tree -m HEAD]
 
@@ -243,7 +253,6 @@ rules:
     loss: edits
     reason: Overwrites files from the index, discarding their unstaged edits.
     advice: Stash the edits first.
-    instead: "{program} stash push --keep-index"
     blocks: [git checkout-index -af]
     allows: [git checkout-index -af --prefix=/tmp/export/]
 
@@ -256,7 +265,7 @@ rules:
     loss: untracked
     reason: Deletes untracked files, which git has no copy of.
     advice: See what would go with `git clean -n`, or stash the files, which can be undone.
-    instead: "{program} stash push --include-untracked"
+    instead: "{lossless}"
     blocks: [git clean -fd, git clean -xdf]
     allows: [git clean -fd --dry-run, git clean -nd]
 
@@ -274,8 +283,7 @@ rules:
     match: {program: git, command: worktree remove, effect: delete-tree, path: [other, unresolved, cache, build]}
     loss: linked-worktree
     reason: Deletes the worktree along with its uncommitted edits and untracked files.
-    advice: Commit or stash in that worktree. Without --force, git removes it only if it is clean.
-    instead: "{program} worktree remove {operands}"
+    advice: Commit or stash the work in that worktree; with none left, the same command passes.
     blocks: [git worktree remove -f ../project-topic]
     allows: [git worktree remove ../project-topic]
 
@@ -294,7 +302,6 @@ rules:
     loss: stash
     reason: Deletes every stash, the user's own included.
     advice: Leave them in the list, where they do no harm.
-    instead: "{program} stash list"
     blocks: [git stash clear]
     allows: [git stash list]
 
@@ -305,10 +312,24 @@ rules:
       - {program: git, command: branch, flags: [--delete, --force], unless: --remotes, unless_fresh: repository}
     loss: branch
     reason: Deletes the branch and its reflog, even if its commits are on no other branch.
-    advice: With -d, git deletes a branch only once it is merged. Or rename it with `git branch -m`.
-    instead: "{program} branch -d {operands}"
+    advice: Rename it, which keeps its commits. Once it is merged, the same command passes.
+    instead: "{lossless}"
     blocks: [git branch -D topic, git branch topic --force --delete]
     allows: [git branch -d topic]
+
+  - name: branch-overwrite
+    severity: high
+    excuses: [routine, project-file]
+    match:
+      - {program: git, command: branch, flags: -M|-C, unless_fresh: repository}
+      - {program: git, command: branch, flags: --force, unless: [--delete, -D], min_operands: 1, unless_fresh: repository}
+      - {program: git, command: checkout|switch, flags: --force-create, unless: --force, unless_fresh: repository}
+      - {program: git, command: worktree add, flags: -B, unless_fresh: repository}
+    loss: branch
+    reason: Overwrites a branch, even if its commits are on no other branch.
+    advice: Choose a name that is free, or first rename the old branch with `git branch -m`.
+    blocks: [git branch -M topic, git branch -f topic HEAD~1, git checkout -B topic, git switch -C topic main]
+    allows: [git branch -m topic, git checkout -b topic, git switch -c topic]
 
   - name: update-ref-delete
     severity: high
@@ -357,8 +378,8 @@ rules:
     <<: &force_push
       loss: push
       reason: Overwrites the remote branch, and with it any commits that others have pushed.
-      advice: A lease makes git refuse if the remote has moved since the last fetch.
-      instead: "{program} push --force-with-lease {operands?}"
+      advice: Use --force-with-lease on a branch of your own. Otherwise bring the remote's commits in first.
+      instead: "{lossless}"
     blocks: [git push --force origin main, git push --force-with-lease --force]
     allows: [git push --force-with-lease origin topic, git push --force -n]
 
@@ -401,6 +422,19 @@ rules:
     advice: Leave it to the user, or to the host's clean-up of merged branches.
     blocks: [git push origin --delete topic, "git push origin :topic"]
     allows: [git push origin topic]
+
+  - name: push-lease
+    severity: high
+    group: git-push
+    confirm: lease
+    excuses: project-file
+    match: {program: git, command: push, flags: --force-with-lease}
+    loss: push
+    reason: Removes commits from the remote branch. A lease does not guard those that a fetch has brought in.
+    advice: Bring the remote's commits into the branch with `git pull --rebase`, or push to a new branch.
+    instead: "{lossless}"
+    blocks: [git push --force-with-lease origin main]
+    allows: [git push origin main, git push --force-with-lease -n origin main]
 
   - name: no-verify
     severity: high

@@ -101,7 +101,7 @@ places:
     - "?:/Windows/Temp"
     - "?:/Temp"
     - "?:/tmp"
-  # Disposable unless they hold a tracked file. So is any folder with a pyvenv.cfg.
+  # Disposable unless they hold a tracked file. So is a Python environment.
   cache:
     - "**/node_modules"
     - "**/bower_components"
@@ -140,6 +140,23 @@ places:
     - ~/Library/Caches
     - /var/cache/*
     - /var/lib/apt/lists
+  # All that a folder with a pyvenv.cfg may hold, and still be only an environment.
+  environment:
+    - "**/pyvenv.cfg"
+    - "**/bin"
+    - "**/Scripts"
+    - "**/lib"
+    - "**/lib64"
+    - "**/include"
+    - "**/share"
+    - "**/etc"
+    - "**/man"
+    - "**/.gitignore"
+    - "**/.lock"
+    - "**/.Python"
+    - "**/CACHEDIR.TAG"
+    - "**/pip-selfcheck.json"
+    - "**/.DS_Store"
   # Disposable if git ignores them, or they do not exist.
   build:
     - "**/build"

@@ -27,6 +27,7 @@ __all__ = [
     "find_repository",
     "from_json",
     "pack_schema",
+    "repositories_within",
     "run",
     "script_text",
     "stamp",
@@ -173,10 +174,13 @@ class PathPattern:
     base: str | None
     """The longest leading part that is literal. There is none if the very start is unknown."""
     is_literal: bool
-    def git_glob(self, root: str) -> str | None:
-        """The part beneath `root`, as a glob for git."""
-    def expand(self, seconds: float | None = None) -> list[str] | None:
-        """All that any shell or search could take it for, hidden or in other case. None past the time."""
+    def pathspecs(self, root: str) -> list[str]:
+        """What git at `root` needs to match these paths, and all beneath them."""
+    def expand(self, seconds: float | None = None, *, exact: bool = False) -> list[str] | None:
+        """All that any shell or search could take it for, or None past the time.
+
+        That includes hidden names, and other letter case unless `exact` and the command minds it.
+        """
 
 @final
 class Target:
@@ -216,8 +220,8 @@ class Analysis:
     findings: list[Finding]
     invocations: list[Invocation]
     """Every invocation, if they were asked for."""
-    made: list[tuple[Invocation, Word]]
-    """Each folder that is made, with the call that makes it, if invocations were asked for."""
+    changes: list[Finding]
+    """Every effect on a path, as a finding of no rule, if invocations were asked for."""
     recovered: bool
     """Whether a syntax error was passed over."""
     files: list[str]
@@ -293,7 +297,14 @@ class Database:
     def relations(self, place: str, path: str) -> set[Literal["holds", "is", "inside"]]:
         """How an absolute path stands to the patterns of one of the packs' `places`."""
     def analyse_call(self, call: Call, reader: _CodeReader) -> Analysis: ...
-    def remember(self, locations: Locations, call: Call, analysis: Analysis, stamps: dict[str, int]) -> None:
+    def remember(
+        self,
+        locations: Locations,
+        call: Call,
+        analysis: Analysis,
+        stamps: dict[str, int],
+        searched: dict[str, list[str]],
+    ) -> None:
         """Let the gate allow this call, while these files and all that `analyse_call` saw stay the same."""
 
 @final
@@ -344,6 +355,9 @@ def stamp(path: str) -> int:
     """A number that changes when the file does; 0 if it is absent."""
 
 def find_repository(directory: str) -> Repository | None: ...
+def repositories_within(folder: str) -> list[str]:
+    """The top of each repository, worktree or submodule at or beneath a folder."""
+
 def run(
     argv: Sequence[str],
     *,

@@ -107,16 +107,21 @@ class Guard:
         exemptions = Exemptions()
         subject = Subject(self.database, call.command or "", call.cwd, call.shells, call)
         verdict = self._judge(analysis, subject, exemptions, self._losses())
-        if remember and not verdict.rulings and exemptions.lasting == len(analysis.findings):
+        is_ordinary = sum(ruling.is_excused_by("ordinary") for ruling in verdict.excused) == len(
+            analysis.findings
+        )
+        if remember and is_ordinary and exemptions.git.is_lasting:
             with IfPossible():
-                self.database.remember(self.locations, call, analysis, exemptions.stamps)
+                self.database.remember(
+                    self.locations, call, analysis, exemptions.git.stamps, exemptions.searched
+                )
         return verdict
 
     def check_review(self, analysis: _core.Analysis, subject: Subject, exemptions: Exemptions) -> Verdict:
         """For text from a file. It runs some other day, and not as an agent: today's losses say nothing."""
         rulings = self._rulings(analysis, subject.cwd)
         rulings = [r for r in rulings if r.rule.enforces != "self" and r.rule.confirm != "repository"]
-        rulings = confirmed(rulings, subject)
+        rulings = confirmed(rulings, subject, self.settings)
         self._excuse(rulings, subject, exemptions)
         return Verdict(rulings, analysis, subject.shells)
 
@@ -141,9 +146,10 @@ class Guard:
         losses: Losses,
         may_match: MayMatch | None = None,
     ) -> Verdict:
-        rulings = confirmed(self._rulings(analysis, subject.cwd), subject, may_match)
-        self._excuse(rulings, subject, exemptions)
-        risk = Risk(losses)
+        rulings = confirmed(self._rulings(analysis, subject.cwd), subject, self.settings, may_match)
+        risk = Risk(losses, subject)
+        exemptions.prepare(ruling.finding for ruling in rulings)
+        self._excuse(rulings, subject, exemptions, risk)
         risk.weigh(rulings)
         return Verdict(
             rulings, analysis, subject.shells, risk, lambda *other: self._judge_beside(subject, *other)
@@ -155,9 +161,11 @@ class Guard:
         subject = Subject(self.database, command, cwd, [shell], project=project)
         return self._judge(analysis, subject, Exemptions(), self._losses())
 
-    def _excuse(self, rulings: list[Ruling], subject: Subject, exemptions: Exemptions) -> None:
+    def _excuse(
+        self, rulings: list[Ruling], subject: Subject, exemptions: Exemptions, risk: Risk | None = None
+    ) -> None:
         for ruling in rulings:
-            ruling.excuse = exemptions.excuse(ruling)
+            ruling.excuse = exemptions.excuse(ruling, risk)
         if rulings and self.settings["allowlist"]:
             from dcg.policy.excuse import allowlist
 

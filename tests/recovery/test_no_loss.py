@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.state import PATIENT
+from support.state import PATIENT, prepare
 
 SAVED = "git commit -qam save"
 TOPIC = f"{SAVED}; git switch -qc topic; echo 1 >a; git add a; git commit -qm a; echo 2 >b; git add b; git commit -qm b; git switch -q main"  # noqa: E501
@@ -76,11 +76,6 @@ BLOCKED = [
 ]
 
 
-def prepare(project, script):
-    done = project.run_sandboxed(["bash", "-ec", script])
-    assert done.returncode == 0, done.stderr
-
-
 @pytest.mark.parametrize(("setup", "command"), PASSES)
 def test_passes(guarded, setup, command):
     prepare(guarded, setup)
@@ -99,9 +94,12 @@ def test_a_pass_does_not_outlive_its_reason(guarded):
     assert guarded.decision("git restore .gitignore") == "deny"
 
 
-def test_measuring_that_is_cut_short_passes_nothing(guarded):
+def test_the_time_for_describing_a_loss_decides_no_verdict(guarded):
+    guarded.git("worktree", "add", "-q", "../clean")
     guarded.configure("[recovery]\nmeasure_ms = 0\n")
-    assert guarded.decision("git restore .gitignore") == "deny"
+    assert guarded.decision("git restore .gitignore") == "allow"
+    assert guarded.decision("git worktree remove --force ../clean") == "allow"
+    assert "Not measured in time" in guarded.reason("git restore README.md")
 
 
 @pytest.mark.parametrize(

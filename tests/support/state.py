@@ -38,6 +38,11 @@ def state(project, root=None):
     return files(root) | {f"git: {line}": None for line in answers.stdout.splitlines()}
 
 
+def prepare(project, script):
+    done = project.run_sandboxed(["bash", "-ec", script])
+    assert done.returncode == 0, done.stderr
+
+
 def run_guarded(project, command, **options):
     """Ask the hook, which must take a snapshot, and then really run the command. Gives the snapshot's id."""
     reply = project.hook(command, **{name: str(value) for name, value in options.items()})

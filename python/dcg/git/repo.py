@@ -8,10 +8,17 @@ import time
 from dcg import _core
 from dcg.git import Git, GitTimeout, split
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 BRANCHES = "refs/heads/"
 REMOTES = "refs/remotes/"
+TAGS = "refs/tags/"
 STASH = "refs/stash"
 SYMBOLIC = "ref: "
+UNRESOLVED = f"{SYMBOLIC}?"
+"""Where a ref moves to, if that is not known yet."""
 
 
 class Clock:
@@ -38,6 +45,8 @@ class Pathspecs:
         self.cwd = cwd
         self.words = words
         self.names = names
+        self.written: Sequence[str] = words
+        """As the command has them."""
 
     def covers(self, name: str) -> bool:
         return not self.names or any(f"{name}/".startswith(f"{n}/") or not n for n in self.names)
@@ -123,6 +132,13 @@ class Repo:
     def refs(self) -> dict[str, str]:
         """The object of each ref that is not a mere pointer to another."""
         return {name: oid for oid, name, target in self._all_refs() if not target}
+
+    def checked_out_refs(self) -> dict[str, str]:
+        """Each branch that a worktree is on, with that worktree."""
+        rows = (
+            row.partition(" ") for row in self.lines("for-each-ref", "--format=%(refname) %(worktreepath)")
+        )
+        return {ref: os.path.realpath(path) for ref, _, path in rows if path}
 
     def main_refs(self, patterns: list[str]) -> list[str]:
         """The local and remote-tracking refs of protected branches, and of each remote's default one."""

@@ -20,7 +20,7 @@ class Checkout:
             revisions = len(operands)
         elif invocation.dashes_at is not None:
             revisions = invocation.dashes_at - 1
-        elif len(operands) == 1 and not _may_be_path(operands[0], invocation.directory):
+        elif len(operands) == 1 and not _may_be_path(operands[0], invocation):
             revisions = 1
         else:
             # A name that is both stands for the revision.
@@ -33,6 +33,10 @@ class Checkout:
             self.new_branch = self.revision.partition("/")[2]
 
 
-def _may_be_path(word: str, directory: str | None) -> bool:
+def _may_be_path(word: str, invocation: _core.Invocation) -> bool:
     is_pathspec = word.startswith(":") or word.endswith("/") or "*" in word or "?" in word
-    return is_pathspec or os.path.lexists(os.path.join(directory or "", word))
+    return (
+        is_pathspec
+        or invocation.has("--ours", "--theirs")
+        or os.path.lexists(os.path.join(invocation.directory or "", word))
+    )

@@ -7,13 +7,14 @@ import stat
 
 from dcg import disk
 from dcg.git import GitError, GitTimeout, split
-from dcg.git.repo import Pathspecs, Repo
+from dcg.git.repo import EVERYTHING, Pathspecs, Repo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
 SUBMODULE = "160000"
+OPERATION_FILES = ("CHERRY_PICK_HEAD", "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "REVERT_HEAD", "SQUASH_MSG")
 _DIFF = ("-z", "--raw", "--numstat", "--no-renames", "--no-ext-diff", "--no-textconv")
 
 
@@ -106,6 +107,24 @@ def uncommitted(repo: Repo, paths: Pathspecs) -> dict[str, Change]:
     return _against(repo, paths, "HEAD")
 
 
+def can_stash(repo: Repo) -> bool:
+    """Whether `git stash push` would succeed, and keep all that it takes away."""
+    if not repo.resolve("HEAD") or any(os.path.exists(f"{repo.git_dir}/{name}") for name in OPERATION_FILES):
+        return False
+    changes = unstaged(repo, EVERYTHING)
+    # A stash holds nothing of a conflict, of `add -N`, or of what has taken a tracked file's place.
+    if any(
+        c.status in "UA" or (c.status == "D" and disk.obstacle(repo.root, name))
+        for name, c in changes.items()
+    ):
+        return False
+    if any(
+        c.status == "D" and disk.obstacle(repo.root, name) for name, c in staged(repo, EVERYTHING).items()
+    ):
+        return False
+    return not any(change.is_real for change in unwatched(repo, Index(repo, EVERYTHING)).values())
+
+
 def _against(repo: Repo, paths: Pathspecs, tree: str, *options: str) -> dict[str, Change]:
     try:
         return _read_diff(repo.about(paths, "diff-index", *options, *_DIFF, tree), paths)
@@ -136,7 +155,7 @@ def _read_diff(output: bytes, paths: Pathspecs) -> dict[str, Change]:
 
 
 def _compare(repo: Repo, doubtful: dict[str, Change]) -> None:
-    """Settle by content whether these files differ from the index."""
+    """Tell by content whether these files differ from the index."""
     names = []
     for name in doubtful:
         status = disk.look(disk.path_in(repo.root, name))

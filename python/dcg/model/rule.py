@@ -14,8 +14,10 @@ if TYPE_CHECKING:
         "files", "edits", "worktree", "untracked", "branch", "stash", "linked-worktree", "push"
     ]
     Limit: TypeAlias = Literal["self", "capacity", "block", "banned", "approval", "commit-branch", "subagent"]
-    Confirmation: TypeAlias = Literal["subcommand", "hook-settings", "startup-file", "repository", "subagent"]
-    Circumstance: TypeAlias = Literal["branch-switch", "project-file", "fresh-clone"]
+    Confirmation: TypeAlias = Literal[
+        "subcommand", "hook-settings", "startup-file", "repository", "subagent", "lease"
+    ]
+    Circumstance: TypeAlias = Literal["branch-switch", "project-file", "fresh-clone", "routine"]
 
     class HarmlessCall(TypedDict):
         command: str

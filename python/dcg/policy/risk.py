@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from dcg.display import readable
 from dcg.errors import DcgError
-from dcg.model.ruling import Excuse
+from dcg.files import holds
+from dcg.git import GitError
+from dcg.model.rule import Rule
+from dcg.model.ruling import Excuse, Ruling
 from dcg.policy import modes
 
 TYPE_CHECKING = False
@@ -11,8 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from dcg import _core
-    from dcg.model.ruling import Ruling
     from dcg.model.settings import Settings
+    from dcg.policy.subject import Subject
     from dcg.recovery.measure import Measuring
     from dcg.recovery.measure.loss import Loss
     from dcg.recovery.measure.survey import Survey
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
 
 MAY_BE_NOTHING = ("files", "edits", "worktree", "branch", "linked-worktree")
 _LABEL_LENGTH = 500
+_PLAIN_CHANGE = Rule("", {"severity": "low", "reason": "", "loss": "files"})
 
 
 class Losses:
@@ -44,51 +49,91 @@ class Losses:
 class Risk:
     """What one command puts at risk. Nothing is measured until it is asked for."""
 
-    def __init__(self, losses: Losses) -> None:
+    def __init__(self, losses: Losses, subject: Subject) -> None:
         self._losses = losses
+        self._subject = subject
+        self._all: Sequence[Ruling] = ()
         self._rulings: Sequence[Ruling] = ()
-        self._excused: Sequence[Ruling] = ()
         self._measuring: Measuring | None = None
         self._loss: Loss | None = None
         self._scope: Scope | None = None
         self.obstacle: str | None = None
         """Why the command cannot be undone, once that has been looked into."""
 
-    def _measure(self, seconds: float | None = None) -> Measuring:
-        if self._measuring is None or seconds:
+    @property
+    def _measure(self) -> Measuring:
+        if self._measuring is None:
             from dcg.recovery.measure import Measuring
 
-            self._measuring = Measuring(self._losses.survey, seconds)
+            self._measuring = Measuring(self._losses.survey, self._subject.besides)
         return self._measuring
 
-    def _is_nothing(self, ruling: Ruling, *, after_change: bool) -> bool:
-        kind, finding = ruling.rule.loss, ruling.finding
-        if kind not in MAY_BE_NOTHING or ruling.severity == "critical":
+    def is_saved(self, root: str, invocation: _core.Invocation) -> bool:
+        """Whether a repository or worktree will hold no unsaved work when the invocation runs."""
+        from dcg.git import line
+
+        inside = [s for s in self._subject.before(invocation) if holds(root, s.directory or root)]
+        return not any(
+            line.exposes_edits(s) or line.makes_commits(s) for s in inside
+        ) and self._measure.is_saved(root)
+
+    def _is_nothing(self, ruling: Ruling, *, if_alone: bool = False) -> bool:
+        rule, invocation = ruling.rule, ruling.finding.invocation
+        if rule.loss not in MAY_BE_NOTHING or rule.severity == "critical":
             return False
         # The redirection in `git show HEAD:f > f` counts as a change, and is the very one that is measured.
-        own = kind == "edits" and finding.invocation.operands[:1] in (["show"], ["cat-file"])
-        is_later = finding.invocation.changes_before > own
-        return is_later == after_change and self._measure().loses_nothing(ruling)
+        own = rule.loss == "edits" and invocation.operands[:1] in (["show"], ["cat-file"])
+        earlier: Sequence[_core.Invocation] = ()
+        if invocation.changes_before > own and not if_alone:
+            if "routine" not in rule.excuses or self._follows_move(invocation):
+                return False
+            earlier = self._subject.before(invocation)
+        try:
+            return self._measure.loses_nothing(ruling, earlier)
+        except GitError as error:
+            ruling.reason += f" git could not say whether this is safe: {readable(str(error), 400)}."
+            return False
+
+    def _follows_move(self, invocation: _core.Invocation) -> bool:
+        changes = (one for one in self._subject.whole().changes if one.invocation.index < invocation.index)
+        return any(
+            one.target and one.target.effect in ("move", "link") and one.target.kind != "temp"
+            for one in changes
+        )
 
     def passes_alone(self) -> bool:
         """Whether only the earlier parts of the command keep each finding from being excused."""
-        return all(self._is_nothing(ruling, after_change=True) for ruling in self._rulings)
+        return all(
+            r.finding.invocation.after_change and self._is_nothing(r, if_alone=True) for r in self._rulings
+        )
 
     def weigh(self, rulings: Sequence[Ruling]) -> None:
-        """Excuse what loses nothing, let small losses `recover` if chosen, and deny what cannot."""
+        """Excuse what loses nothing, let small losses `recover` if chosen, and deny what cannot be saved."""
+        self._all = rulings
         for ruling in rulings:
-            if not ruling.excuse and self._is_nothing(ruling, after_change=False):
+            if not ruling.excuse and self._is_nothing(ruling):
                 ruling.excuse = Excuse("measured to lose nothing", "no-loss")
         standing = [ruling for ruling in rulings if not ruling.excuse]
         blocking = [ruling for ruling in standing if ruling.mode in modes.BLOCKING]
-        self._rulings, self._excused = blocking or standing, [ruling for ruling in rulings if ruling.excuse]
+        self._rulings = blocking or standing
         usual = [ruling.mode for ruling in blocking]
         if blocking and self._losses.settings["recovery"]["small_losses"] and self._is_small(blocking):
             for ruling in blocking:
                 ruling.mode = "recover"
-        if blocking and all(ruling.mode == "recover" for ruling in blocking) and self.look_ahead():
+        must_save = blocking or self.saved_first()
+        if must_save and all(ruling.mode == "recover" for ruling in blocking) and self.look_ahead():
             for ruling, mode in zip(blocking, usual, strict=True):
                 ruling.mode = "deny" if mode == "recover" else mode
+            self.withdraw_excuses()
+
+    def saved_first(self) -> list[Ruling]:
+        """The findings that are excused only if a snapshot is taken."""
+        return [r for r in self._all if r.is_excused_by("saved") and r.mode in modes.BLOCKING]
+
+    def withdraw_excuses(self) -> None:
+        for ruling in self.saved_first():
+            ruling.excuse, ruling.mode = None, "deny" if ruling.mode == "recover" else ruling.mode
+            self._rulings = [*self._rulings, ruling]
 
     def _is_small(self, blocking: list[Ruling]) -> bool:
         # An entry for the rule or its pack still has the last word.
@@ -96,28 +141,60 @@ class Risk:
         others = [ruling for ruling in blocking if ruling.mode != "recover"]
         if any(modes.mode_of(settings, ruling.rule, default="recover") != "recover" for ruling in others):
             return False
-        return self._measure().is_small(others)
+        return self._measure.is_small(others)
+
+    def lossless(self, rulings: Sequence[Ruling]) -> list[list[str]] | None:
+        """Commands that do the job of the invocation that these rulings are on, and lose nothing."""
+        return self._measure.lossless(rulings)
 
     def loss(self, seconds: float | None = None) -> Loss:
         """With `seconds`, measured afresh with that much time."""
         if self._loss is None or seconds:
-            self._loss = self._measure(seconds).loss(self._rulings)
+            is_measured = any(ruling.rule.loss for ruling in self._rulings)
+            deletions = self._plain_changes("delete", "delete-tree") if is_measured else []
+            self._loss = self._measure.loss([*self._rulings, *deletions], seconds)
         return self._loss
+
+    def _plain_changes(self, *effects: str) -> list[Ruling]:
+        """What the line does to files without breaking a rule, such as a plain `rm` beside an `rm -r`."""
+        found = {(r.finding.invocation.index, r.finding.target.path) for r in self._all if r.finding.target}
+        return [
+            Ruling(change, _PLAIN_CHANGE, "log")
+            for change in self._subject.whole().changes
+            if (target := change.target)
+            and target.effect in effects
+            and target.kind not in ("temp", "made")
+            and (target.effect != "append" or target.path.is_known)
+            and (change.invocation.index, target.path) not in found
+        ]
 
     def _store(self) -> Store:
         from dcg.recovery.snapshot.store import Store
 
         return Store(self._losses.state_dir, self._losses.settings["recovery"])
 
+    def _rest_of_line(self, blocking: list[Ruling]) -> tuple[list[Ruling], list[_core.Invocation]]:
+        """The promise of an undo is for the whole line, so it covers the parts that are let through."""
+        let_through = [r for r in self._all if r not in blocking and (not r.excuse or r.excuse.entry)]
+        rulings = [ruling for ruling in let_through if ruling.rule.loss or ruling.rule.usual_mode == "deny"]
+        rulings += self._plain_changes("delete", "delete-tree", "overwrite", "edit", "append", "move")
+        covered = {ruling.finding.invocation.index for ruling in (*blocking, *rulings)}
+        return rulings, [step for step in self._subject.whole().invocations if step.index not in covered]
+
     def _gathered(self) -> Scope:
         if self._scope is None:
-            from dcg.recovery.keeping import gather
+            from dcg.recovery.keeping import Gathering
+            from dcg.recovery.snapshot.scope import Scope
 
-            findings = [ruling.finding for ruling in self._excused]
-            harmless = {
-                f.invocation.index for f in findings if f.target and f.target.effect.startswith("delete")
-            }
-            self._scope = gather(self._rulings, harmless, self._losses.survey, self._store())
+            store = self._store()
+            self._scope = Scope(store.folder, self._losses.survey.clock, store.snapshot_limit)
+            gathering = Gathering(self._scope, self._measure)
+            if blocking := [ruling for ruling in self._rulings if ruling.mode in modes.BLOCKING]:
+                excused = [ruling.finding for ruling in self._all if ruling.excuse]
+                deletions = [f for f in excused if f.target and f.target.effect.startswith("delete")]
+                gathering.add_at_fault(blocking, {finding.invocation.index for finding in deletions})
+                gathering.add_as_they_are(*self._rest_of_line(blocking))
+            gathering.add_as_they_are(self.saved_first(), ())
             self.obstacle = self._scope.obstacle
         return self._scope
 
@@ -129,16 +206,15 @@ class Risk:
     def keep(self, cause: str, command: str, places: list[str]) -> Snapshot | None:
         """Take the snapshot. Unless `obstacle` is None afterwards, it holds only part of the loss."""
         from dcg.history.masking import mask
-        from dcg.recovery.keeping import SECONDS
         from dcg.recovery.snapshot.capture import capture
 
         scope, store, settings = self._gathered(), self._store(), self._losses.settings
-        if self.obstacle and not scope.files and not scope.parts:
+        if scope.is_empty:
             return None
         keeps_text = settings["history"]["redaction_mode"] != "full"
         shown = mask(command, self._losses.database)[:_LABEL_LENGTH] if keeps_text else ""
         label: Label = {"cause": cause, "command": shown, "places": places}
-        scope.clock.deadline = scope.began + SECONDS
+        scope.clock.deadline = self._measure.deadline
         try:
             snapshot = capture(scope, store, label, settings["git_awareness"]["protected_branches"])
         except (DcgError, OSError) as error:

@@ -37,3 +37,11 @@ class Subject:
                 self.command, self.cwd, read_calls, shells=self.shells, project=self.project, invocations=True
             )
         return self._whole
+
+    def before(self, invocation: _core.Invocation) -> list[_core.Invocation]:
+        """The invocations that run earlier, if any of them changes something."""
+        whole_line = self.whole().invocations if invocation.after_change else []
+        return [step for step in whole_line if step.index < invocation.index]
+
+    def besides(self, invocation: _core.Invocation) -> list[_core.Invocation]:
+        return [step for step in self.whole().invocations if step.index != invocation.index]

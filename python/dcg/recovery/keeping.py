@@ -2,50 +2,58 @@
 
 from __future__ import annotations
 
-import time
-
 from dcg.errors import DcgError
-from dcg.recovery.measure import group, threat_of
+from dcg.git import line
+from dcg.recovery.measure import group
 from dcg.recovery.snapshot.scope import Scope, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from dcg import _core
     from dcg.model.ruling import Ruling
-    from dcg.recovery.measure.survey import Survey
-    from dcg.recovery.snapshot.store import Store
-
-# The gate gives all of Python 8 seconds.
-SECONDS = 5.0
+    from dcg.recovery.measure import Measuring
 
 _AFTER_CHANGE = "an earlier part of the command could change what is lost; run each part on its own"
 
 
-def gather(rulings: Sequence[Ruling], harmless: set[int], survey: Survey, store: Store) -> Scope:
-    """All that can be kept; its `obstacle` says if that is not enough.
+class Gathering:
+    """Fills a scope with all that can be kept. The scope's `obstacle` says if that is not enough."""
 
-    A snapshot shows the time before the command. So each earlier change must itself be in the snapshot,
-    or be one of the `harmless` invocations.
-    """
-    survey.clock.deadline = time.monotonic() + SECONDS
-    scope = Scope(store.folder, survey.clock, store.snapshot_limit)
-    covered, shifted = set(harmless), False
-    for part in group(rulings):
-        invocation = part[0].finding.invocation
-        try:
-            threat = threat_of(part, survey)
-            threat.add_to(scope)
-        except TooLarge as error:
-            scope = Scope(store.folder, survey.clock, store.snapshot_limit)
-            scope.note_obstacle(str(error))
-            break
-        except (DcgError, OSError) as error:
-            scope.note_obstacle(str(error))
-            continue
-        expected = sum(index < invocation.index for index in covered) + threat.own_redirections
-        if invocation.changes_before != expected or (shifted and threat.uses_revisions()):
-            scope.note_obstacle(_AFTER_CHANGE)
-        covered.add(invocation.index)
-        shifted = shifted or threat.shifts_revisions()
-    return scope
+    def __init__(self, scope: Scope, measuring: Measuring) -> None:
+        self.scope = scope
+        self._measuring = measuring
+
+    def add_at_fault(self, rulings: Sequence[Ruling], harmless: set[int]) -> None:
+        """A snapshot shows the time before the command, so each earlier change is in it or `harmless`."""
+        covered, shifted = set(harmless), False
+        for part in group(rulings):
+            invocation = part[0].finding.invocation
+            with self:
+                threat = self._measuring.threat(part)
+                threat.add_to(self.scope)
+                expected = sum(index < invocation.index for index in covered) + threat.own_redirections
+                if invocation.changes_before != expected or (shifted and threat.uses_revisions()):
+                    self.scope.note_obstacle(_AFTER_CHANGE)
+                covered.add(invocation.index)
+                shifted = shifted or threat.shifts_revisions()
+
+    def add_as_they_are(self, rulings: Sequence[Ruling], others: Sequence[_core.Invocation]) -> None:
+        """What other parts of the line change."""
+        for part in group(rulings):
+            with self:
+                self._measuring.threat(part).add_to(self.scope)
+        for invocation in filter(line.removes_ref, others):
+            with self:
+                self._measuring.of_refs(invocation).add_to(self.scope)
+
+    def __enter__(self) -> None:
+        """A part that cannot be kept becomes the obstacle, and the others are kept all the same."""
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        if isinstance(error, TooLarge):
+            self.scope.give_up(str(error))
+        elif isinstance(error, DcgError | OSError):
+            self.scope.note_obstacle(str(error))
+        return isinstance(error, DcgError | OSError)

@@ -1,13 +1,11 @@
 """What is ordinary in a project's own files: clearing its output, installing software, slimming an image."""
 
 import os
-from collections.abc import Iterable
 
 from dcg import _core
 from dcg.files import holds
-from dcg.git import GitError, split
 from dcg.languages import read_calls
-from dcg.model.ruling import Ruling
+from dcg.model.ruling import Excuse, Ruling
 from dcg.policy.excuse import Exemptions
 from dcg.scan.snippet import Snippet
 
@@ -28,29 +26,11 @@ class FileExemptions(Exemptions):
         self._project = project
         self._full_analyses: dict[Snippet, _core.Analysis] = {}
 
-    def prepare(self, findings: Iterable[_core.Finding]) -> None:
-        """Ask git about all of these at once. A path that it ignores is the usual case."""
-        by_root: dict[str, tuple[_core.Repository, dict[str, _core.PathPattern]]] = {}
-        for finding in findings:
-            target = finding.target
-            if (
-                target
-                and target.effect.startswith("delete")
-                and self._is_in_project(target, finding.invocation)
-            ):
-                base = target.pattern.base or ""
-                if os.path.lexists(base) and (repository := _core.find_repository(base)):
-                    relative = "./" + os.path.relpath(base, repository.root)
-                    by_root.setdefault(repository.root, (repository, {}))[1][relative] = target.pattern
-        for repository, paths in by_root.values():
-            listing = b"".join(os.fsencode(relative) + b"\0" for relative in paths)
-            try:
-                ignored = split(self._ask(repository, "check-ignore", "-z", "--stdin", input=listing))
-            except GitError:
-                continue
-            self._answers |= {(self._is_ignored.__name__, paths[path]): True for path in ignored}
+    def _excuse(self, ruling: Ruling, _risk: object) -> Excuse | None:
+        excuse = self._as_ordinary(ruling)
+        return Excuse(excuse) if excuse else None
 
-    def _excuse(self, ruling: Ruling) -> str | None:
+    def _as_ordinary(self, ruling: Ruling) -> str | None:
         invocation, target = ruling.finding.invocation, ruling.finding.target
         if "project-file" in ruling.rule.excuses:
             return "a project's own choice about its hooks"
@@ -123,8 +103,10 @@ class FileExemptions(Exemptions):
     def _is_made_again(self, target: _core.Target, deletion: _core.Invocation) -> bool:
         """Generated files may well be committed, so git cannot tell that such a folder is output."""
         return any(
-            path == target.path and 0 <= maker.span[0] - deletion.span[1] < _MADE_AGAIN_WITHIN
-            for maker, path in self._full_analysis().made
+            made.target is not None
+            and (made.target.effect, made.target.path) == ("create", target.path)
+            and 0 <= made.invocation.span[0] - deletion.span[1] < _MADE_AGAIN_WITHIN
+            for made in self._full_analysis().changes
         )
 
     def _is_output(self, target: _core.Target) -> bool:
@@ -135,10 +117,8 @@ class FileExemptions(Exemptions):
             path = _core.PathPattern(self._project, word)
         if not path.expand():
             return True
-        if _core.find_repository(path.base or ""):
-            return self._once(self._is_ignored, path) or (
-                target.kind == "cache" and self._once(self._is_untracked, path)
-            )
+        if self.git.is_in_repository(path):
+            return self.git.is_ignored(path) or (target.kind == "cache" and not self.git.holds_tracked(path))
         # A published package holds what its scripts build, and no .gitignore that says so.
         folder = f"/{word}".removesuffix("/*").removesuffix("/.") or "/"
         is_built = self.snippet.shell == "package" and not self._takes_whole("scan-sources", folder)

@@ -9,9 +9,10 @@ use std::thread;
 use dcg_core::cached_allow::CachedAllow;
 use dcg_core::database::{self, entries::key};
 use dcg_core::eval::{Analyser, Request};
-use dcg_core::files::{Files, Probe};
+use dcg_core::files::{Files, Probe, hash};
 use dcg_core::locations::Machine;
 use dcg_core::pack;
+use dcg_core::paths::from_os;
 use dcg_core::paths::places::{Places, Relation};
 use dcg_core::{payload, report};
 use pyo3::exceptions::PyValueError;
@@ -256,10 +257,14 @@ impl Database {
         call: &Call,
         analysis: &Analysis,
         stamps: HashMap<PathBuf, u64>,
+        searched: HashMap<PathBuf, Vec<PathBuf>>,
     ) -> PyResult<()> {
-        let stamps =
-            stamps.into_iter().map(|(path, stamp)| (dcg_core::paths::from_os(&path), Probe::Content, stamp));
-        let facts: Vec<_> = analysis.observations.iter().cloned().chain(stamps).collect();
+        let stamps = stamps.into_iter().map(|(path, stamp)| (from_os(&path), Probe::Content, stamp));
+        let searches = searched.into_iter().map(|(folder, roots)| {
+            let roots: Vec<_> = roots.iter().map(|root| from_os(root)).collect();
+            (from_os(&folder), Probe::Repositories, hash(&roots))
+        });
+        let facts: Vec<_> = analysis.observations.iter().cloned().chain(stamps).chain(searches).collect();
         Ok(CachedAllow::new(&locations.0, &self.0, &call.0).write(&facts)?)
     }
 }

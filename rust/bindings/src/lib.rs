@@ -24,7 +24,7 @@ mod _core {
     #[pymodule_export]
     use crate::system::{Locations, Lock, Repository, digest, find_repository, run, stamp};
     #[pymodule_export]
-    use crate::words::PathPattern;
+    use crate::words::{PathPattern, repositories_within};
 
     #[pymodule_export]
     const VERSION: &str = dcg_core::VERSION;

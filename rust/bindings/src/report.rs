@@ -51,7 +51,7 @@ pub fn in_characters(text: &str, span: &std::ops::Range<usize>) -> (usize, usize
 getters!(Analysis {
     findings -> Vec<Finding> = |this| this.report.findings.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
     invocations -> Vec<Invocation> = |this| this.report.invocations.iter().map(|found| Invocation(found.clone(), this.command.clone())).collect();
-    made -> Vec<(Invocation, Word<'_>)> = |this| this.report.made.iter().map(|(maker, path)| (Invocation(maker.clone(), this.command.clone()), Word(path))).collect();
+    changes -> Vec<Finding> = |this| this.report.changes.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
     recovered -> bool = |this| this.report.recovered;
     files -> &[String] = |this| &this.report.files;
     written -> HashMap<Word<'_>, Word<'_>> = |this| this.report.written.iter().map(|(path, text)| (Word(path), Word(text))).collect();
@@ -131,8 +131,8 @@ getters!(Target {
     kind -> String = |this| keyword(this.0.kind);
     path -> Word<'_> = |this| Word(&this.0.path);
     word -> Word<'_> = |this| Word(&this.0.word);
-    pattern -> PathPattern = |this| PathPattern(this.0.path.clone());
-    glob -> Option<PathPattern> = |this| this.0.glob.clone().map(PathPattern);
+    pattern -> PathPattern = |this| PathPattern(this.0.path.clone(), this.0.any_case);
+    glob -> Option<PathPattern> = |this| this.0.glob.clone().map(|glob| PathPattern(glob, this.0.any_case));
     is_glob -> bool = |this| dcg_core::word::Word::new(&this.0.path).is_glob();
     receives -> bool = |this| this.0.receives;
     worktrees -> Vec<Word<'_>> = |this| words(&this.0.worktrees);

@@ -34,7 +34,8 @@ impl<'py> IntoPyObject<'py> for Word<'_> {
 
 #[pyclass(frozen, eq, hash, module = "dcg._core")]
 #[derive(PartialEq, Hash)]
-pub struct PathPattern(pub String);
+/// With whether it matches in any letter case.
+pub struct PathPattern(pub String, pub bool);
 
 getters!(PathPattern {
     base -> Option<Word<'_>> = |this| pattern::PathPattern(&this.0).base().map(Word);
@@ -43,23 +44,30 @@ getters!(PathPattern {
     #[new]
     #[pyo3(signature = (folder, glob = ""))]
     fn new(folder: PathBuf, glob: &str) -> PyResult<Self> {
-        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &word::globbed(glob))))
+        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &word::globbed(glob)), false))
     }
 
-    fn git_glob(&self, root: PathBuf) -> PyResult<Option<std::ffi::OsString>> {
-        let glob = paths::below(&self.0, &absolute(&root)?).map(|inside| word::Word::new(inside).as_git_glob());
-        Ok(glob.map(|glob| paths::to_os(&glob).as_os_str().into()))
+    fn pathspecs(&self, root: PathBuf) -> PyResult<Vec<std::ffi::OsString>> {
+        let glob = word::Word::new(paths::below(&self.0, &absolute(&root)?).unwrap_or_default()).as_git_glob();
+        let magic = if self.1 { ":(glob,icase)" } else { ":(glob)" };
+        Ok(["", "/**"].map(|inside| paths::to_os(&[magic, &glob, inside].concat()).as_os_str().into()).into())
     }
 
-    #[pyo3(signature = (seconds = None))]
-    fn expand(&self, py: Python, seconds: Option<f64>) -> Option<Vec<std::ffi::OsString>> {
+    #[pyo3(signature = (seconds = None, *, exact = false))]
+    fn expand(&self, py: Python, seconds: Option<f64>, exact: bool) -> Option<Vec<std::ffi::OsString>> {
         let deadline = seconds.map(|left| Instant::now() + Duration::try_from_secs_f64(left).unwrap_or_default());
         py.detach(|| {
             let mut files = Files::default();
-            let found = pattern::PathPattern(&self.0).expand(&mut files, Reach { deadline, ..Reach::WIDEST })?;
+            let found = pattern::PathPattern(&self.0).expand(&mut files, Reach { deadline, any_case: self.1 || !exact, ..Reach::WIDEST })?;
             let mut real: Vec<_> = found.iter().map(|path| paths::physical(&mut files, "/", path, false)).collect();
             real.retain(|path| files.exists(path));
             Some(real.iter().map(|path| paths::to_os(path).as_os_str().into()).collect())
         })
     }
 });
+
+#[pyfunction]
+pub fn repositories_within(py: Python, folder: PathBuf) -> Vec<std::ffi::OsString> {
+    let roots = py.detach(|| Files::default().repositories_within(&paths::from_os(&folder)));
+    roots.iter().map(|root| paths::to_os(root).as_os_str().into()).collect()
+}

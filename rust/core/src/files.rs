@@ -7,7 +7,7 @@ use std::io::Read;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::limits::SIZE;
+use crate::limits::{FOLDERS_SEARCHED, SIZE};
 use crate::paths::{from_os, to_os};
 
 #[derive(Clone, Debug, Hash, PartialEq)]
@@ -33,6 +33,7 @@ pub enum Probe {
     Node,
     Content,
     Listing,
+    Repositories,
 }
 
 #[derive(Default)]
@@ -95,6 +96,13 @@ impl Files {
         names
     }
 
+    /// The top of each repository, worktree or submodule at or beneath a folder.
+    pub fn repositories_within(&mut self, folder: &str) -> Vec<String> {
+        let roots = repositories_within(folder);
+        self.seen.insert((folder.into(), Probe::Repositories), hash(&roots));
+        roots
+    }
+
     /// All that has been asked so far, with the answers as [`observe`] gives them.
     pub fn observations(&self) -> impl Iterator<Item = (String, Probe, u64)> {
         let nodes = self.nodes.iter().map(|(path, node)| (path.clone(), Probe::Node, hash(node)));
@@ -118,6 +126,7 @@ pub fn observe(path: &str, probe: Probe) -> u64 {
         Probe::Node => hash(&node(path)),
         Probe::Content => stamp(path),
         Probe::Listing => hash(&listing(path)),
+        Probe::Repositories => hash(&repositories_within(path)),
     }
 }
 
@@ -164,4 +173,22 @@ fn listing(path: &str) -> Vec<String> {
     let mut names: Vec<_> = entries.map(|entry| from_os(entry.file_name().as_ref())).collect();
     names.sort_unstable();
     names
+}
+
+/// The search goes level by level, follows no link, and ends after [`FOLDERS_SEARCHED`] folders.
+fn repositories_within(top: &str) -> Vec<String> {
+    let (mut folders, mut roots) = (Vec::new(), Vec::new());
+    folders.extend((node(top) == Node::Directory).then(|| to_os(top).into_owned()));
+    for index in 0..FOLDERS_SEARCHED {
+        let Some(folder) = folders.get(index).cloned() else { break };
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            if entry.file_name() == ".git" {
+                roots.push(from_os(&folder));
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(entry.path());
+            }
+        }
+    }
+    roots.sort_unstable();
+    roots
 }

@@ -38,15 +38,4 @@ impl Repository {
     pub fn main_worktree(&self) -> Option<&str> {
         self.common_dir.strip_suffix("/.git")
     }
-
-    pub fn linked_worktrees(&self, files: &mut Files) -> Vec<String> {
-        let folder = paths::join(&self.common_dir, "worktrees");
-        let names = files.list(&folder);
-        let root_of = |name: &String| {
-            let entry = paths::join(&folder, name);
-            let dot_git = paths::absolute(&entry, files.read(&paths::join(&entry, "gitdir")).ok()?.trim());
-            paths::parent(&dot_git).map(String::from)
-        };
-        names.iter().filter_map(root_of).collect()
-    }
 }

@@ -5,11 +5,14 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dcg.model.ruling import Ruling
+    from dcg.model.settings import Settings
     from dcg.policy.confirm.patterns import MayMatch
     from dcg.policy.subject import Subject
 
 
-def confirmed(rulings: list[Ruling], subject: Subject, may_match: MayMatch | None = None) -> list[Ruling]:
+def confirmed(
+    rulings: list[Ruling], subject: Subject, settings: Settings, may_match: MayMatch | None = None
+) -> list[Ruling]:
     if any(ruling.rule.texts for ruling in rulings):
         from dcg.policy.confirm import patterns
 
@@ -18,6 +21,11 @@ def confirmed(rulings: list[Ruling], subject: Subject, may_match: MayMatch | Non
         from dcg.policy.confirm import git_guards
 
         rulings = [r for r in rulings if r.rule.confirm != "repository" or git_guards.applies(r, subject)]
+    if any(ruling.rule.confirm == "lease" for ruling in rulings):
+        from dcg.policy.confirm.lease import removes_commits
+
+        protected = settings["git_awareness"]["protected_branches"]
+        rulings = [r for r in rulings if r.rule.confirm != "lease" or removes_commits(r, subject, protected)]
     if any(ruling.rule.enforces == "self" for ruling in rulings):
         from dcg.policy.confirm.self_protection import disarms
 

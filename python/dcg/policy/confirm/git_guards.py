@@ -28,7 +28,7 @@ def applies(ruling: Ruling, subject: Subject) -> bool:
         ruling.mode = "ask" if ruling.mode == "deny" else ruling.mode
         ruling.reason += " dcg cannot tell which repository this acts on; name its folder."
         return True
-    tree = WorkingTree(invocation, subject.whole().invocations if invocation.after_change else [])
+    tree = WorkingTree(invocation, subject.before(invocation))
     if not covers(guard, tree.repository, tree.paths()):
         return False
     if not limits_branch:

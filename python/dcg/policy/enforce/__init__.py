@@ -62,7 +62,7 @@ class Enforcement:
 
     def enforce(self, verdict: Verdict) -> Verdict:
         """The verdict after repeats, passes and its snapshot."""
-        if not verdict.rulings:
+        if not verdict.rulings and not (verdict.risk and verdict.risk.saved_first()):
             return verdict
         with IfPossible():
             self._graduate(verdict.rulings)

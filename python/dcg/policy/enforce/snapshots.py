@@ -20,6 +20,8 @@ def take(
 ) -> Snapshot | None:
     """Unless the snapshot holds all, `recover` denies, and so does a pass that promised one."""
     causes = {"allow-once" if ruling.has_pass else ruling.mode for ruling in blocking}
+    if verdict.risk and not causes and verdict.risk.saved_first():
+        causes = {"script"}
     if verdict.risk is None or not causes or "deny" in causes:
         return None
     repository = _core.find_repository(call.cwd)
@@ -29,6 +31,8 @@ def take(
     for ruling in blocking if verdict.obstacle and cause != "ask" else ():
         if was_promised or (ruling.mode == "recover" and not ruling.has_pass):
             ruling.mode, ruling.excuse = "deny", None
+    if verdict.obstacle and cause != "ask":
+        verdict.risk.withdraw_excuses()
     return snapshot
 
 

@@ -7,16 +7,20 @@ import time
 from dcg.errors import DcgError
 from dcg.git import GitTimeout
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import GitCall, Threat
+from dcg.recovery.measure.base import GitCall, NoTarget, Threat
 from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
 
+    from dcg import _core
     from dcg.model.ruling import Ruling
+    from dcg.recovery.measure.base import Others
     from dcg.recovery.measure.survey import Survey
 
+SECONDS = 5.0
+"""For all that decides a verdict. The gate gives Python 8 seconds."""
 _LONGEST_MS = 2000
 
 
@@ -28,12 +32,12 @@ def group(rulings: Sequence[Ruling]) -> list[list[Ruling]]:
         invocation, target, kind = ruling.finding.invocation, ruling.finding.target, ruling.rule.loss
         # A ban or a stricter twin of a rule adds no loss of its own to an invocation that has one.
         if kind or target or invocation.index not in measured:
-            key = invocation.index, invocation.directory, kind, target and target.effect
+            key = invocation.index, invocation.directory, kind, target and target.effect.removesuffix("-tree")
             groups.setdefault(key, []).append(ruling)
     return list(groups.values())
 
 
-def threat_of(rulings: Sequence[Ruling], survey: Survey) -> Threat:
+def threat_of(rulings: Sequence[Ruling], survey: Survey, others: Others) -> Threat:
     """The threat of one of the lists that `group` gives. Only the module that it needs is imported."""
     finding, kind = rulings[0].finding, rulings[0].rule.loss
     if finding.invocation.host != "local":
@@ -44,7 +48,9 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey) -> Threat:
         from dcg.recovery.measure.files import Files
 
         return Files([ruling.finding for ruling in rulings], survey)
-    call = GitCall(finding.invocation, survey)
+    call = GitCall(
+        finding.invocation, survey, others, is_whole=not finding.invocation.has("--ours", "--theirs")
+    )
     if kind == "untracked":
         from dcg.recovery.measure.files import Untracked
 
@@ -61,7 +67,7 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey) -> Threat:
         from dcg.recovery.measure.pushes import Push
 
         return Push(call)
-    if kind == "branch" and call.command not in ("checkout", "switch"):
+    if kind == "branch":
         from dcg.recovery.measure.branches import read
     else:
         from dcg.recovery.measure.discards import read
@@ -69,37 +75,64 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey) -> Threat:
 
 
 class Measuring:
-    """The questions about one command, which share one time limit. In doubt, each answers no."""
+    """The questions about one command. In doubt, each answers no."""
 
-    def __init__(self, survey: Survey, seconds: float | None = None) -> None:
+    def __init__(self, survey: Survey, others: Others) -> None:
         self._survey = survey
-        self._seconds: float = seconds or min(survey.settings["measure_ms"], _LONGEST_MS) / 1000
+        self._others = others
+        self.deadline = time.monotonic() + SECONDS
 
-    def _ask(self, rulings: Sequence[Ruling], question: Callable[[Threat], bool | None]) -> bool:
-        clock = self._survey.clock
-        clock.deadline = deadline = time.monotonic() + self._seconds
+    def threat(self, rulings: Sequence[Ruling]) -> Threat:
+        self._survey.clock.deadline = self.deadline
+        return threat_of(rulings, self._survey, self._others)
+
+    def of_refs(self, invocation: _core.Invocation) -> Threat:
+        """The threat of a command that breaks no rule, and still deletes or renames a branch or tag."""
+        from dcg.recovery.measure.branches import read
+
+        return read(GitCall(invocation, self._survey, self._others))
+
+    def loses_nothing(self, ruling: Ruling, earlier: Sequence[_core.Invocation] = ()) -> bool:
+        """`earlier` is given for a routine command. Raises GitError if git gives no answer."""
         try:
-            return bool(question(threat_of(rulings, self._survey)))
-        except (DcgError, OSError):
+            threat = self.threat([ruling])
+            return not (earlier and threat.is_spoilt_by(earlier)) and threat.is_nothing()
+        except NoTarget:
+            return "routine" in ruling.rule.excuses
+        except (OutOfReach, OSError):
             return False
-        finally:
-            self._seconds = deadline - time.monotonic()
 
-    def loses_nothing(self, ruling: Ruling) -> bool:
-        return self._seconds > 0 and self._ask([ruling], lambda threat: threat.is_nothing())
+    def is_saved(self, root: str) -> bool:
+        """Whether a whole repository or worktree holds no unsaved work. Raises GitError too."""
+        from dcg.recovery.measure.worktrees import WorkingCopy
+
+        self._survey.clock.deadline = self.deadline
+        repo = self._survey.repo_at(root)
+        return repo is not None and WorkingCopy(repo, self._survey).is_nothing()
 
     def is_small(self, rulings: Sequence[Ruling]) -> bool:
-        return all(self._ask(part, lambda threat: threat.is_small()) for part in group(rulings))
+        try:
+            return all(self.threat(part).is_small() for part in group(rulings))
+        except (DcgError, OSError):
+            return False
 
-    def loss(self, rulings: Sequence[Ruling]) -> Loss:
-        loss = Loss()
+    def lossless(self, rulings: Sequence[Ruling]) -> list[list[str]] | None:
+        try:
+            return self.threat(rulings).lossless()
+        except (DcgError, OSError):
+            return None
 
-        def describe(threat: Threat) -> None:
+    def loss(self, rulings: Sequence[Ruling], seconds: float | None = None) -> Loss:
+        """Its description has a short time limit of its own, on which no verdict depends."""
+        loss, survey = Loss(), self._survey
+        survey.clock.deadline = time.monotonic() + (
+            seconds or min(survey.settings["measure_ms"], _LONGEST_MS) / 1000
+        )
+        for part in group(rulings):
             try:
-                threat.describe(loss)
+                threat_of(part, survey, self._others).describe(loss)
             except GitTimeout:
                 loss.was_cut_short = True
-
-        for part in group(rulings):
-            self._ask(part, describe)
+            except (DcgError, OSError):
+                continue
         return loss

@@ -11,11 +11,14 @@ from dcg.recovery import OutOfReach
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from dcg.recovery.measure.loss import Loss
     from dcg.recovery.measure.survey import Survey
     from dcg.recovery.snapshot.scope import Scope
+
+    Others = Callable[[_core.Invocation], list[_core.Invocation]]
+    """Gives the other invocations of the line."""
 
 UNKNOWN_TARGET = "its target is not known before it runs"
 
@@ -34,6 +37,10 @@ _PLAIN_VARIABLES = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_EDITOR", "GIT_PAGER", 
 _CONFIG_VARIABLES = ("GIT_", "HOME", "XDG_CONFIG_HOME")
 
 
+class NoTarget(OutOfReach):
+    """The command names something that does not exist."""
+
+
 class Threat:
     own_redirections = 0
     """How many of the changes that precede the invocation are this threat itself."""
@@ -50,6 +57,14 @@ class Threat:
         """Whether the target is named, exists, and holds nothing that would be lost."""
         return False
 
+    def is_spoilt_by(self, _earlier: Sequence[_core.Invocation]) -> bool:
+        """For a routine command: whether these earlier ones could turn `is_nothing` false."""
+        return True
+
+    def lossless(self) -> list[list[str]] | None:
+        """Commands that do the same job, and are sure to lose nothing."""
+        return None
+
     def is_small(self) -> bool:
         """Whether this is a few named files' edits, or a scratch folder."""
         return False
@@ -65,25 +80,35 @@ class Threat:
 class GitCall:
     """An invocation of git whose repository and words are all known."""
 
-    def __init__(self, invocation: _core.Invocation, survey: Survey) -> None:
+    def __init__(
+        self, invocation: _core.Invocation, survey: Survey, others: Others, *, is_whole: bool = True
+    ) -> None:
+        """Unless `is_whole`, its operands may be unknown."""
         directory, operands = invocation.directory, invocation.operands
         if invocation.program != "git" or not operands or directory is None:
             raise OutOfReach(UNKNOWN_TARGET)
-        if not all(word.is_known for word in invocation.argv):
+        if not all(word.is_known for word in (invocation.argv if is_whole else invocation.leading)):
             raise OutOfReach(UNKNOWN_TARGET)
         if not _is_plain(invocation):
             raise OutOfReach("git is given other folders or settings than its usual ones")
         self.cwd = os.path.realpath(directory)
         repo = survey.repo_at(self.cwd) if os.path.isdir(self.cwd) else None
         if repo is None or not holds(repo.root, self.cwd):
-            raise OutOfReach("it does not run in a repository")
-        self.survey = survey
+            raise NoTarget("it does not run in a repository")
+        self.survey, self.others = survey, others
         self.repo = repo
         self.command = operands[0]
         self.operands: list[str] = [*operands[1:]]
         self.invocation, self.has = invocation, invocation.has
         if self.has("--pathspec-from-file", "--stdin"):
             raise OutOfReach(UNKNOWN_TARGET)
+
+    def earlier(self) -> list[_core.Invocation]:
+        return [step for step in self.others(self.invocation) if step.index < self.invocation.index]
+
+    def git(self, *words: str) -> list[str]:
+        """Another git command for the same place."""
+        return [self.invocation.argv[0], *self.invocation.leading, *words]
 
     def resolve(self, revision: str, kind: str = "commit") -> str:
         found = self.repo.resolve(revision, kind)
@@ -92,6 +117,11 @@ class GitCall:
         return found
 
     def pathspecs(self, words: Sequence[str]) -> Pathspecs:
+        paths = self._pathspecs(words)
+        paths.written = words
+        return paths
+
+    def _pathspecs(self, words: Sequence[str]) -> Pathspecs:
         if not words:
             raise OutOfReach(UNKNOWN_TARGET)
         patterns = [word for word in words if word.startswith(":") or any(c in word for c in "*?[\\")]

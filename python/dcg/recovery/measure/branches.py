@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from dcg.display import counted, printable, quoted
-from dcg.git.repo import BRANCHES, REMOTES, STASH, SYMBOLIC, Move, short_name
+from dcg.files import holds
+from dcg.git import line
+from dcg.git.repo import BRANCHES, REMOTES, STASH, SYMBOLIC, TAGS, UNRESOLVED, Move, short_name
 from dcg.git.squash import is_squashed_into
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, NoTarget, Threat
 from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
+    from dcg import _core
     from dcg.recovery.snapshot.scope import Scope
+
+
+_SWITCHING = ("checkout", "switch", "reset")
 
 
 class Branches(Threat):
@@ -28,6 +34,30 @@ class Branches(Threat):
         deletes_absent = any(move.before is None and move.after is None for move in self._moves)
         return not deletes_absent and strands_nothing(self._call, self._moves)
 
+    def is_spoilt_by(self, earlier: Sequence[_core.Invocation]) -> bool:
+        """An earlier commit could put the user's edits on a branch that this overwrites."""
+        if not any(map(line.makes_commits, earlier)):
+            return False
+        renamed = {move.ref for move in self._moves if move.after is None}
+        overwritten = [move for move in self._moves if move.ref not in {*renamed, "HEAD"}]
+        return any(
+            move.before or any(line.names_branch(step, short_name(move.ref)) for step in earlier)
+            for move in overwritten
+        )
+
+    def lossless(self) -> list[list[str]] | None:
+        """A branch that is renamed frees its name, and keeps its commits."""
+        call, commands = self._call, []
+        busy = call.repo.checked_out_refs()
+        for move in self._moves:
+            if not move.ref.startswith(BRANCHES) or move.after or not move.before or move.ref in busy:
+                return None
+            aside = f"archive/{short_name(move.ref)}"
+            if any(holds(BRANCHES + aside, ref) or holds(ref, BRANCHES + aside) for ref in call.repo.refs()):
+                return None
+            commands.append(call.git("branch", "-m", short_name(move.ref), aside))
+        return commands or None
+
     def describe(self, loss: Loss) -> None:
         describe_moves(loss, self._call, self._moves)
 
@@ -37,6 +67,8 @@ class Branches(Threat):
     uses_revisions = shifts_revisions
 
     def add_to(self, scope: Scope) -> None:
+        if any(move.after == UNRESOLVED for move in self._moves):
+            scope.note_obstacle("it names a revision that does not exist yet")
         for group in self._groups:
             scope.part_for(self._call.repo).add_moves(group)
 
@@ -53,7 +85,14 @@ def _leaving(moves: list[Move]) -> list[tuple[Move, str]]:
 def _stranded(call: GitCall, moves: list[Move], tip: str) -> list[str]:
     """The commits up to `tip` that no ref would reach afterwards."""
     landing = [move.after for move in moves if move.after and not move.after.startswith(SYMBOLIC)]
-    return call.repo.commits(tip, [*landing, *call.repo.tips_besides([move.ref for move in moves])])
+    return call.repo.commits(tip, [*landing, *call.repo.tips_besides(_passing(call, moves))])
+
+
+def _passing(call: GitCall, moves: list[Move]) -> list[str]:
+    """The refs that this command, or another part of its line, may move or remove."""
+    repo = call.repo
+    at_risk = line.refs_at_risk(call.others(call.invocation), list(repo.refs()), repo.branch())
+    return [*(move.ref for move in moves), *at_risk]
 
 
 def strands_nothing(call: GitCall, moves: list[Move]) -> bool:
@@ -66,12 +105,14 @@ def strands_nothing(call: GitCall, moves: list[Move]) -> bool:
     for move, tip in leaving:
         if move.with_config and tip in renamed:
             continue
-        if move.ref in main_refs or not (move.ref == "HEAD" or move.ref.startswith((BRANCHES, REMOTES))):
+        if (move.ref in main_refs and not move.after) or not (
+            move.ref == "HEAD" or move.ref.startswith((BRANCHES, REMOTES))
+        ):
             return False
         if commits := _stranded(call, moves, tip):
-            bases = [ref for ref in (*main_refs, repo.branch()) if all(ref != other.ref for other in moves)]
+            bases = [ref for ref in (*main_refs, repo.branch()) if ref not in _passing(call, moves)]
             tips = [oid for ref, oid in repo.refs().items() if ref in bases]
-            if not is_squashed_into(repo, tip, [line.partition(" ")[0] for line in commits], tips):
+            if not is_squashed_into(repo, tip, [commit.partition(" ")[0] for commit in commits], tips):
                 return False
     return True
 
@@ -88,17 +129,22 @@ def on_no_branch(commits: list[str]) -> str:
 
 
 def lost(commits: list[str]) -> Callable[[], list[str]]:
-    return lambda: [f"lose commit {line[:10]} {printable(line.partition(' ')[2])}" for line in commits]
+    return lambda: [f"lose commit {commit[:10]} {printable(commit.partition(' ')[2])}" for commit in commits]
 
 
 def read(call: GitCall) -> Threat:
+    if made := call.invocation.value("-B", "--force-create"):
+        words = call.operands[2:] if call.command == "worktree" else call.operands
+        return Branches(call, [[_reset(call, made, next(iter(words), "HEAD"))]])
     if not call.operands or any(c in word for word in call.operands for c in "*?["):
         raise OutOfReach(UNKNOWN_TARGET)
     if call.command == "update-ref":
         return Branches(call, [_update_ref(call)])
+    refs = call.repo.refs()
+    if call.command == "tag":
+        return Branches(call, [[Move(TAGS + name, refs.get(TAGS + name), None)] for name in call.operands])
     if call.command != "branch":
         raise OutOfReach(UNKNOWN_TARGET)
-    refs = call.repo.refs()
     if call.has("--delete", "-d", "-D"):
         names = [
             _ref(call, word, REMOTES if call.has("--remotes", "-r") else BRANCHES) for word in call.operands
@@ -106,8 +152,16 @@ def read(call: GitCall) -> Threat:
         return Branches(call, [[Move(ref, refs.get(ref), None, with_config=True)] for ref in names])
     if call.has("--move", "-m", "-M", "--copy", "-C"):
         return Branches(call, [_rename(call)])
-    ref, start = _ref(call, call.operands[0]), [*call.operands, "HEAD"][1]
-    return Branches(call, [[Move(ref, refs.get(ref), call.resolve(start))]])
+    return Branches(call, [[_reset(call, call.operands[0], [*call.operands, "HEAD"][1])]])
+
+
+def _reset(call: GitCall, name: str, start: str) -> Move:
+    """A start that an earlier part has yet to fetch, or may move, is taken to keep no old commit."""
+    ref = _ref(call, name)
+    before, commit = call.repo.refs().get(ref), call.repo.resolve(start)
+    if start == "HEAD" and any(line.subcommand(step) in _SWITCHING for step in call.earlier()):
+        commit = None
+    return Move(ref, before, commit or UNRESOLVED)
 
 
 def _ref(call: GitCall, word: str, prefix: str = BRANCHES) -> str:
@@ -124,7 +178,9 @@ def _rename(call: GitCall) -> list[Move]:
     new = _ref(call, call.operands[-1])
     old = _ref(call, call.operands[0]) if len(call.operands) > 1 else repo.branch()
     if old is None or (old not in refs and old != repo.branch()):
-        raise OutOfReach("it names a branch that does not exist yet")
+        if new in refs:
+            return [Move(new, refs[new], UNRESOLVED, with_config=True)]
+        raise NoTarget("it names a branch that does not exist yet")
     if old == new or old not in refs:
         return [] if old == new or new not in refs else [Move(new, refs[new], None, with_config=True)]
     moves = [Move(new, refs.get(new), refs[old], with_config=True)]

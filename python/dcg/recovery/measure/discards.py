@@ -7,27 +7,27 @@ import os
 from dcg import disk
 from dcg.display import counted, printable, quoted
 from dcg.files import holds
-from dcg.git import tracked
+from dcg.git import line, tracked
 from dcg.git.repo import BRANCHES, EVERYTHING, REMOTES, SYMBOLIC, Move, Pathspecs, branch_name, named
 from dcg.git.switching import Checkout
 from dcg.git.tracked import Change
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, NoTarget, Threat
 from dcg.recovery.measure.branches import describe_moves, strands_nothing
 from dcg.recovery.measure.files import Tally
 from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
+    from dcg import _core
     from dcg.git.repo import Repo
     from dcg.recovery.snapshot.scope import Scope
 
 SMALL_EDITS = 10
 
-# A reset or forced switch also forgets a merge or cherry-pick that is under way.
-_OPERATION_FILES = ("CHERRY_PICK_HEAD", "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "REVERT_HEAD", "SQUASH_MSG")
+_FORCING = ("-f", "--force", "--discard-changes")
 
 
 class Discard(Threat):
@@ -113,13 +113,63 @@ class Discard(Threat):
     def is_nothing(self) -> bool:
         if self._call.command in ("reset", "read-tree"):
             return False
+        takes_side = self._call.has("--ours", "--theirs")
         for scan in (self._unstaged, self._staged, self._unwatched):
-            if any(change.holds_work for change in scan().values()):
+            if any(c.holds_work and not (takes_side and c.status == "U") for c in scan().values()):
                 return False
         if not self._index() and not self._incoming():
-            return False
+            raise NoTarget(UNKNOWN_TARGET)
         tally = self._untracked_in_the_way()
         return tally.complete and not tally.files and strands_nothing(self._call, self.moves)
+
+    def is_spoilt_by(self, earlier: Sequence[_core.Invocation]) -> bool:
+        return any(map(line.exposes_edits, earlier))
+
+    def lossless(self) -> list[list[str]] | None:
+        """A stash takes the edits away just the same, and can be undone."""
+        call, paths = self._call, self._paths
+        if (
+            call.command in ("read-tree", "checkout-index")
+            or self.keeps_unstaged
+            or not self._can_be_stashed()
+        ):
+            return None
+        if not paths.words:
+            if call.command == "reset":
+                then = [call.git("reset", "--keep", *call.operands)] if self.moves else []
+            else:
+                unforced: list[str] = [word for word in call.invocation.argv if word not in _FORCING]
+                if len(unforced) == len(call.invocation.argv):
+                    return None
+                then = [unforced] if self.moves else []
+            return [call.git("stash", "push"), *then]
+        if (
+            self._source not in (None, "HEAD")
+            or self.removes
+            or (self._source and self.keeps_index and self._incoming())
+        ):
+            return None
+        staged = tracked.staged(call.repo, paths)
+        if any(
+            change.status == "D" or (change.status == "A" and self.keeps_extras and self._source)
+            for change in staged.values()
+        ):
+            return None
+        kept = ["--keep-index"] if self.keeps_index and staged else []
+        return [call.git("stash", "push", *kept, "--", *paths.written)] if self._all_are_tracked() else None
+
+    def _can_be_stashed(self) -> bool:
+        tally = self._untracked_in_the_way()
+        is_clear = tally.complete and not tally.files and strands_nothing(self._call, self.moves)
+        return (
+            is_clear
+            and tracked.can_stash(self._call.repo)
+            and not self._call.has("--ours", "--theirs", "--patch")
+        )
+
+    def _all_are_tracked(self) -> bool:
+        matching = ("ls-files", "--error-unmatch", "--", *self._paths.written)
+        return bool(self._call.repo.ask(*matching, cwd=self._call.cwd))
 
     def is_small(self) -> bool:
         names = self._paths.names
@@ -139,6 +189,8 @@ class Discard(Threat):
 
     def add_to(self, scope: Scope) -> None:
         repo = self._call.repo
+        if not all(word.is_known for word in self._call.invocation.argv):
+            raise OutOfReach(UNKNOWN_TARGET)
         index, unstaged, staged = self._index(), self._unstaged() | self._unwatched(), self._staged()
         incoming = self._written(self._incoming())
         removed = index.names() if self.removes else []
@@ -158,7 +210,8 @@ class Discard(Threat):
         part.intents.update(name for name, change in unstaged.items() if change.status == "A")
         part.add_moves(self.moves)
         if not self._paths.words:
-            for name in _OPERATION_FILES:
+            # A reset or forced switch also forgets a merge or cherry-pick that is under way.
+            for name in tracked.OPERATION_FILES:
                 scope.add_tree(os.path.join(repo.git_dir, name))
 
 
@@ -174,6 +227,9 @@ class Overwrite(Discard):
         for name in self._paths.names or ():
             scope.add_tracked(self._call.repo.root, name)
             scope.add_tree(os.path.realpath(disk.path_in(self._call.repo.root, name)))
+
+    def lossless(self) -> None:
+        return None
 
     def is_nothing(self) -> bool:
         return not any(map(os.path.islink, self._in_the_way())) and super().is_nothing()
@@ -214,6 +270,8 @@ def _lines(changes: list[Change]) -> str:
 
 
 def read(call: GitCall) -> Threat:
+    if not all(word.is_known for word in call.invocation.argv):
+        return Discard(call)
     if call.command not in _READERS:
         raise OutOfReach(UNKNOWN_TARGET)
     return _READERS[call.command](call)

@@ -8,8 +8,8 @@ import os
 from dcg import _core, disk
 from dcg.display import counted, printable, quoted, sized
 from dcg.files import holds
-from dcg.git import GitError, GitTimeout, tracked
-from dcg.git.repo import EVERYTHING, named
+from dcg.git import GitError, GitTimeout, split, tracked
+from dcg.git.repo import EVERYTHING, Repo, named
 from dcg.recovery import OutOfReach
 from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
 from dcg.recovery.measure.loss import Loss
@@ -27,8 +27,10 @@ _VERBS = {
     "delete-tree": "delete",
     "overwrite": "overwrite",
     "edit": "change",
+    "append": "change",
     "move": "move",
 }
+_MOST_NAMED = 12
 _MIRRORS = ("rsync", "robocopy")
 
 
@@ -116,6 +118,35 @@ class Files(Threat):
         repos = [(self._survey.repo_at(os.path.dirname(path)), path) for path in paths]
         return not any(repo and tracked.Index(repo, named([disk.name_in(repo.root, p)])) for repo, p in repos)
 
+    def lossless(self) -> list[list[str]] | None:
+        """git can put away a folder that it holds whole, or of which it holds nothing."""
+        paths, start = self._named_paths(), self._invocation.started_in
+        repo = self._survey.repo_at(start) if start and paths and self._verb == "delete" else None
+        if (
+            repo is None
+            or start is None
+            or self._invocation.program in (*_MIRRORS, "find")
+            or not self._is_alone()
+        ):
+            return None
+        if any(
+            self._survey.repo_at(os.path.dirname(path)) is not repo or holds(path, start) for path in paths
+        ):
+            return None
+        if (saved := self._saved(paths)) is None:
+            return None
+        names = [os.path.relpath(path, start).replace(os.sep, "/") for path in paths]
+        if not saved:
+            return put_away(["git"], repo, start, names, self._survey)
+        within = named([disk.name_in(repo.root, path) for path in paths])
+        is_whole = saved == set(Tally(paths, self._survey).files) and not tracked.staged(repo, within)
+        is_each = all(any(holds(path, file) for file in saved) for path in paths)
+        return [["git", "rm", "-r", "--", *map(literal, names)]] if is_whole and is_each else None
+
+    def _is_alone(self) -> bool:
+        """Whether these targets are all that the invocation names."""
+        return len(self._invocation.operands) == len(self._targets) and self._invocation.shell != "cmd"
+
     def describe(self, loss: Loss) -> None:
         paths = _outermost([path for target in self._targets for path in self._paths(target)])
         tally = Tally(paths, self._survey)
@@ -174,6 +205,13 @@ class Untracked(Threat):
         names = [line.removeprefix(start) for line in report.split(b"\n") if line.startswith(start)]
         return [os.path.normpath(os.path.join(call.cwd, _unquote(name))) for name in names]
 
+    def lossless(self) -> list[list[str]] | None:
+        call = self._call
+        names = [os.path.relpath(path, call.cwd).replace(os.sep, "/") for path in self._paths()]
+        if call.invocation.started_in != call.invocation.directory and not call.has("--directory"):
+            return None
+        return put_away(call.git(), call.repo, call.cwd, names, call.survey)
+
     def describe(self, loss: Loss) -> None:
         Tally(self._paths(), self._call.survey).describe(loss, "delete", self._call.cwd)
 
@@ -182,6 +220,30 @@ class Untracked(Threat):
             scope.note_obstacle("an earlier part of it changes which files git ignores")
         for path in self._paths():
             scope.add_tree(path)
+
+
+def put_away(
+    git: list[str], repo: Repo, cwd: str, names: list[str], survey: Survey
+) -> list[list[str]] | None:
+    """The stash of exactly these untracked paths, if it would hold them all."""
+    paths = [os.path.normpath(os.path.join(cwd, name)) for name in names]
+    if (
+        not 0 < len(paths) <= _MOST_NAMED
+        or any(holds(path, cwd) for path in paths)
+        or not tracked.can_stash(repo)
+    ):
+        return None
+    within = named([disk.name_in(repo.root, path) for path in paths])
+    listed = split(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *within.words))
+    untracked, tally = {disk.path_in(repo.root, name) for name in listed}, Tally(paths, survey, len(listed))
+    is_each = all(any(holds(path, file) for file in untracked) for path in paths)
+    if not tally.complete or untracked != set(tally.files) or not is_each or tracked.Index(repo, within):
+        return None
+    return [[*git, "stash", "push", "--include-untracked", "--", *map(literal, names)]]
+
+
+def literal(name: str) -> str:
+    return f":(literal){name}" if name.startswith(":") or any(c in name for c in "*?[\\") else name
 
 
 def _unquote(name: bytes) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dcg.display import counted, quoted
-from dcg.git.repo import BRANCHES, REMOTES, short_name
+from dcg.git.pushing import Pushed
+from dcg.git.repo import short_name
 from dcg.recovery import OutOfReach
 from dcg.recovery.measure.base import GitCall, Threat
 from dcg.recovery.measure.branches import lost, on_no_branch
@@ -20,25 +21,19 @@ class Push(Threat):
 
     def _updates(self) -> dict[str, str | None]:
         """The commit that each remote-tracking ref would get; None deletes it."""
-        call, repo = self._call, self._call.repo
-        refs, branch = repo.refs(), repo.branch() or ""
-        remote, *refspecs = call.operands or [""]
-        usual = repo.full_name("@{push}") or repo.full_name("@{upstream}") or ""
-        remote = remote or short_name(usual).partition("/")[0] or "origin"
-        there = f"{REMOTES}{remote}/"
-        if call.has("--all", "--branches", "--mirror"):
-            local = {there + short_name(ref): oid for ref, oid in refs.items() if ref.startswith(BRANCHES)}
-            gone = [ref for ref in refs if ref.startswith(there) and call.has("--mirror", "--prune")]
-            return {ref: local.get(ref) for ref in (*gone, *local)}
-        if not refspecs:
-            return {usual if usual.startswith(there) else there + short_name(branch): call.resolve("HEAD")}
-        updates = {}
-        for refspec in refspecs:
-            source, _, target = refspec.removeprefix("+").partition(":")
-            target = target or (branch if source in ("HEAD", "@") else source)
-            deletes = call.has("--delete") or not source
-            updates[there + target.removeprefix(BRANCHES)] = None if deletes else call.resolve(source)
-        return updates
+        call = self._call
+        pushed = Pushed(call.invocation, call.repo, short_name(call.repo.branch() or ""))
+        return {
+            pushed.tracking(name): source and call.resolve(source) for name, source in pushed.sources.items()
+        }
+
+    def lossless(self) -> list[list[str]] | None:
+        """The guard judges the lease in its turn."""
+        argv = self._call.invocation.argv
+        if not self._call.has("--force"):
+            return [[*argv, "--force-if-includes"]] if self._call.has("--force-with-lease") else None
+        leased = ["--force-with-lease" if word in ("-f", "--force") else word for word in argv]
+        return [leased] if leased != argv else None
 
     def describe(self, loss: Loss) -> None:
         repo = self._call.repo

@@ -20,6 +20,10 @@ class Survey:
         self.clock = Clock()
         self._repos: dict[str, Repo | None] = {}
 
+    def is_disposable(self, path: str, root: str) -> bool:
+        """Whether a path that git ignores is a cache, build output or a log."""
+        return self.database.kind_of(path, root) in ("cache", "build", "temp")
+
     def repo_at(self, directory: str) -> Repo | None:
         repos = self._repos
         if directory not in repos:

@@ -1,78 +1,110 @@
-"""`git worktree remove --force`."""
+"""A whole working copy: a linked worktree, a submodule, or a repository inside a folder that is to go."""
 
 from __future__ import annotations
 
 import os
 
-from dcg import disk
-from dcg.files import holds
-from dcg.git import split, tracked
-from dcg.git.repo import EVERYTHING, Repo
+from dcg import _core, disk
+from dcg.git import line, split, tracked
+from dcg.git.repo import EVERYTHING, REMOTES, TAGS, Repo
 from dcg.recovery import OutOfReach
 from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
 from dcg.recovery.measure.branches import lost, on_no_branch
 from dcg.recovery.measure.discards import describe_edits
 from dcg.recovery.measure.files import Tally
-from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from dcg.recovery.measure.loss import Loss
+    from dcg.recovery.measure.survey import Survey
     from dcg.recovery.snapshot.scope import Scope
 
 
-class LinkedWorktree(Threat):
-    def __init__(self, call: GitCall) -> None:
-        self._call = call
-        self._worktree = _find(call)
+class WorkingCopy(Threat):
+    def __init__(self, repo: Repo, survey: Survey) -> None:
+        self._repo = repo
+        self._survey = survey
 
     def _scans(self) -> list[Callable[[], dict[str, tracked.Change]]]:
-        worktree = self._worktree
+        repo = self._repo
         return [
-            lambda: tracked.unstaged(worktree, EVERYTHING),
-            lambda: tracked.staged(worktree, EVERYTHING),
-            lambda: tracked.unwatched(worktree, tracked.Index(worktree, EVERYTHING)),
+            lambda: tracked.unstaged(repo, EVERYTHING),
+            lambda: tracked.staged(repo, EVERYTHING),
+            lambda: tracked.unwatched(repo, tracked.Index(repo, EVERYTHING)),
         ]
 
     def _outside_git(self, most: int | None = None) -> Tally:
-        """Untracked files, submodules, and ignored files that no tool would make again."""
-        worktree, survey = self._worktree, self._call.survey
-        listing = ("ls-files", "-z", "--others", "--exclude-standard", "--directory")
-        names = [*split(worktree.ask(*listing)), *tracked.Index(worktree, EVERYTHING).submodules()]
-        paths = [disk.path_in(worktree.root, name.rstrip("/")) for name in names]
-        for name in split(worktree.ask(*listing, "--ignored")):
-            path = disk.path_in(worktree.root, name.rstrip("/"))
-            is_disposable = survey.database.kind_of(path, worktree.root) in ("cache", "build", "temp")
-            if not is_disposable and not any(holds(top, path) for top in paths):
+        """Untracked files, ignored ones that no tool makes again, and inner repositories that hold work."""
+        repo, survey = self._repo, self._survey
+        rows = split(repo.ask("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "-uall"))
+        inner = [disk.path_in(repo.root, name) for name in tracked.Index(repo, EVERYTHING).submodules()]
+        paths = []
+        for row in rows:
+            path = disk.path_in(repo.root, row[3:].rstrip("/"))
+            if row.startswith("!!") and survey.is_disposable(path, repo.root):
+                inner += _core.repositories_within(path)
+            elif row.startswith(("??", "!!")):
                 paths.append(path)
+        for root in inner:
+            found = survey.repo_at(root)
+            if found is None or found.root != root or not WorkingCopy(found, survey).is_nothing():
+                paths.append(root)
         return Tally(paths, survey, most)
 
-    def _detached_commits(self) -> list[str]:
-        worktree = self._worktree
-        head = None if worktree.branch() else worktree.head()
-        return worktree.commits(head, self._call.repo.tips_besides([])) if head else []
+    def _own_commits(self) -> list[str]:
+        """Those that go with it."""
+        repo = self._repo
+        head, refs = repo.resolve("HEAD"), repo.refs()
+        if repo.git_dir != repo.common_dir:
+            is_detached = head and not repo.branch()
+            return repo.commits(head, repo.tips_besides(self._refs_at_risk())) if head and is_detached else []
+        # A clone at a tag has no other trace of its remote.
+        fetched = (REMOTES, TAGS) if repo.config(r"^remote\..*\.url$") else (REMOTES,)
+        kept = [oid for ref, oid in refs.items() if ref.startswith(fetched)]
+        own = [oid for ref, oid in refs.items() if not ref.startswith(fetched)]
+        return [
+            commit
+            for tip in dict.fromkeys([*filter(None, [head]), *own])
+            for commit in repo.commits(tip, kept)
+        ]
+
+    def _refs_at_risk(self) -> list[str]:
+        return []
 
     def is_nothing(self) -> bool:
         if any(change.holds_work for scan in self._scans() for change in scan().values()):
             return False
         tally = self._outside_git(most=0)
-        return tally.complete and not tally.files and not self._detached_commits()
+        return tally.complete and not tally.files and not self._own_commits()
 
     def describe(self, loss: Loss) -> None:
-        describe_edits(loss, self._worktree, EVERYTHING, self._scans())
-        self._outside_git().describe(loss, "delete", self._worktree.root)
-        if commits := self._detached_commits():
+        describe_edits(loss, self._repo, EVERYTHING, self._scans())
+        self._outside_git().describe(loss, "delete", self._repo.root)
+        if commits := self._own_commits():
             loss.add(f"remove a worktree where {on_no_branch(commits)}", lost(commits))
 
+
+class LinkedWorktree(WorkingCopy):
+    """`git worktree remove --force`."""
+
+    def __init__(self, call: GitCall) -> None:
+        super().__init__(_find(call), call.survey)
+        self._call = call
+
+    def _refs_at_risk(self) -> list[str]:
+        call = self._call
+        return line.refs_at_risk(call.others(call.invocation), list(call.repo.refs()), call.repo.branch())
+
     def add_to(self, scope: Scope) -> None:
-        worktree = self._worktree
+        worktree = self._repo
         scope.add_tree(worktree.root)
         scope.add_tree(worktree.git_dir)
         scope.claim(os.path.join(worktree.git_dir, "gitdir"))
         # Once its index and HEAD are gone, git may prune what only they point at.
         entries = tracked.Index(worktree, EVERYTHING).entries(tracked.staged(worktree, EVERYTHING))
-        keeper = self._call.survey.repo_at(os.path.dirname(worktree.common_dir))
+        keeper = self._survey.repo_at(os.path.dirname(worktree.common_dir))
         part = scope.part_for(keeper if keeper and keeper.git_dir == worktree.common_dir else self._call.repo)
         part.add_blobs(entries)
         part.objects.update(filter(None, [worktree.resolve("HEAD")]))
@@ -83,8 +115,8 @@ def _find(call: GitCall) -> Repo:
     if len(call.operands) != 2 or call.operands[0] != "remove":
         raise OutOfReach(UNKNOWN_TARGET)
     word = call.operands[1]
-    listing = call.repo.lines("worktree", "list", "--porcelain")
-    roots = [line.removeprefix("worktree ") for line in listing if line.startswith("worktree ")]
+    listing = call.repo.ask("worktree", "list", "--porcelain").replace(b"\n", b"\0")
+    roots = [row.removeprefix("worktree ") for row in split(listing) if row.startswith("worktree ")]
     by_end = [root for root in roots if root.endswith(f"/{word}")]
     root = os.path.realpath(by_end[0] if len(by_end) == 1 else os.path.join(call.cwd, word))
     worktree = call.survey.repo_at(root) if root in map(os.path.realpath, roots[1:]) else None

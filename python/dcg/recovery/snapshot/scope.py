@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-import time
 
 from dcg import disk
 from dcg.display import quoted, sized
@@ -88,7 +87,6 @@ class RepoPart:
 class Scope:
     def __init__(self, store: str, clock: Clock, limit: int | None) -> None:
         self._store = os.path.realpath(store)
-        self.began = time.monotonic()
         self.clock = clock
         self.limit = limit
         self.size = 0
@@ -100,6 +98,17 @@ class Scope:
 
     def note_obstacle(self, why: str) -> None:
         self.obstacle = self.obstacle or why
+
+    def give_up(self, why: str) -> None:
+        """Hold nothing. The size stays past the limit, so nothing more is added."""
+        self.files, self.parts, self.obstacle = {}, {}, why
+
+    @property
+    def is_empty(self) -> bool:
+        moves = (move for part in self.parts.values() for group in part.moves for move in group)
+        holds_refs = any(part.index or part.stashes for part in self.parts.values())
+        holds_files = any(entry.kind not in (ABSENT, PARENT) for entry in self.files.values())
+        return not holds_files and not holds_refs and all(move.before in (None, move.after) for move in moves)
 
     def claim(self, path: str) -> None:
         """No undo may go ahead while this file holds something else."""

@@ -1,6 +1,5 @@
 """Undoing what happened to refs. One that has moved on stays, and its old commits get a new branch."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -42,11 +41,8 @@ class RefPlan:
     def _is_in_use(self, steps: list[Step]) -> bool:
         """Whether a ref is checked out where these steps do not expect it, or its name is now taken."""
         repo = self._repo
-        rows = (
-            line.split(" ", 1) for line in repo.lines("for-each-ref", "--format=%(refname) %(worktreepath)")
-        )
         own = repo.root if any(step.ref == "HEAD" for step in steps) else None
-        busy = {ref for ref, path in rows if path and os.path.realpath(path) != own}
+        busy = {ref for ref, path in repo.checked_out_refs().items() if path != own}
         others = repo.refs().keys() - {step.ref for step in steps}
         return any(
             step.ref in busy

@@ -138,29 +138,34 @@ impl<'r, 'a> Classifier<'r, 'a> {
         let Some(base) = PathPattern(path).base().filter(|_| self.disk.is_local) else { return Vec::new() };
         let around = Repository::find(self.disk.files, base).filter(Repository::is_linked_worktree);
         let mut roots: Vec<_> = around.map(|repository| repository.root).into_iter().collect();
-        if let (Some(repository), true) =
-            (self.disk.project().1, path.is_literal() || PathPattern(path).has_any_depth())
-            && self.disk.node(base) == Node::Directory
-        {
-            let linked = repository.linked_worktrees(self.disk.files).into_iter();
-            roots.extend(linked.filter(|root| below(root, base).is_some_and(|rest| !rest.is_empty())));
+        if path.is_literal() || PathPattern(path).has_any_depth() {
+            for root in self.disk.files.repositories_within(base).into_iter().filter(|root| root != base) {
+                // A scratch repository's own worktrees are scratch too.
+                let is_lasting = |found: &Repository| !is_within(&found.common_dir, base);
+                roots.extend(Repository::at(self.disk.files, &root).filter(is_lasting).map(|_| root));
+            }
         }
         roots
+    }
+
+    /// A Python environment, unless it was made in a folder that holds other things too.
+    fn is_environment(&mut self, folder: &str) -> bool {
+        let is_part = |places: Places, name: &String| places.covers("environment", name);
+        self.disk.node(folder) == Node::Directory
+            && self.disk.node(&join(folder, "pyvenv.cfg")) == Node::File
+            && self.disk.files.list(folder).iter().all(|name| is_part(self.places, name))
     }
 
     /// `Cache` or `Build` if git must confirm it, and `Temp` if there is nothing for git to say.
     fn regenerable(&mut self, path: &'a Word) -> Option<PathKind> {
         let places = self.places;
         let own = self.own_part(path).unwrap_or(path);
-        let is_environment = |this: &mut Self| {
-            let mut folders = ancestors(path).take(paths::components(own).count());
-            folders.any(|folder| {
-                this.disk.node(folder) == Node::Directory
-                    && this.disk.node(&join(folder, "pyvenv.cfg")) == Node::File
-            })
-        };
         let is_rooted_cache = || places.any("cache", path, |how, floats| !floats && how != Relation::Holds);
-        let kind = if places.covers("cache", own) || is_rooted_cache() || is_environment(self) {
+        let mut folders = ancestors(path).take(paths::components(own).count());
+        let kind = if places.covers("cache", own)
+            || is_rooted_cache()
+            || folders.any(|folder| self.is_environment(folder))
+        {
             PathKind::Cache
         } else if self.disk.is_local && places.covers("build", own) && !self.is_repository(path) {
             PathKind::Build
@@ -170,7 +175,22 @@ impl<'r, 'a> Classifier<'r, 'a> {
         let Some(base) = PathPattern(path).base().filter(|_| self.disk.is_local) else {
             return Some(PathKind::Temp);
         };
-        let is_untracked_cache = kind == PathKind::Cache && Repository::find(self.disk.files, base).is_none();
-        Some(if is_untracked_cache || self.disk.node(base) == Node::Absent { PathKind::Temp } else { kind })
+        if self.disk.node(base) == Node::Absent {
+            return Some(PathKind::Temp);
+        }
+        let project = self.disk.project().0;
+        let is_inner_work = |rest: &str, root: &str| {
+            let above = own.strip_suffix(rest).filter(|_| !rest.is_empty()).unwrap_or_default();
+            root != project && places.covers("cache", above) && !places.covers("cache", rest)
+        };
+        Some(match Repository::find(self.disk.files, base) {
+            _ if kind == PathKind::Build => kind,
+            None if self.disk.files.repositories_within(base).is_empty() => PathKind::Temp,
+            // In a repository that lies inside the cache, an untracked file is work like any other.
+            Some(inner) if below(path, &inner.root).is_some_and(|rest| is_inner_work(rest, &inner.root)) => {
+                PathKind::Build
+            }
+            _ => kind,
+        })
     }
 }

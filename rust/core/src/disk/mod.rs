@@ -39,6 +39,8 @@ pub struct Overlay<'a> {
     made: FxHashMap<&'a str, Effect>,
     removed: FxHashSet<&'a str>,
     links: FxHashMap<&'a str, &'a str>,
+    /// Whether a search has matched names in any letter case, so that later patterns may too.
+    any_case: bool,
     /// Where something was moved or linked to, and every folder above those paths.
     received: FxHashSet<&'a str>,
     above_received: FxHashSet<&'a str>,
@@ -212,6 +214,14 @@ impl<'r, 'a> Disk<'r, 'a> {
         let mut seen = FxHashSet::default();
         let found = self.overlay.relocated.iter().filter(|(to, _)| overlaps(to)).map(|(_, origin)| *origin);
         found.filter(|&(path, kind)| seen.insert((path, kind as u8))).collect()
+    }
+
+    pub fn note_any_case(&mut self) {
+        self.overlay.any_case = true;
+    }
+
+    pub fn is_any_case(&self) -> bool {
+        self.overlay.any_case
     }
 
     pub fn note_link(&mut self, path: &'a str, target: &str) {

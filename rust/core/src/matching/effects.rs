@@ -214,10 +214,6 @@ impl<'a> Matcher<'_, 'a> {
             }
             _ => self.match_effect(call, &mut affected),
         }
-        if effect == Effect::Create && self.world.request.invocations {
-            let maker = self.describe(call);
-            self.reporter.list_made(maker, path);
-        }
         match effect {
             Effect::DeleteTree | Effect::Move => self.world.disk().note_removed(path),
             Effect::Create | Effect::CreateWorktree | Effect::CreateRepository => {

@@ -128,8 +128,20 @@ impl<'r, 'a> Matcher<'r, 'a> {
         self.effect_matchers(call, effect).any(|rule| rule.active)
     }
 
-    fn match_effect(&mut self, call: &mut Invoked<'a>, affected: &mut Affected<'a>) {
+    fn target(&mut self, affected: &mut Affected<'a>) -> Target {
         let Affected { effect, path, word, named, .. } = *affected;
+        let (kind, worktrees) = self.kind(affected).clone();
+        let (receives, any_case) = (self.world.disk().has_received(path), self.world.disk().is_any_case());
+        let glob = named.is_glob().then(|| named.into());
+        Target { effect, kind, path: path.into(), word: shown(word), glob, any_case, receives, worktrees }
+    }
+
+    fn match_effect(&mut self, call: &mut Invoked<'a>, affected: &mut Affected<'a>) {
+        let Affected { effect, path, word, .. } = *affected;
+        if self.world.request.invocations && effect != Effect::Read {
+            let (invocation, target) = (self.describe(call), self.target(affected));
+            self.reporter.list_change(invocation, target);
+        }
         let key = (call.name, call.arguments.bits, self.world.context.host as u8, effect as u8, path, word);
         if !self.world.spend(1) || self.unremarkable.0.contains(&key) && !self.world.disk().has_received(path)
         {
@@ -143,11 +155,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
             }
             is_remarkable = true;
             let taken = this.holds(conditions, call, 0)?;
-            let (kind, worktrees) = this.kind(affected).clone();
-            let (glob, receives) =
-                (named.is_glob().then(|| named.into()), this.world.disk().has_received(path));
-            let (path, word) = (path.into(), shown(word));
-            Some((taken, Some(Target { effect, kind, path, word, glob, receives, worktrees })))
+            Some((taken, Some(this.target(affected))))
         });
         if !is_remarkable {
             self.unremarkable.0.insert(key);

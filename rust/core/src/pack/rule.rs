@@ -87,8 +87,8 @@ declarations! {
     pub enum Limit { #[serde(rename = "self")] SelfProtection, Capacity, Block, Banned, Approval, CommitBranch, Subagent }
 
     #[serde(rename_all = "kebab-case")]
-    pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent }
+    pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent, Lease }
 
     #[serde(rename_all = "kebab-case")]
-    pub enum Excuse { BranchSwitch, ProjectFile, FreshClone }
+    pub enum Excuse { BranchSwitch, ProjectFile, FreshClone, Routine }
 }

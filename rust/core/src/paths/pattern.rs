@@ -13,8 +13,9 @@ pub struct PathPattern<'p>(pub &'p str);
 /// How far an expansion reaches.
 #[derive(Clone, Copy)]
 pub struct Reach {
-    /// Whether to take all that any shell or search could: hidden names, any letter case, any text for `?`.
+    /// Whether to take all that any shell or search could: hidden names, and any text for `?`.
     pub is_widest: bool,
+    pub any_case: bool,
     /// How many levels of folders a `**` stands for.
     pub depth: usize,
     /// Names that no wildcard takes.
@@ -25,13 +26,20 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub const SHELL: Reach =
-        Reach { is_widest: false, depth: usize::MAX, skipped: &[], most: 10_000, deadline: None };
-    pub const WIDEST: Reach = Reach { is_widest: true, most: usize::MAX, ..Reach::SHELL };
+    pub const SHELL: Reach = Reach {
+        is_widest: false,
+        any_case: false,
+        depth: usize::MAX,
+        skipped: &[],
+        most: 10_000,
+        deadline: None,
+    };
+    pub const WIDEST: Reach = Reach { is_widest: true, any_case: true, most: usize::MAX, ..Reach::SHELL };
 
     fn takes(&self, wanted: &Word, name: &str) -> bool {
         if self.is_widest {
-            return Word::new(&wanted.widened().to_lowercase()).fits(&name.to_lowercase());
+            let folded = |text: &str| if self.any_case { text.to_lowercase() } else { text.into() };
+            return Word::new(&folded(&wanted.widened())).fits(&folded(name));
         }
         let is_visible = !name.starts_with('.') || wanted.starts_with('.');
         is_visible && !self.skipped.contains(&name) && wanted.fits(name)
@@ -63,12 +71,13 @@ impl<'p> PathPattern<'p> {
         let mut found = vec![base.to_owned()];
         let mut seen = 0;
         for wanted in components(below(self.0, base)?).map(Word::new) {
-            if !wanted.is_glob() {
+            if wanted.is_literal() && !reach.any_case {
                 found.iter_mut().for_each(|folder| *folder = join(folder, wanted));
                 found.retain(|path| files.exists(path));
                 continue;
             }
-            let is_deep = wanted == Word::ANY_DEPTH;
+            // An unknown name may stand for several folders.
+            let is_deep = wanted == Word::ANY_DEPTH || wanted.is_all_unknown();
             let mut level = if is_deep { found.clone() } else { std::mem::take(&mut found) };
             for depth in 0..if is_deep { reach.depth } else { 1 } {
                 let start = found.len();

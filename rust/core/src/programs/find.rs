@@ -64,6 +64,9 @@ impl<'a> Find<'_, 'a> {
     fn expression(&mut self, outer: &Names, depth: usize) -> Names {
         let (mut earlier_branches, mut names, mut negated) = (Some(Vec::new()), outer.clone(), false);
         while let Some(&word) = self.words.split_off_first() {
+            if matches("-iname|-ipath|-iwholename", word) {
+                self.world.disk().note_any_case();
+            }
             let mut value = || self.words.split_off_first().copied().unwrap_or_default();
             let narrowed = match word.as_str() {
                 ")" if depth > 0 => break,

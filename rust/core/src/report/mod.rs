@@ -23,8 +23,8 @@ pub struct Analysis {
     pub files: Vec<String>,
     /// Each written file that has a finding, with what it would hold, if invocations were asked for.
     pub written: Vec<(String, String)>,
-    /// Each folder that is made, with the call that makes it, if invocations were asked for.
-    pub made: Vec<(Arc<Invocation>, String)>,
+    /// Every effect on a path, as a finding of no rule, if invocations were asked for.
+    pub changes: Vec<Finding>,
 }
 
 impl Analysis {
@@ -114,6 +114,8 @@ pub struct Target {
     pub word: String,
     /// The pattern that the word spells, if it has wildcards.
     pub glob: Option<String>,
+    /// Whether its wildcards may match in any letter case.
+    pub any_case: bool,
     /// Whether the same command moves or links something into it.
     pub receives: bool,
     /// Linked worktrees that alone keep this path from counting as temporary.

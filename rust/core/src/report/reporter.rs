@@ -67,8 +67,18 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub fn list_made(&mut self, (maker, _): Described, path: &str) {
-        self.analysis.made.push((maker, shown(path)));
+    pub fn list_change(&mut self, (invocation, identity): Described, target: Target) {
+        if self.reported.insert(hash(&(identity, &target.path, target.effect as u8))) {
+            let (rule, target, prose) = (String::new(), Some(target), Vec::new());
+            self.analysis.changes.push(Finding {
+                rule,
+                invocation,
+                command_words: 0,
+                target,
+                subject: None,
+                prose,
+            });
+        }
     }
 
     pub fn describe(&mut self, call: &Invoked<'a>, site: Site<'a>) -> Described {

@@ -104,7 +104,7 @@ impl Word {
 
     /// The glob with `*` in place of each `?`.
     pub fn widened(&self) -> String {
-        self.replace(ANY_CHAR, Word::STAR)
+        self.replace([ANY_CHAR, UNKNOWN, NONEMPTY], Word::STAR)
     }
 
     /// How many bytes come before the first wildcard or unknown part.
@@ -128,7 +128,8 @@ impl Word {
         let mut glob = String::new();
         for c in self.chars() {
             match c {
-                STAR | UNKNOWN | NONEMPTY => glob.push('*'),
+                STAR => glob.push('*'),
+                UNKNOWN | NONEMPTY => glob.push_str("**"),
                 ANY_CHAR => glob.push('?'),
                 '*' | '?' | '[' | '\\' => glob.extend(['\\', c]),
                 c => glob.push(c),

@@ -1,0 +1,51 @@
+"""`git push --force-with-lease`, against a real remote."""
+
+import pytest
+from support.state import prepare
+
+REMOTE = (
+    "git init -q --bare ../remote.git; git remote add origin ../remote.git; git commit -qam second;"
+    "git push -qu origin main; git switch -qc topic; git commit -q --allow-empty -m own; git push -qu origin topic;"
+)
+AMEND = "git commit -q --amend --allow-empty -m amended;"
+TEAMMATE = "git -C ../remote.git branch -f topic $(git -C ../remote.git commit-tree -m theirs -p topic topic^{tree});"
+LEASE = "git push --force-with-lease"
+
+
+@pytest.mark.parametrize(
+    ("setup", "line", "decision"),
+    [
+        (AMEND, LEASE, "allow"),
+        (AMEND, f"{LEASE} origin HEAD:topic", "allow"),
+        (AMEND, f'{LEASE} origin "$(git branch --show-current)"', "allow"),
+        ("", f"git commit --amend --no-edit && {LEASE}", "allow"),
+        ("", f"git fetch origin main && git rebase origin/main && {LEASE}", "allow"),
+        ("", f"git pull --rebase && {LEASE}", "allow"),
+        ("", f"git fetch && git rebase origin/main && {LEASE} --force-if-includes", "allow"),
+        ("", f"git fetch && git rebase origin/main && {LEASE}", "deny"),
+        (TEAMMATE + AMEND, LEASE, "allow"),
+        (TEAMMATE + AMEND + "git fetch -q", LEASE, "deny"),
+        (TEAMMATE + AMEND + "git fetch -q", f"{LEASE}=topic:origin/topic --force-if-includes", "deny"),
+        (TEAMMATE + "git pull -q;" + AMEND, LEASE, "allow"),
+        ("", f"{LEASE} origin topic:main", "allow"),
+        ("", f"{LEASE} origin main~1:main", "deny"),
+        ("git switch -q main;" + AMEND, LEASE, "deny"),
+        ("git switch -q main;" + AMEND, f"{LEASE} --force-if-includes", "deny"),
+        ("git branch -f main main~1", f"{LEASE} --all", "deny"),
+        ("", f"git switch main && git commit --amend --no-edit && {LEASE}", "deny"),
+        ("", f"ssh build.example.test {LEASE} origin main", "deny"),
+        ("", f"ssh build.example.test {LEASE} origin topic", "allow"),
+    ],
+)
+def test_a_lease_removes_only_commits_that_the_branch_has_held(guarded, setup, line, decision):
+    prepare(guarded, REMOTE + setup)
+    assert guarded.decision(line) == decision
+
+
+def test_a_lease_is_offered_only_where_it_would_pass(guarded):
+    prepare(guarded, REMOTE + AMEND)
+    assert "Instead: git push -u --force-with-lease origin topic\n" in guarded.reason(
+        "git push -u -f origin topic"
+    )
+    prepare(guarded, TEAMMATE + "git fetch -q")
+    assert "Instead:" not in guarded.reason("git push -u -f origin topic")

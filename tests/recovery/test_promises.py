@@ -1,0 +1,75 @@
+"""An undo covers the whole line, and an offered command does the job and loses nothing."""
+
+import pytest
+from support.state import prepare, run_guarded, snapshot_folders, state, undo
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rm -rf notes loose.txt",
+        "rm -rf notes; rm loose.txt link",
+        "git checkout -- README.md && echo stub > loose.txt",
+        "git restore src && cp README.md loose.txt && sed -i s/edited/x/ docs/index.md",
+        "git restore src; git tag -d v1; git branch -d merged",
+        "find . -iname NOTES -exec rm -rf {} +",
+    ],
+)
+def test_an_undo_brings_back_what_the_rest_of_the_line_took(recovering, line):
+    prepare(recovering, "echo work > loose.txt; ln -s loose.txt link; git tag v1; git branch merged")
+    before = state(recovering)
+    run_guarded(recovering, line)
+    assert state(recovering) != before
+    undo(recovering)
+    assert state(recovering) == before
+
+
+def test_a_plain_file_beside_a_folder_is_in_the_loss(guarded):
+    guarded.write("loose.txt")
+    assert "Would delete 2 files" in guarded.reason("rm -rf notes loose.txt")
+
+
+def test_no_undo_is_promised_beside_a_deletion_that_is_not_known(recovering):
+    assert "cannot be undone" in recovering.reason('git restore src && rm "$(cat list)"')
+
+
+def test_an_empty_snapshot_is_not_kept(recovering):
+    prepare(recovering, "rm -r notes")
+    run_guarded(recovering, "git reset --hard")
+    assert "dcg undo" not in recovering.hook("git clean -fd").get("systemMessage", "")
+    assert len(snapshot_folders(recovering)) == 1
+
+
+NEXT = "git branch next $(git commit-tree -m next -p HEAD HEAD^{tree})"
+
+
+@pytest.mark.parametrize(
+    ("setup", "command", "offered"),
+    [
+        ("", "git reset --hard", "git stash push"),
+        (NEXT, "git reset --hard next", "git stash push && git reset --keep next"),
+        (NEXT, "git checkout -f next", "git stash push && git checkout next"),
+        ("git commit -qam own", "git reset --hard HEAD~1", None),
+        ("git add -N notes", "git reset --hard", None),
+        ("git update-index --assume-unchanged README.md", "git reset --hard", None),
+        ("git add src; echo more >> src/app.py", "git restore src", "git stash push --keep-index -- src"),
+        ("", "git checkout -- absent README.md", None),
+        ("touch docs/new", "git clean -fd docs", "git stash push --include-untracked -- docs/new"),
+        ("", "git -C src clean -fd ../notes", "git -C src stash push --include-untracked -- ../notes"),
+        ("", "rm -rf notes", "git stash push --include-untracked -- notes"),
+        ("git init -q notes/inner", "rm -rf notes", None),
+        ("git commit -qam all", "rm -rf docs", "git rm -r -- docs"),
+        ("", "rm -rf docs", None),
+        (NEXT, "git branch -D next", "git branch -m next archive/next"),
+        ("", "shred -u notes/todo.txt", None),
+    ],
+)
+def test_what_is_offered(guarded, setup, command, offered):
+    prepare(guarded, setup or "true")
+    lines = guarded.reason(command).splitlines()
+    assert [line.removeprefix("Instead: ") for line in lines if line.startswith("Instead: ")] == [
+        offered
+    ] * bool(offered)
+    if offered:
+        assert guarded.decision(offered) == "allow"
+        prepare(guarded, offered)
