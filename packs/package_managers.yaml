@@ -50,7 +50,6 @@ rules:
     match: {program: npm|pnpm, command: unpublish, flags: -f|--force, unless_operands: "?*@*"}
     reason: Removes every version of the package from the registry; those version numbers can never be used again.
     advice: Deprecate the package instead, or leave this to the user.
-    instead: npm view {first} versions
     blocks: [npm unpublish @acme/app --force]
     allows: [npm unpublish @acme/app@1.0.1 --force, npm unpublish app -f --dry-run]
 
@@ -69,8 +68,7 @@ rules:
       - {program: npm|pnpm|yarn|bun, command: publish}
       - {program: yarn, command: npm publish}
     reason: Publishes the package; a released version cannot be replaced.
-    advice: Check what would be sent, and leave the release to the user or to CI.
-    instead: npm pack --dry-run
+    advice: Check what would be sent with npm pack --dry-run, and leave the release to the user or to CI.
     blocks: [npm publish --access public, pnpm -r publish, yarn npm publish]
     allows: [npm publish --dry-run, npm install publish]
 
@@ -97,7 +95,6 @@ rules:
       - {program: twine, command: upload, unless: *test-index}
     reason: Publishes the package; a released file cannot be replaced.
     advice: Check the build, and leave the release to the user or to CI.
-    instead: twine check dist/*
     blocks: [poetry publish --build, python -m twine upload dist/app.whl]
     allows: [poetry publish --dry-run, twine upload --repository testpypi dist/app.whl]
 
@@ -106,7 +103,6 @@ rules:
     match: {program: pip, command: uninstall}
     reason: Removes packages without checking what else depends on them.
     advice: See what requires them first.
-    instead: pip show {operands}
     blocks: [pip uninstall -y requests, python3 -m pip uninstall requests]
     allows: [pip install requests]
 
@@ -115,7 +111,6 @@ rules:
     match: {program: pip, command: install|uninstall, flags: --break-system-packages, unless: --dry-run}
     reason: Replaces or removes Python packages that the operating system depends on.
     advice: Use a virtual environment.
-    instead: python3 -m venv .venv
     blocks: [pip3 install --break-system-packages requests]
     allows: [pip3 install requests]
 
@@ -146,7 +141,6 @@ rules:
       - {program: dpkg, flags: -r|--remove|-P|--purge, unless: --dry-run|--no-act|--simulate}
     reason: Removes system packages with all that depends on them; purge takes their configuration and data too.
     advice: Simulate it first, and read the list.
-    instead: apt-get --simulate remove {operands}
     blocks: [sudo apt purge -y postgresql, apt-get autoremove, dpkg -P nginx]
     allows: [apt-get remove --dry-run nginx, apt install nginx]
 
@@ -157,7 +151,6 @@ rules:
       - {program: rpm, flags: -e|--erase, unless: --test}
     reason: Removes system packages with all that depends on them.
     advice: Run it with --assumeno first, and read the list.
-    instead: dnf remove --assumeno {operands}
     blocks: [sudo yum -y remove httpd, rpm -e httpd]
     allows: [dnf remove --assumeno httpd]
 
@@ -168,7 +161,6 @@ rules:
       - {program: brew, command: bundle cleanup, flags: -f|--force}
     reason: Removes software that other work may need; --zap takes its settings and data too.
     advice: See what uses it first.
-    instead: brew uses --installed {first}
     blocks: [brew uninstall --zap docker, brew bundle cleanup --force]
     allows: [brew bundle cleanup]
 
@@ -177,7 +169,6 @@ rules:
     match: {program: cargo, command: [publish, +* publish]}
     reason: Publishes the crate; a released version cannot be replaced.
     advice: Check it with a dry run, and leave the release to the user or to CI.
-    instead: cargo publish --dry-run
     blocks: [cargo publish -p app, cargo +stable publish]
     allows: [cargo publish --dry-run, cargo test publish]
 
@@ -196,7 +187,6 @@ rules:
     match: {program: gem, command: push}
     reason: Publishes the gem; a released version cannot be replaced.
     advice: Leave the release to the user or to CI.
-    instead: gem specification {first}
     blocks: [gem push app-1.0.0.gem]
     allows: [gem build app.gemspec]
 
@@ -213,7 +203,6 @@ rules:
     match: {program: poetry, command: [remove, env remove], unless: --dry-run}
     reason: Removes dependencies or whole environments.
     advice: See what depends on them first.
-    instead: poetry show --tree
     blocks: [poetry env remove --all]
     allows: [poetry remove --dry-run requests]
 
@@ -222,7 +211,6 @@ rules:
     match: {program: mvn, operands: "deploy|deploy:*|release:perform|nexus-staging:release"}
     reason: Publishes artifacts to a shared repository, where a release cannot be replaced.
     advice: Build and check them locally, and leave the release to the user or to CI.
-    instead: mvn verify
     blocks: [mvn clean deploy, ./mvnw release:perform]
     allows: [mvn clean install]
 
@@ -231,6 +219,5 @@ rules:
     match: {program: gradle, operands: "publish|*:publish|publishPlugins|*publish*To*Repository|*publishToSonatype|*publish*MavenCentral"}
     reason: Publishes artifacts to a shared repository, where a release cannot be replaced.
     advice: Publish locally, and leave the release to the user or to CI.
-    instead: "{program} publishToMavenLocal"
     blocks: [./gradlew clean publish, "gradle :lib:publish"]
     allows: [./gradlew publishToMavenLocal, gradle publish --dry-run]

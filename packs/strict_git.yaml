@@ -44,7 +44,7 @@ rules:
     severity: high
     match: {program: git, command: filter-branch}
     reason: Rewrites every commit that it visits.
-    advice: Try it in a fresh clone, and leave the real repository to the user.
+    advice: Leave rewriting history to the user.
     blocks: [git filter-branch --msg-filter cat HEAD]
     allows: [git log --diff-filter=D]
 
@@ -52,8 +52,7 @@ rules:
     severity: high
     match: {program: git, command: filter-repo, unless: [--analyze, --dry-run]}
     reason: Rewrites the whole history and prunes the old one.
-    advice: Try it in a fresh clone, and leave the real repository to the user.
-    instead: git filter-repo --analyze
+    advice: See what it would find with git filter-repo --analyze, and leave rewriting history to the user.
     blocks: [git filter-repo --path secrets --invert-paths]
     allows: [git filter-repo --analyze]
 
@@ -72,7 +71,6 @@ rules:
       - {program: git, command: prune, unless: -n|--dry-run}
     reason: Deletes unreachable commits, which could otherwise be recovered.
     advice: Let git collect garbage on its own schedule.
-    instead: git gc --auto
     blocks: [git gc --aggressive, git gc --prune=now]
     allows: [git gc --auto]
 
@@ -81,7 +79,6 @@ rules:
     match: {program: git, command: worktree remove}
     reason: Deletes the worktree's folder with its ignored files.
     advice: See what it holds, and leave its removal to the user.
-    instead: git -C {first} status --ignored
     blocks: [git worktree remove ../topic]
     allows: [git worktree list]
 
@@ -90,7 +87,6 @@ rules:
     match: {program: git, command: submodule deinit}
     reason: Empties the submodule's folder.
     advice: Check it for unsaved work first.
-    instead: git submodule foreach git status
     blocks: [git submodule deinit vendor/lib]
     allows: [git submodule update --init]
 

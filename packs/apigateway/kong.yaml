@@ -17,7 +17,6 @@ rules:
     match: {program: kong, command: migrations reset}
     reason: Drops Kong's database with every service, route, consumer and credential.
     advice: Save the entities, and leave the reset to the user.
-    instead: kong config db_export
     blocks: [kong migrations reset --yes]
     allows: [kong migrations up]
 
@@ -26,7 +25,6 @@ rules:
     match: {program: deck, command: [reset, gateway reset]}
     reason: Deletes every entity in the gateway.
     advice: Save the entities, and leave the reset to the user.
-    instead: deck gateway dump
     blocks: [deck gateway reset --force, deck reset --all-workspaces]
     allows: [deck gateway dump]
 
@@ -45,7 +43,6 @@ rules:
     match: {program: deck, command: [sync, gateway sync], unless: --select-tag}
     reason: Deletes every entity that the state file lacks.
     advice: Preview it with deck gateway diff, or use deck gateway apply, which deletes nothing.
-    instead: deck gateway diff {operands}
     blocks: [deck gateway sync kong.yaml]
     allows: [deck gateway diff kong.yaml, deck gateway sync kong.yaml --select-tag shop]
 
@@ -102,6 +99,5 @@ rules:
     match: {program: kong, command: stop|quit}
     reason: Takes the gateway offline.
     advice: Reload it, which keeps connections open.
-    instead: kong reload
     blocks: [kong stop]
     allows: [kong reload]

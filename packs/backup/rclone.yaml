@@ -15,8 +15,7 @@ rules:
     severity: critical
     match: {program: rclone, command: purge}
     reason: Deletes the path with all that it holds, and ignores filters.
-    advice: Measure what is there, and leave the deletion to the user.
-    instead: rclone size {first}
+    advice: Measure what is there with rclone size, and leave the deletion to the user.
     blocks: ["rclone purge remote:backups"]
     allows: ["rclone purge remote:backups --dry-run"]
 
@@ -27,8 +26,7 @@ rules:
       - {program: rclone, command: delete, unless: [--include, --include-from, --filter, --filter-from, --files-from, --min-age, --max-age, --min-size, --max-size]}
       - {program: rclone, command: delete, line: '--include[ =]/?\*+( |$)', unless: [--min-age, --max-age, --min-size, --max-size]}
     reason: With no filter, deletes every file under the path.
-    advice: Narrow it with a filter such as --include or --min-age, or use rclone deletefile for one file.
-    instead: rclone size {first}
+    advice: Measure what is there with rclone size, and leave the deletion to the user.
     blocks: ["rclone delete remote:backups", "rclone --config ci.conf delete remote:backups --rmdirs", "rclone delete remote:backups --include '*'"]
     allows: ["rclone delete remote:backups --min-age 90d", "rclone -n delete remote:backups"]
 
@@ -77,6 +75,6 @@ rules:
     severity: medium
     match: {program: rclone, command: move|moveto}
     reason: Removes the source files, and overwrites those of the same name at the destination.
-    advice: Copy, verify with rclone check, and only then delete.
+    advice: Use rclone copy, verify it with rclone check, and leave the originals to the user.
     blocks: ["rclone move photos remote:photos"]
     allows: ["rclone copyto a.jpg remote:photos/a.jpg"]

@@ -23,7 +23,6 @@ rules:
       - {program: restic, command: forget, flags: [--keep-last=1, --prune], unless: [-H, -d, -w, -m, -y, --keep-tag, --keep-within]}
     reason: Removes snapshots with no retention policy to keep a history.
     advice: Preview it with --dry-run, and leave the deletion to the user.
-    instead: "{program} snapshots"
     blocks: [restic -r /backups forget 4bba301e --prune, restic forget --host web --unsafe-allow-remove-all, restic forget --keep-last 1 --prune]
     allows: [restic forget --keep-daily 7 --prune, restic forget 4bba301e --dry-run]
 
@@ -41,7 +40,6 @@ rules:
     match: {program: restic, command: prune}
     reason: Frees the data of forgotten snapshots, which ends any chance of recovering them.
     advice: Preview it with --dry-run.
-    instead: "{program} prune --dry-run"
     blocks: [restic -r /backups prune]
     allows: [restic -r /backups prune --dry-run]
 
@@ -58,7 +56,6 @@ rules:
     match: {program: restic, command: key remove}
     reason: The password of this key no longer opens the repository.
     advice: Check whose key it is first.
-    instead: "{program} key list"
     blocks: [restic key remove 5c657874]
     allows: [restic key add]
 
@@ -74,7 +71,7 @@ rules:
     severity: medium
     match: {program: restic, command: unlock, flags: --remove-all}
     reason: Removes the locks of running backups too, which lets a prune damage them.
-    advice: Remove only stale locks.
-    instead: "{program} unlock"
+    advice: Leave out --remove-all, which spares the locks of running backups.
+    instead: "{call without --remove-all}"
     blocks: [restic unlock --remove-all]
     allows: [restic unlock]

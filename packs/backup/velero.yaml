@@ -13,8 +13,7 @@ rules:
     severity: critical
     match: {program: velero, command: [backup delete, delete backup|backups]}
     reason: Deletes the backup from object storage, with its volume snapshots.
-    advice: Let it expire, or leave the deletion to the user.
-    instead: "{program} backup get"
+    advice: List the backups that would remain, and leave the deletion to the user.
     blocks: [velero backup delete nightly --confirm, velero delete backup --all]
     allows: [velero backup describe nightly]
 
@@ -31,7 +30,6 @@ rules:
     match: {program: velero, command: [schedule delete, delete schedule|schedules]}
     reason: No more backups are made, and those that exist expire.
     advice: Pause the schedule, which can be undone.
-    instead: "{program} schedule pause {first}"
     blocks: [velero schedule delete nightly]
     allows: [velero schedule pause nightly]
 
@@ -40,7 +38,6 @@ rules:
     match: {program: velero, command: [backup-location|snapshot-location delete, delete backup-location]}
     reason: The cluster loses sight of the backups stored there.
     advice: Save the location's settings first.
-    instead: "{program} backup-location get -o yaml"
     blocks: [velero backup-location delete default]
     allows: [velero backup-location get]
 
@@ -57,6 +54,5 @@ rules:
     match: {program: velero, command: [restore delete, delete restore|restores]}
     reason: Deletes the record and logs of the restore.
     advice: Save its logs first.
-    instead: "{program} restore logs {first}"
     blocks: [velero restore delete monday]
     allows: [velero restore logs monday]

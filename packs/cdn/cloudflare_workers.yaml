@@ -24,7 +24,6 @@ rules:
       - {http: {method: DELETE, host: api.cloudflare.com, path: /client/v4/accounts/*/d1/database/*, unless_path: /client/v4/accounts/*/d1/database/*/*}}
     reason: Deletes the database with its Time Travel history.
     advice: Save it with wrangler d1 export, and leave the deletion to the user.
-    instead: wrangler d1 info {first}
     blocks: [npx wrangler d1 delete shop -y, "curl -X DELETE https://api.cloudflare.com/client/v4/accounts/1/d1/database/2"]
     allows: [wrangler d1 info shop]
 
@@ -46,7 +45,6 @@ rules:
       - {http: {method: DELETE, host: api.cloudflare.com, path: /client/v4/accounts/*/r2/buckets/*, unless_path: /client/v4/accounts/*/r2/buckets/*/*}}
     reason: Deletes the bucket with its domains and rules.
     advice: Leave the deletion of a bucket to the user.
-    instead: wrangler r2 bucket info {first}
     blocks: [wrangler r2 bucket delete assets]
     allows: [wrangler r2 bucket cors delete assets]
 
@@ -89,7 +87,6 @@ rules:
     match: {program: wrangler, command: [d1 time-travel restore, d1 backup restore]}
     reason: Puts the live database back to an earlier time, and hides every write since.
     advice: Note the current bookmark first, so that the restore can be undone.
-    instead: wrangler d1 time-travel info {first}
     blocks: [wrangler d1 time-travel restore shop --timestamp 1700000000]
     allows: [wrangler d1 time-travel info shop]
 
@@ -98,6 +95,5 @@ rules:
     match: {program: wrangler, command: [rollback, deployments rollback]}
     reason: Sends all traffic to older code at once, while the data stays as it is.
     advice: Check which version it goes back to.
-    instead: wrangler deployments list
     blocks: [wrangler rollback]
     allows: [wrangler deployments list]

@@ -17,7 +17,6 @@ rules:
     match: {program: aws, command: cloudfront delete-distribution|delete-streaming-distribution|delete-distribution-tenant}
     reason: Deletes the distribution, and its cloudfront.net name is gone for good.
     advice: Leave it disabled, which costs nothing, and save its configuration.
-    instead: "{program} cloudfront get-distribution-config --id {--id}"
     blocks: [aws cloudfront delete-distribution --id E2 --if-match E1]
     allows: [aws cloudfront get-distribution --id E2]
 

@@ -24,7 +24,6 @@ rules:
     match: {program: circleci, command: context delete}
     reason: Deletes the context with secrets whose values CircleCI never shows again.
     advice: List its variables, and check that each value is kept elsewhere.
-    instead: circleci context show {operands}
     blocks: [circleci context delete github acme deploy -f]
     allows: [circleci context show github acme deploy]
 

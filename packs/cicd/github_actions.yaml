@@ -12,7 +12,6 @@ rules:
       - http: {method: DELETE, host: api.github.com, path: "*/actions/secrets/*"}
     reason: Deletes a secret whose value GitHub never shows again.
     advice: Check that no workflow reads it and that its value is kept elsewhere.
-    instead: gh secret list
     blocks: [gh secret delete DEPLOY_KEY --env production, gh api -X DELETE repos/acme/app/actions/secrets/KEY]
     allows: [gh secret list]
 
@@ -21,7 +20,6 @@ rules:
     match: {program: gh, command: variable delete|remove}
     reason: Deletes a variable that workflows may read.
     advice: Note its value first.
-    instead: gh variable get {first}
     blocks: [gh variable delete REGION]
     allows: [gh variable get REGION]
 
@@ -38,7 +36,6 @@ rules:
     match: {program: gh, command: run cancel}
     reason: Stops a run part-way, which can leave a deployment half done.
     advice: See which step it has reached first.
-    instead: gh run view {first}
     blocks: [gh run cancel 123]
     allows: [gh run watch 123]
 
@@ -47,7 +44,6 @@ rules:
     match: {program: gh, command: run delete}
     reason: Deletes the run with its logs and artifacts.
     advice: Download what it holds first.
-    instead: gh run download {first}
     blocks: [gh run delete 123]
     allows: [gh run rerun 123]
 
@@ -55,8 +51,7 @@ rules:
     severity: medium
     match: {program: gh, command: cache delete, flags: -a|--all}
     reason: Empties the repository's caches, so every job starts cold.
-    advice: Delete only the key at fault.
-    instead: gh cache list
+    advice: Change the cache key in the workflow, so that the next run starts afresh.
     blocks: [gh cache delete --all]
     allows: [gh cache delete linux-node-1a2b]
 

@@ -26,7 +26,6 @@ rules:
       - http: {method: DELETE, path: /api/v4/projects/*/pipelines/*|/api/v4/projects/*/artifacts}
     reason: Deletes pipelines or their artifacts, logs included.
     advice: List what would go with --dry-run.
-    instead: glab ci list
     blocks: [glab ci delete --status failed]
     allows: [glab ci delete --status failed --dry-run]
 
@@ -35,7 +34,6 @@ rules:
     match: {program: glab, command: ci|pipe|pipeline cancel}
     reason: Stops jobs part-way, which can leave a deployment half done.
     advice: See which jobs are running first.
-    instead: glab ci status
     blocks: [glab ci cancel pipeline 12]
     allows: [glab ci retry 12]
 
@@ -55,6 +53,5 @@ rules:
       - {program: glab, command: runner delete}
     reason: Removes runners, so their jobs wait until one is registered again.
     advice: Pause the runner in GitLab instead.
-    instead: gitlab-runner list
     blocks: [gitlab-runner unregister --all-runners, glab runner delete 6]
     allows: [gitlab-runner verify]

@@ -19,7 +19,6 @@ rules:
     match: {program: jenkins-cli, command: delete-job}
     reason: Deletes the job with its configuration and every build.
     advice: Disable the job instead, or save its configuration with get-job.
-    instead: "{program} get-job {first}"
     blocks: [java -jar jenkins-cli.jar -s https://ci.example.test delete-job deploy, jenkins-cli delete-job deploy]
     allows: [java -jar jenkins-cli.jar get-job deploy]
 
@@ -27,7 +26,7 @@ rules:
     severity: high
     match: {program: jenkins-cli, command: delete-builds}
     reason: Deletes builds with their logs and artifacts.
-    advice: Let the job's retention setting drop old builds.
+    advice: Save the logs and artifacts that matter, and leave the deletion to the user.
     blocks: [jenkins-cli delete-builds deploy 1-90]
     allows: [jenkins-cli console deploy 90]
 

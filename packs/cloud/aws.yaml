@@ -59,7 +59,7 @@ rules:
       - {program: aws, command: ec2 delete-fleets|cancel-spot-fleet-requests, flags: --terminate-instances}
       - {program: aws, command: autoscaling delete-auto-scaling-group, flags: --force-delete}
     reason: Terminates the instances and, by default, deletes their root volumes.
-    advice: Stop the instances, which keeps their volumes, or make an image of each first.
+    advice: Make an image of each instance, and leave terminating them to the user.
     blocks: [aws ec2 terminate-instances --instance-ids i-0abc, aws-vault exec prod -- aws ec2 terminate-instances --instance-ids i-0abc]
     allows: [aws ec2 terminate-instances --instance-ids i-0abc --dry-run, aws ec2 terminate-instances help, aws ec2 stop-instances --instance-ids i-0abc]
 
@@ -75,7 +75,6 @@ rules:
         - lightsail delete-disk|delete-bucket
     reason: Deletes the volume or file system with every file on it.
     advice: Take a snapshot, and leave the deletion to the user.
-    instead: "{program} ec2 create-snapshot --volume-id {--volume-id}"
     blocks: [aws ec2 delete-volume --volume-id vol-0abc, aws --region eu-west-1 efs delete-file-system --file-system-id fs-1]
     allows: [aws ec2 detach-volume --volume-id vol-0abc, aws efs delete-mount-target --mount-target-id fsmt-1]
 
@@ -89,7 +88,6 @@ rules:
         - lightsail delete-relational-database
     reason: Deletes the database and, by default, its automated backups.
     advice: Take a manual snapshot, which outlives the database, and leave the deletion to the user.
-    instead: "{program} rds describe-db-snapshots --db-instance-identifier {--db-instance-identifier}"
     blocks: [aws rds delete-db-instance --db-instance-identifier shop --skip-final-snapshot, aws docdb delete-db-cluster --db-cluster-identifier shop]
     allows: [aws rds stop-db-instance --db-instance-identifier shop, aws rds delete-db-instance --generate-cli-skeleton]
 
@@ -99,7 +97,6 @@ rules:
     match: {program: aws, command: dynamodb delete-table}
     reason: Deletes the table with all its items.
     advice: Back the table up, and leave the deletion to the user.
-    instead: "{program} dynamodb create-backup --table-name {--table-name} --backup-name {--table-name}-backup"
     blocks: [aws dynamodb delete-table --table-name orders, aws dynamodb delete-table --table-name help, aws dynamodb delete-table --table help]
     allows: [aws dynamodb describe-table --table-name orders]
 
@@ -163,7 +160,6 @@ rules:
       - {program: aws, command: cloudformation delete-stack-instances, unless: --retain-stacks}
     reason: Deletes the stack's resources, databases and volumes among them.
     advice: List the resources, and leave the deletion to the user.
-    instead: "{program} cloudformation list-stack-resources --stack-name {--stack-name}"
     blocks: [aws cloudformation delete-stack --stack-name prod, aws elasticbeanstalk terminate-environment --environment-name prod]
     allows: [aws cloudformation delete-change-set --change-set-name try --stack-name prod]
 
@@ -172,7 +168,7 @@ rules:
     group: cloud.aws
     match: [{program: aws, command: eks|ecs|cloudhsmv2 delete-cluster}, {program: eksctl, command: delete cluster}]
     reason: Deletes the cluster with all the state that it holds.
-    advice: Scale its workloads to zero, and leave the deletion to the user.
+    advice: List what runs on the cluster, and leave its deletion to the user.
     blocks: [aws eks delete-cluster --name prod, eksctl delete cluster --name prod]
     allows: [aws eks describe-cluster --name prod]
 
@@ -183,7 +179,7 @@ rules:
       - {program: aws, command: ecr|ecr-public delete-repository, flags: --force}
       - {program: aws, command: [codecommit delete-repository, codeartifact delete-repository|delete-domain]}
     reason: Deletes the repository with every image, package or commit in it.
-    advice: Delete only the versions that are no longer used, or leave the deletion to the user.
+    advice: List what it holds, and leave the deletion to the user.
     blocks: [aws ecr delete-repository --repository-name api --force, aws codecommit delete-repository --repository-name api]
     allows: [aws ecr delete-repository --repository-name api]
 
@@ -193,7 +189,6 @@ rules:
     match: {program: aws, command: kms schedule-key-deletion|delete-imported-key-material}
     reason: Once the key is gone, nothing that it encrypted can be read again.
     advice: Disable the key, which can be undone.
-    instead: "{program} kms disable-key --key-id {--key-id}"
     blocks: [aws kms schedule-key-deletion --key-id 1234 --pending-window-in-days 7]
     allows: [aws kms cancel-key-deletion --key-id 1234]
 
@@ -223,7 +218,7 @@ rules:
     group: cloud.aws
     match: {program: aws, command: [logs delete-log-group, cloudtrail delete-event-data-store]}
     reason: Deletes every event that was ever logged there.
-    advice: Set a retention period, or export the events first.
+    advice: Export the events, and leave the deletion to the user.
     blocks: [aws logs delete-log-group --log-group-name /app/prod]
     allows: [aws logs delete-log-stream --log-group-name /app/prod --log-stream-name one]
 
@@ -260,7 +255,7 @@ rules:
     group: cloud.aws
     match: {program: aws, command: [ecr|ecr-public batch-delete-image, ec2 deregister-image]}
     reason: Deployments and rollbacks that name the image can no longer start.
-    advice: Check that nothing uses the image, or let a lifecycle policy expire it.
+    advice: Check that nothing uses the image, and leave the deletion to the user.
     blocks: [aws ecr batch-delete-image --repository-name api --image-ids imageTag=v1]
     allows: [aws ecr list-images --repository-name api]
 

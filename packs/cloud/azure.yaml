@@ -60,7 +60,6 @@ rules:
       - {http: {method: DELETE, host: management.azure.com, path: /subscriptions/*/resourcegroups/*, unless_path: /subscriptions/*/resourcegroups/*/*}}
     reason: Deletes the resource group with every resource in it.
     advice: List what the group holds, and leave its deletion to the user.
-    instead: az resource list --resource-group {--name}
     blocks: [az group delete -n prod --yes, powershell> Remove-AzResourceGroup -Name prod -Force, "az rest -m delete -u '/subscriptions/1/resourceGroups/prod?api-version=2021-04-01'"]
     allows: [az group delete -h, powershell> Remove-AzResourceGroup -Name prod -WhatIf, az rest -m delete -u /subscriptions/1/resourceGroups/prod/providers/Microsoft.Network/publicIPAddresses/ip]
 
@@ -93,7 +92,6 @@ rules:
       - {program: "powershell:remove-azvm|powershell:remove-azvmss"}
     reason: Destroys the machine, with the disks that are set to go with it.
     advice: Deallocate the machine, which stops its charges and keeps its disks.
-    instead: az vm show --resource-group {--resource-group} --name {--name}
     blocks: [az vm delete -g prod -n web --yes]
     allows: [az vm deallocate -g prod -n web, az vm extension delete -g prod --vm-name web -n agent]
 
@@ -158,7 +156,7 @@ rules:
       - {program: az, command: [acr delete, repos delete, devops project delete]}
       - {program: az, command: acr repository delete, flags: --repository}
     reason: Deletes the registry, repository or project with every image or commit in it.
-    advice: Delete only the versions that are no longer used, or leave the deletion to the user.
+    advice: List what it holds, and leave the deletion to the user.
     blocks: [az acr delete -n acme, az acr repository delete -n acme --repository api]
     allows: ["az acr repository delete -n acme --image api:old"]
 
@@ -205,7 +203,6 @@ rules:
     match: {program: az, command: network dns|private-dns zone delete}
     reason: Deletes the zone with all its records, and the domain stops resolving.
     advice: Export the zone, and leave its deletion to the user.
-    instead: az network dns zone export --resource-group {--resource-group} --name {--name}
     blocks: [az network dns zone delete -g prod -n example.test --yes]
     allows: [az network dns record-set a delete -g prod -z example.test -n www]
 
@@ -214,7 +211,7 @@ rules:
     group: cloud.azure
     match: {program: az, command: [ad app|sp|user|group delete, identity delete, role assignment|definition delete]}
     reason: Whatever signs in or gets its rights this way stops working.
-    advice: List its role assignments, and disable it before deleting it.
+    advice: List its role assignments, and disable it, which can be undone.
     blocks: [az ad sp delete --id 1234]
     allows: [az ad sp show --id 1234]
 

@@ -16,8 +16,7 @@ rules:
     group: cloud.databricks
     match: {program: databricks, command: fs rm, flags: -r}
     reason: Deletes the folder with every file beneath it, and DBFS has no trash.
-    advice: List the folder, and remove single files by name.
-    instead: "{program} fs ls {first}"
+    advice: List the folder with databricks fs ls, and leave its deletion to the user.
     blocks: ["databricks fs rm -r dbfs:/warehouse/events", "dbfs rm --recursive dbfs:/mnt/raw"]
     allows: ["databricks fs rm dbfs:/tmp/one.csv"]
 
@@ -27,7 +26,6 @@ rules:
     match: {program: databricks, command: workspace delete|rm, flags: -r}
     reason: Deletes the folder with all its notebooks, without using the trash.
     advice: Save it with databricks workspace export-dir, and leave the deletion to the user.
-    instead: "{program} workspace list {first}"
     blocks: [databricks workspace delete /Shared/etl --recursive]
     allows: [databricks workspace delete /Shared/etl/scratch]
 
@@ -54,7 +52,6 @@ rules:
     match: {program: databricks, command: bundle|pipelines destroy}
     reason: Deletes all that the bundle deployed, with the data of its pipelines, schemas and volumes.
     advice: List the deployed resources, and leave their deletion to the user.
-    instead: "{program} bundle summary"
     blocks: [databricks bundle destroy -t prod --auto-approve]
     allows: [databricks bundle deploy -t prod]
 
@@ -63,7 +60,7 @@ rules:
     group: cloud.databricks
     match: {program: databricks, command: secrets delete-scope}
     reason: Deletes the scope with every secret in it.
-    advice: Delete single secrets by name, or leave the scope's deletion to the user.
+    advice: List its secrets, and leave the scope's deletion to the user.
     blocks: [databricks secrets delete-scope prod]
     allows: [databricks secrets list-secrets prod]
 

@@ -22,7 +22,6 @@ rules:
       - {http: {method: DELETE, host: api.digitalocean.com, path: /v2/droplets/*/destroy_with_associated_resources/*}}
     reason: Destroys the Droplet's disk with every file on it.
     advice: Power the Droplet off and take a snapshot, and leave the rest to the user.
-    instead: doctl compute droplet get {first}
     blocks: [doctl compute droplet delete web -f, "curl -X DELETE 'https://api.digitalocean.com/v2/droplets?tag_name=web'"]
     allows: [doctl compute droplet-action power-off 1234]
 
@@ -69,7 +68,6 @@ rules:
       - {http: {method: DELETE, host: api.digitalocean.com, path: /v2/domains/*, unless_path: /v2/domains/*/*}}
     reason: Deletes the domain with all its DNS records.
     advice: Save the records, and leave the deletion to the user.
-    instead: doctl compute domain records list {first}
     blocks: [doctl compute domain delete example.test]
     allows: [doctl compute domain records delete example.test 1234]
 

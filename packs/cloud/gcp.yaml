@@ -48,7 +48,6 @@ rules:
       - {http: {method: DELETE, host: cloudresourcemanager.googleapis.com, path: /v*/projects/*, unless_path: /v*/projects/*/*}}
     reason: Shuts the project down with every resource in it. Some data is gone before the recovery period ends.
     advice: Leave the deletion of a project to the user.
-    instead: gcloud projects describe {first}
     blocks: [gcloud projects delete acme-prod --quiet, gcloud --account me beta projects delete acme-prod]
     allows: [gcloud projects undelete acme-prod, gcloud beta projects delete --help, gcloud help projects delete]
 
@@ -64,7 +63,7 @@ rules:
           - compute tpus tpu-vm delete
           - workbench|notebooks instances delete
     reason: Deletes the instance and, by default, its boot disk.
-    advice: Stop the instance, or keep its disks with --keep-disks=all.
+    advice: Take a snapshot of its disks, and leave the deletion to the user.
     blocks: [gcloud compute instances delete web --zone europe-west1-b -q]
     allows: [gcloud compute instances delete web --keep-disks=all, gcloud compute instances delete-access-config web]
 
@@ -140,7 +139,7 @@ rules:
     group: cloud.gcp
     match: {program: gcloud, command: [container clusters delete, container aws|azure|bare-metal|vmware clusters delete, composer environments delete]}
     reason: Deletes the cluster with all its workloads and their state.
-    advice: Resize its node pools to zero, and leave the deletion to the user.
+    advice: List what runs on the cluster, and leave its deletion to the user.
     blocks: [gcloud container clusters delete prod --region europe-west1]
     allows: [gcloud container clusters get-credentials prod]
 
@@ -163,7 +162,7 @@ rules:
     group: cloud.gcp
     match: {program: gcloud, command: deployment-manager|infra-manager deployments delete, unless: --delete-policy=abandon}
     reason: Deletes every resource of the deployment, databases among them.
-    advice: Keep the resources with --delete-policy=abandon, or leave the deletion to the user.
+    advice: List its resources, and leave the deletion to the user.
     blocks: [gcloud deployment-manager deployments delete prod]
     allows: [gcloud deployment-manager deployments delete prod --delete-policy=ABANDON]
 
@@ -172,7 +171,7 @@ rules:
     group: cloud.gcp
     match: {program: gcloud, command: [artifacts repositories delete, source|source-manager repos delete]}
     reason: Deletes the repository with every image, package or commit in it.
-    advice: Delete only the versions that are no longer used, or leave the deletion to the user.
+    advice: List what it holds, and leave the deletion to the user.
     blocks: [gcloud artifacts repositories delete images --location europe]
     allows: [gcloud artifacts repositories delete-cleanup-policies images]
 
@@ -190,7 +189,7 @@ rules:
     group: cloud.gcp
     match: {program: gcloud, command: logging logs|buckets delete}
     reason: Deletes every entry that was ever logged there.
-    advice: Shorten the bucket's retention, or copy the entries first.
+    advice: Copy the entries, and leave the deletion to the user.
     blocks: [gcloud logging logs delete requests]
     allows: [gcloud logging sinks delete archive]
 

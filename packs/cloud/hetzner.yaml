@@ -23,7 +23,6 @@ rules:
       - {http: {method: POST, host: api.hetzner.cloud, path: /v1/servers/*/actions/rebuild}}
     reason: Destroys the server's disk. Deleting a server takes its backups too.
     advice: Take a snapshot, which outlives the server, and leave the rest to the user.
-    instead: hcloud server create-image --type snapshot {first}
     blocks: [hcloud server delete web, "curl -X DELETE https://api.hetzner.cloud/v1/servers/42"]
     allows: [hcloud server shutdown web]
 
@@ -46,7 +45,6 @@ rules:
       - {http: {method: DELETE, host: api.hetzner.cloud, path: /v1/images/*, unless_path: /v1/images/*/*}}
     reason: Deletes a snapshot or backup. Turning backups off deletes all that exist.
     advice: List the images that would remain, and leave the deletion to the user.
-    instead: hcloud image list --type snapshot,backup
     blocks: [hcloud image delete 42, hcloud server disable-backup web]
     allows: [hcloud server enable-backup web]
 
@@ -56,7 +54,6 @@ rules:
     match: {program: hcloud, command: zone|zones|dns delete}
     reason: Deletes the zone with all its records.
     advice: Export the zone, and leave its deletion to the user.
-    instead: hcloud zone export-zonefile {first}
     blocks: [hcloud zone delete example.test]
     allows: [hcloud zone rrset delete example.test www A]
 

@@ -24,7 +24,6 @@ rules:
     match: {program: modal, command: volume|nfs delete}
     reason: Deletes the volume with every file on it.
     advice: Download it with modal volume get, and leave the deletion to the user.
-    instead: modal volume ls {first}
     blocks: [modal volume delete checkpoints --yes, python -m modal volume delete checkpoints]
     allows: [modal volume list]
 
@@ -32,8 +31,7 @@ rules:
     severity: critical
     match: {program: modal, command: volume|nfs rm, flags: -r}
     reason: Deletes a folder of the volume with every file beneath it.
-    advice: List the folder, and remove single files by name.
-    instead: modal volume ls {operands}
+    advice: List the folder with modal volume ls, and leave its deletion to the user.
     blocks: [modal volume rm -r checkpoints /runs]
     allows: [modal volume rm checkpoints /runs/last.pt]
 
@@ -42,7 +40,6 @@ rules:
     match: {program: modal, command: environment delete}
     reason: Deletes the environment with its apps, volumes and secrets.
     advice: List what it holds, and leave its deletion to the user.
-    instead: modal volume list --env {first}
     blocks: [modal environment delete staging --yes]
     allows: [modal environment list]
 
@@ -51,7 +48,6 @@ rules:
     match: {program: modal, command: dict delete|clear}
     reason: Deletes every entry of the dict.
     advice: Save the entries, and leave the deletion to the user.
-    instead: modal dict items {first}
     blocks: [modal dict clear results --yes]
     allows: [modal dict items results]
 
@@ -60,7 +56,6 @@ rules:
     match: {program: modal, command: queue delete|clear}
     reason: Drops every item that waits in the queue.
     advice: Let the consumers drain it first.
-    instead: modal queue len {first}
     blocks: [modal queue delete jobs]
     allows: [modal queue peek jobs]
 

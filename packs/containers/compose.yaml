@@ -39,6 +39,7 @@ rules:
       - {program: sail, command: down, flags: -v|--volumes}
     reason: Deletes the project's volumes with the data in them, often its database.
     advice: Run the same command without -v, which keeps the volumes.
+    instead: "{call without -v --volumes}"
     blocks: [docker compose down -v, docker-compose -f dev.yml down --remove-orphans --volumes, podman-compose down -v]
     allows: [docker compose down, docker compose --dry-run down -v]
 
@@ -46,7 +47,7 @@ rules:
     severity: high
     match: {program: *engines, command: compose down, flags: --rmi=all}
     reason: Deletes every image that the project uses, those shared with other projects too.
-    advice: Use --rmi local, which removes only the images that Compose built.
+    advice: Leave out --rmi, which keeps the images.
     blocks: [docker compose down --rmi all]
     allows: [docker compose down --rmi local]
 

@@ -44,7 +44,6 @@ rules:
     match: {program: docker, command: volume rm|remove}
     reason: Deletes the volume with the data in it, often a database.
     advice: See what the volume is for and leave its deletion to the user, or use a volume with a new name.
-    instead: "{program} volume inspect {operands}"
     blocks: [docker volume rm shop_pgdata, docker --context prod volume rm $(docker volume ls -q)]
     allows: [docker volume ls, docker volume inspect shop_pgdata]
 
@@ -53,7 +52,6 @@ rules:
     match: {program: docker, command: volume prune}
     reason: Deletes volumes that no container uses just now, among them the databases of projects that are down.
     advice: List the unused volumes, and let the user pick which to delete.
-    instead: "{program} volume ls --filter dangling=true"
     blocks: [docker volume prune -af]
     allows: [docker volume prune --help]
 
@@ -62,8 +60,7 @@ rules:
     group: containers.docker
     match: {program: docker, command: system prune, flags: --volumes}
     reason: Deletes stopped containers and then the unused volumes, with the data in them.
-    advice: See what takes the space, and prune images or the build cache instead.
-    instead: "{program} system df --verbose"
+    advice: Show the user what takes the space with docker system df --verbose, and let them pick what goes.
     blocks: [docker system prune -af --volumes]
     allows: [docker system prune -f]
 
@@ -72,8 +69,7 @@ rules:
     group: containers.docker
     match: {program: docker, command: system prune}
     reason: Deletes every stopped container, with unused networks, images and build cache.
-    advice: See what takes the space, and remove things by name.
-    instead: "{program} system df"
+    advice: Show the user what takes the space with docker system df, and let them pick what goes.
     blocks: [docker system prune -a]
     allows: [docker system df]
 
@@ -81,8 +77,7 @@ rules:
     severity: high
     match: {program: docker, command: container prune}
     reason: Deletes every stopped container with the files written in it.
-    advice: List the stopped containers, and remove them by name.
-    instead: "{program} ps --all --filter status=exited"
+    advice: List the stopped containers, and let the user pick which to delete.
     blocks: [docker container prune -f]
     allows: [docker container ls -a]
 
@@ -90,8 +85,7 @@ rules:
     severity: high
     match: {program: docker, command: [rm, container rm|remove], flags: -f|--force|-v|--volumes}
     reason: Kills a running container or deletes its anonymous volumes, with the files written there.
-    advice: Stop the container, then remove it without -f or -v.
-    instead: "{program} stop {operands}"
+    advice: Stop the container, which keeps its files, and leave its removal to the user.
     blocks: [docker rm -f db, docker container rm -v db]
     allows: [docker rm db]
 
@@ -99,8 +93,7 @@ rules:
     severity: high
     match: {program: docker, command: image prune, flags: -a|--all}
     reason: Deletes every image that no container uses, local builds included.
-    advice: Prune only the dangling images.
-    instead: "{program} image prune"
+    advice: List the images, and let the user pick which to delete.
     blocks: [docker image prune -af]
     allows: [docker image prune -f]
 
@@ -108,8 +101,7 @@ rules:
     severity: high
     match: {program: docker, command: [rmi, image rm|remove], flags: -f|--force}
     reason: Deletes the image even if containers or other tags use it.
-    advice: Remove it without force, which refuses while it is in use.
-    instead: "{program} rmi {operands}"
+    advice: See which containers and tags use the image, and leave its removal to the user.
     blocks: [docker rmi -f shop:latest]
     allows: [docker rmi shop:latest]
 
@@ -117,7 +109,7 @@ rules:
     severity: high
     match: {program: docker, command: [stack rm|remove|down, service|secret|config|node rm|remove, swarm leave]}
     reason: Takes services, secrets or nodes out of the swarm.
-    advice: Save the definition with docker inspect first, or scale the service to zero.
+    advice: Save the definition with docker inspect, and leave the removal to the user.
     blocks: [docker stack rm shop, docker swarm leave --force]
     allows: [docker stack ps shop]
 
@@ -125,8 +117,7 @@ rules:
     severity: medium
     match: {program: docker, command: network prune}
     reason: Deletes every network that no running container uses, so stopped containers may not start again.
-    advice: List the networks, and remove them by name.
-    instead: "{program} network ls"
+    advice: List the networks, and let the user pick which to delete.
     blocks: [docker network prune -f]
     allows: [docker network ls]
 
@@ -136,6 +127,6 @@ rules:
       - {program: docker, command: [stop|kill, container stop|kill], via: xargs}
       - {program: docker, command: [kill, container kill]}
     reason: Stops containers in bulk, or without letting them save their state.
-    advice: Stop the containers you mean by name, with docker stop.
+    advice: Stop only the containers that you started, and ask the user about the others.
     blocks: [docker ps -q | xargs docker stop, docker kill db]
     allows: [docker stop db]

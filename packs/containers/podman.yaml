@@ -18,8 +18,7 @@ rules:
     severity: critical
     match: {program: podman, command: [system reset, machine reset|rm]}
     reason: Deletes every container, image and volume, or the machine that holds them.
-    advice: See what is stored, and remove things by name.
-    instead: "{program} system df --verbose"
+    advice: Show the user what is stored with podman system df --verbose, and let them pick what goes.
     blocks: [podman system reset -f, podman machine rm]
     allows: [podman machine stop]
 
@@ -28,7 +27,6 @@ rules:
     match: {program: podman, command: volume rm|remove}
     reason: Deletes the volume with the data in it, often a database.
     advice: Save it with podman volume export, and leave its deletion to the user.
-    instead: "{program} volume inspect {operands}"
     blocks: [podman volume rm pgdata, podman volume rm --all]
     allows: [podman volume ls]
 
@@ -37,7 +35,6 @@ rules:
     match: {program: podman, command: volume prune, unless: --dry-run}
     reason: Deletes volumes that no container uses just now, among them the databases of projects that are down.
     advice: List the unused volumes, and let the user pick which to delete.
-    instead: "{program} volume ls --filter dangling=true"
     blocks: [podman volume prune -f]
     allows: [podman volume inspect pgdata]
 
@@ -46,8 +43,7 @@ rules:
     group: containers.podman
     match: {program: podman, command: system prune, flags: --volumes}
     reason: Deletes stopped containers and then the unused volumes, with the data in them.
-    advice: See what takes the space, and prune images instead.
-    instead: "{program} system df --verbose"
+    advice: Show the user what takes the space with podman system df --verbose, and let them pick what goes.
     blocks: [podman system prune --all --volumes]
     allows: [podman system prune]
 
@@ -56,8 +52,7 @@ rules:
     group: containers.podman
     match: {program: podman, command: system|container|pod prune}
     reason: Deletes every stopped container or pod with the files written in it.
-    advice: List the containers, and remove them by name.
-    instead: "{program} ps --all"
+    advice: List the containers, and let the user pick which to delete.
     blocks: [podman system prune -a, podman pod prune]
     allows: [podman system df]
 
@@ -65,7 +60,7 @@ rules:
     severity: high
     match: {program: podman, command: [rm, container|pod rm], flags: -f|--force|-a|--all|-v|--volumes}
     reason: Removes running containers, all containers or their anonymous volumes, with the files written there.
-    advice: Stop the container you mean, then remove it by name.
+    advice: Stop the container, which keeps its files, and leave its removal to the user.
     blocks: [podman rm -af, podman pod rm --force shop]
     allows: [podman rm db]
 
@@ -73,8 +68,7 @@ rules:
     severity: high
     match: {program: podman, command: image prune, flags: -a|--all}
     reason: Deletes every image that no container uses, local builds included.
-    advice: Prune only the dangling images.
-    instead: "{program} image prune"
+    advice: List the images, and let the user pick which to delete.
     blocks: [podman image prune --all]
     allows: [podman image prune]
 
@@ -82,7 +76,7 @@ rules:
     severity: high
     match: {program: podman, command: [rmi, image rm], flags: -f|--force|-a|--all}
     reason: Deletes all images, or an image together with the containers that use it.
-    advice: Remove images by name and without force.
+    advice: See which containers use the image, and leave its removal to the user.
     blocks: [podman rmi -f shop]
     allows: [podman rmi shop]
 
@@ -93,6 +87,6 @@ rules:
       - {program: podman, command: [kube play, play kube], flags: [--down, --force]}
     reason: Removes the pods and also the volumes behind their claims.
     advice: Take the pods down without --force, which keeps the volumes.
-    instead: "{program} kube down {operands}"
+    instead: "{call without --force}"
     blocks: [podman kube down --force shop.yaml]
     allows: [podman kube down shop.yaml]

@@ -37,7 +37,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: bq}
     reason: Deletes every row of the table.
-    advice: Copy the table with bq cp first, or delete only the rows you mean with a WHERE clause.
+    advice: Copy the table with bq cp, and leave emptying the table to the user.
     blocks: [bq query --nouse_legacy_sql "TRUNCATE TABLE orders"]
     allows: [bq query --nouse_legacy_sql "SELECT count(*) FROM orders"]
 
@@ -46,7 +46,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row, via: bq}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [bq query --nouse_legacy_sql "DELETE FROM orders WHERE 1=1"]
     allows: [bq query --nouse_legacy_sql "DELETE FROM orders WHERE id = 7"]
 
@@ -55,7 +55,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: bq}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [bq query --nouse_legacy_sql "UPDATE orders SET paid = 0"]
     allows: [bq query --nouse_legacy_sql "UPDATE orders SET paid = 0 WHERE id = 7"]
 
@@ -68,7 +68,6 @@ rules:
       unless: [--model, --routine, --job, -j, --transfer_config, --connection, --reservation, --reservation_assignment, --capacity_commitment]
     reason: Deletes the table, or the dataset and with -r every table in it.
     advice: Look at what it holds, and leave its deletion to the user.
-    instead: bq show {last}
     blocks: [bq rm -r -f -d acme:sales, bq --project_id acme rm -t sales.orders]
     allows: [bq ls sales, bq rm --model sales.forecast]
 

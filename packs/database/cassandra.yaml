@@ -27,7 +27,7 @@ rules:
     group: database
     match: {program: sql:drop, command: table|columnfamily, via: cqlsh}
     reason: Deletes the table with all its rows.
-    advice: Rename the table instead, so that it can be brought back.
+    advice: Take a copy with nodetool snapshot first, and leave the drop to the user.
     blocks: [cqlsh -e "DROP TABLE IF EXISTS orders"]
     allows: [cqlsh -e "SELECT 'DROP TABLE orders'"]
 
@@ -36,7 +36,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: cqlsh}
     reason: Deletes every row of the table.
-    advice: Take a copy with nodetool snapshot first, or delete only the rows you mean with a WHERE clause.
+    advice: Take a copy with nodetool snapshot, and leave emptying the table to the user.
     blocks: [cqlsh -e "TRUNCATE TABLE orders"]
     allows: [cqlsh -e "SELECT count(*) FROM orders"]
 
@@ -44,8 +44,7 @@ rules:
     severity: critical
     match: {program: nodetool, command: clearsnapshot, flags: --all}
     reason: Deletes every snapshot on the node, among them those taken before a DROP or TRUNCATE.
-    advice: List the snapshots, and clear one by its tag with -t.
-    instead: nodetool listsnapshots
+    advice: List them with nodetool listsnapshots, and let the user pick which to clear.
     blocks: [nodetool clearsnapshot --all]
     allows: [nodetool clearsnapshot -t before-upgrade]
 
@@ -54,6 +53,5 @@ rules:
     match: {program: nodetool, command: decommission|removenode|assassinate, unless_operands: status}
     reason: Takes a node out of the ring, and data that has no other replica goes with it.
     advice: Check the ring and the replication factor first.
-    instead: nodetool status
     blocks: [nodetool -h db1 decommission, nodetool assassinate 192.0.2.7]
     allows: [nodetool removenode status]

@@ -41,7 +41,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: clickhouse}
     reason: Deletes every row of the table.
-    advice: Take a copy with BACKUP first, or delete only the rows you mean with a WHERE clause.
+    advice: Take a copy with BACKUP, and leave emptying the table to the user.
     blocks: [clickhouse-client -q "TRUNCATE TABLE orders"]
     allows: [clickhouse-client -q "SELECT count(*) FROM orders"]
 
@@ -52,7 +52,7 @@ rules:
       - {program: sql:delete, flags: --every-row, via: clickhouse}
       - {program: sql:alter, line: ' delete where (true|1|1 1)$', via: clickhouse}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [clickhouse-client -q "DELETE FROM orders WHERE 1=1", clickhouse-client -q "ALTER TABLE orders DELETE WHERE 1"]
     allows: [clickhouse-client -q "DELETE FROM orders WHERE id = 7"]
 
@@ -61,7 +61,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: clickhouse}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [clickhouse-client -q "UPDATE orders SET paid = 0"]
     allows: [clickhouse-client -q "UPDATE orders SET paid = 0 WHERE id = 7"]
 

@@ -52,7 +52,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: duckdb}
     reason: Deletes every row of the table.
-    advice: Take a copy with EXPORT DATABASE first, or delete only the rows you mean with a WHERE clause.
+    advice: Take a copy with EXPORT DATABASE, and leave emptying the table to the user.
     blocks: [duckdb shop.duckdb -c "TRUNCATE TABLE orders"]
     allows: [duckdb shop.duckdb -c "SELECT count(*) FROM orders"]
 
@@ -61,7 +61,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row, via: duckdb}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [duckdb shop.duckdb -c "DELETE FROM orders WHERE 1=1"]
     allows: [duckdb shop.duckdb -c "DELETE FROM orders WHERE id = 7"]
 
@@ -70,6 +70,6 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: duckdb}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [duckdb shop.duckdb -c "UPDATE orders SET paid = 0"]
     allows: [duckdb shop.duckdb -c "UPDATE orders SET paid = 0 WHERE id = 7"]

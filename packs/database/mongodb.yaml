@@ -58,7 +58,7 @@ rules:
       - {program: [javascript:*.deleteMany, python:*.delete_many, ruby:*.delete_many, php:*.deleteMany], line: '^(\{\}.*|--(where|filter)=\{\})?$'}
       - {program: javascript:*.remove, command: "{}"}
     reason: The filter is empty, so every document or row is deleted.
-    advice: Give a filter, and count what it matches first.
+    advice: If only some documents were meant, filter for those and count them first. Leave emptying the collection to the user.
     blocks: ['mongosh shop --eval "db.orders.deleteMany({})"', 'python -c "db.orders.delete_many({})"', node -e "prisma.order.deleteMany()"]
     allows: ['mongosh shop --eval "db.orders.deleteMany({paid: false})"']
 
@@ -66,7 +66,7 @@ rules:
     severity: critical
     match: {program: [javascript:*.updateMany, python:*.update_many], command: "{}"}
     reason: The filter is empty, so every document is overwritten.
-    advice: Give a filter, and count what it matches first.
+    advice: If only some documents were meant, filter for those and count them first. Ask the user before changing them all.
     blocks: ["mongosh shop --eval 'db.orders.updateMany({}, {$set: {paid: false}})'"]
     allows: ["mongosh shop --eval 'db.orders.updateMany({id: 7}, {$set: {paid: false}})'"]
 
@@ -82,6 +82,6 @@ rules:
     severity: high
     match: {program: [javascript:*.dropAllUsers, javascript:*.dropAllRoles, javascript:*.dropIndexes], via: mongosh}
     reason: Deletes all users, roles or indexes at once, and their definitions with them.
-    advice: List them first, and drop one by name.
+    advice: List them, and let the user pick which to drop.
     blocks: [mongosh shop --eval "db.orders.dropIndexes()"]
     allows: [mongosh shop --eval "db.orders.getIndexes()"]

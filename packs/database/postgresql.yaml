@@ -63,7 +63,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: *clients}
     reason: Deletes every row of the table.
-    advice: Take a copy with pg_dump first, or delete only the rows you mean with a WHERE clause.
+    advice: Take a copy with pg_dump, and leave emptying the table to the user.
     blocks: [psql shop -c "TRUNCATE TABLE orders"]
     allows: [psql shop -c "SELECT count(*) FROM orders"]
 
@@ -72,7 +72,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [psql shop -c "DELETE FROM orders WHERE 1=1"]
     allows: [psql shop -c "DELETE FROM orders WHERE id = 7"]
 
@@ -81,7 +81,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [psql shop -c "UPDATE orders SET paid = 0"]
     allows: [psql shop -c "UPDATE orders SET paid = 0 WHERE id = 7"]
 
@@ -99,7 +99,6 @@ rules:
     match: {program: dropdb, min_operands: 1}
     reason: Deletes the database with every table in it.
     advice: Dump the database first and leave the drop to the user, or create one under a new name.
-    instead: pg_dump --format=custom --file={last}.dump {last}
     blocks: [dropdb --if-exists shop, sudo -u postgres dropdb -h db.example.test shop]
     allows: [tldr dropdb, createdb shop]
 
@@ -108,7 +107,6 @@ rules:
     match: {program: pg_dropcluster, min_operands: 1}
     reason: Deletes the cluster's data folder, with every database in it.
     advice: Stop the cluster with pg_ctlcluster, which keeps its data.
-    instead: pg_lsclusters
     blocks: [pg_dropcluster --stop 15 main]
     allows: [pg_ctlcluster 15 main stop]
 

@@ -26,7 +26,7 @@ rules:
       - {program: redis-cli, command: eval, line: '(?i)call\(.flushall'}
       - {program: [python:*.flushall, javascript:*.flushall, ruby:*.flushall, php:*.flushall]}
     reason: Deletes every key in every database of the server.
-    advice: Find the keys you mean with SCAN, and delete those by name.
+    advice: Use a new key prefix or an empty database, and leave the flush to the user.
     blocks: [redis-cli -h cache.example.test FLUSHALL, echo flushall | valkey-cli, node -e "client.flushAll()"]
     allows: [redis-cli get flushall, redis-cli command docs flushall]
 
@@ -39,7 +39,7 @@ rules:
       - {program: redis-cli, command: eval, line: '(?i)call\(.flushdb'}
       - {program: [python:*.flushdb, javascript:*.flushdb, ruby:*.flushdb, php:*.flushdb]}
     reason: Deletes every key in the database.
-    advice: Find the keys you mean with SCAN, and delete those by name.
+    advice: Use a new key prefix or an empty database, and leave the flush to the user.
     blocks: [redis-cli -n 2 flushdb async, python -c "import redis; redis.Redis().flushdb()", ruby -e "Redis.new.flushdb"]
     allows: [redis-cli -n 2 dbsize, python -c "print('flushdb()')"]
 
@@ -48,7 +48,7 @@ rules:
     group: database.redis
     match: {program: redis-cli, command: del|unlink, operands: "dcg:every-key"}
     reason: Deletes keys from a listing of the whole database.
-    advice: List only the keys you mean, with --scan --pattern.
+    advice: Use a new key prefix or an empty database, and leave the deletion to the user.
     blocks: [redis-cli --scan | xargs redis-cli del]
     allows: ["redis-cli --scan --pattern 'cache:*' | xargs redis-cli del"]
 

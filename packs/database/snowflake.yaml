@@ -53,7 +53,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: *clients}
     reason: Deletes every row of the table.
-    advice: Keep a copy with CREATE ... CLONE first, or delete only the rows you mean with a WHERE clause.
+    advice: Keep a copy with CREATE ... CLONE, and leave emptying the table to the user.
     blocks: [snow sql -q "TRUNCATE TABLE orders"]
     allows: [snow sql -q "SELECT count(*) FROM orders"]
 
@@ -62,7 +62,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [snow sql -q "DELETE FROM orders WHERE 1=1"]
     allows: [snow sql -q "DELETE FROM orders WHERE id = 7"]
 
@@ -71,7 +71,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [snow sql -q "UPDATE orders SET paid = 0"]
     allows: [snow sql -q "UPDATE orders SET paid = 0 WHERE id = 7"]
 

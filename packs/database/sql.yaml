@@ -93,7 +93,7 @@ rules:
     group: database
     match: {program: sql:truncate}
     reason: Deletes every row of the table.
-    advice: Take a backup first, or delete only the rows you mean with a WHERE clause.
+    advice: Take a backup, and leave emptying the table to the user.
     blocks: [usql pg://db/shop -c "TRUNCATE TABLE orders"]
     allows: [usql pg://db/shop -c "SELECT count(*) FROM orders"]
 
@@ -102,7 +102,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [usql pg://db/shop -c "DELETE FROM orders WHERE 1=1", node -e "pool.query('DELETE FROM orders')"]
     allows: [usql pg://db/shop -c "DELETE FROM orders WHERE id = 7"]
 
@@ -111,7 +111,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [usql pg://db/shop -c "UPDATE orders SET paid = 0"]
     allows: [usql pg://db/shop -c "UPDATE orders SET paid = 0 WHERE id = 7"]
 
@@ -138,7 +138,7 @@ rules:
     group: database
     match: {program: sql:alter, command: table ** drop column}
     reason: Deletes the column's value in every row.
-    advice: Rename the column, and drop it once nothing has missed it.
+    advice: Rename the column, which can be undone, and leave the drop to the user.
     blocks: [psql -c "ALTER TABLE orders DROP COLUMN note"]
     allows: [psql -c "ALTER TABLE orders ADD COLUMN note text"]
 

@@ -42,7 +42,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [sqlite3 app.db "DELETE FROM orders WHERE 1=1"]
     allows: [sqlite3 app.db "DELETE FROM orders WHERE id = 7"]
 
@@ -51,7 +51,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [sqlite3 app.db "UPDATE orders SET paid = 0"]
     allows: [sqlite3 app.db "UPDATE orders SET paid = 0 WHERE id = 7"]
 
@@ -60,7 +60,7 @@ rules:
     match: {program: sqlite-utils, command: drop-table}
     reason: Deletes the table with all its rows.
     advice: Rename the table instead, so that it can be brought back.
-    instead: sqlite-utils rename-table {first} {last} {last}_old
+    instead: "{program} rename-table {first} {last} {last}_old"
     blocks: [sqlite-utils drop-table app.db orders]
     allows: [sqlite-utils tables app.db]
 

@@ -49,7 +49,7 @@ rules:
     group: database
     match: {program: sql:truncate, via: *clients}
     reason: Deletes every row of the table.
-    advice: Take a copy with BACKUP DATABASE first, or delete only the rows you mean with a WHERE clause.
+    advice: Take a copy with BACKUP DATABASE, and leave emptying the table to the user.
     blocks: [sqlcmd -d Shop -Q "TRUNCATE TABLE orders"]
     allows: [sqlcmd -d Shop -Q "SELECT count(*) FROM orders"]
 
@@ -58,7 +58,7 @@ rules:
     group: database
     match: {program: sql:delete, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this DELETE, so it removes every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Leave emptying the table to the user.
     blocks: [sqlcmd -d Shop -Q "DELETE FROM orders WHERE 1=1"]
     allows: [sqlcmd -d Shop -Q "DELETE FROM orders WHERE id = 7"]
 
@@ -67,7 +67,7 @@ rules:
     group: database
     match: {program: sql:update, flags: --every-row, via: *clients}
     reason: No WHERE clause limits this UPDATE, so it overwrites every row.
-    advice: Add a WHERE clause, and count the rows that it matches first.
+    advice: If only some rows were meant, select those with WHERE and count them first. Ask the user before changing them all.
     blocks: [sqlcmd -d Shop -Q "UPDATE orders SET paid = 0"]
     allows: [sqlcmd -d Shop -Q "UPDATE orders SET paid = 0 WHERE id = 7"]
 

@@ -42,6 +42,5 @@ rules:
     match: {program: cloudflared, command: tunnel delete, unless: -h}
     reason: The tunnel's credentials stop working, and the names that point to it go dark.
     advice: Check its connections first.
-    instead: cloudflared tunnel info {first}
     blocks: [cloudflared tunnel delete office]
     allows: [cloudflared tunnel list]

@@ -16,7 +16,6 @@ rules:
       - {program: cli53, command: delete|rrpurge}
     reason: Deletes the zone. A new one gets other name servers, so the domain stays dark until its delegation changes.
     advice: Save the records, and leave the deletion to the user.
-    instead: "{program} route53 list-resource-record-sets --hosted-zone-id {--id}"
     blocks: [aws route53 delete-hosted-zone --id Z1, cli53 delete --purge example.test]
     allows: [aws route53 get-hosted-zone --id Z1]
 

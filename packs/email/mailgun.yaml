@@ -24,7 +24,7 @@ rules:
     severity: critical
     match: {http: {<<: *delete, path: /v3/*/bounces|/v3/*/complaints|/v3/*/unsubscribes}}
     reason: Erases the whole record of who bounced, complained or unsubscribed.
-    advice: Remove only the address concerned.
+    advice: Export the list, and leave clearing it to the user.
     blocks: [curl -X DELETE https://api.mailgun.net/v3/mg.example.test/unsubscribes]
     allows: [curl -X DELETE https://api.mailgun.net/v3/mg.example.test/bounces/a@example.test]
 

@@ -13,7 +13,7 @@ rules:
         path: /v3/marketing/contacts|/v3/marketing/lists/*
         query: delete_(all_)?contacts=true
     reason: Deletes every contact of the account or the list.
-    advice: Export the contacts, and delete only those concerned, by id.
+    advice: Export the contacts, and leave the deletion to the user.
     blocks: ["curl -X DELETE 'https://api.sendgrid.com/v3/marketing/contacts?delete_all_contacts=true'"]
     allows: ["curl -X DELETE 'https://api.sendgrid.com/v3/marketing/contacts?ids=1'"]
 
@@ -22,7 +22,7 @@ rules:
     group: email.sendgrid
     match: {http: {<<: *delete, path: /v3/suppression/*, body: 'delete_all"?\s*:=?\s*true'}}
     reason: Erases the whole record of who bounced or reported spam.
-    advice: Remove only the address concerned.
+    advice: Export the list, and leave clearing it to the user.
     blocks: ["curl -X DELETE https://api.sendgrid.com/v3/suppression/bounces -d '{\"delete_all\": true}'"]
     allows: [curl -X DELETE https://api.sendgrid.com/v3/suppression/bounces/a@example.test]
 

@@ -9,7 +9,6 @@ rules:
     match: {program: aws, command: sesv2 delete-contact-list}
     reason: Deletes the list with every contact and their subscription choices.
     advice: Export the contacts, and leave the deletion to the user.
-    instead: aws sesv2 list-contacts --contact-list-name {--contact-list-name}
     blocks: [aws sesv2 delete-contact-list --contact-list-name news]
     allows: [aws sesv2 get-contact-list --contact-list-name news]
 
@@ -26,7 +25,6 @@ rules:
     match: {program: aws, command: ses|sesv2 delete-identity|delete-email-identity|delete-verified-email-address}
     reason: Mail from this address or domain fails until it is verified again.
     advice: Check that nothing sends from it.
-    instead: aws sesv2 list-email-identities
     blocks: [aws ses delete-identity --identity example.test, aws --region eu-west-1 sesv2 delete-email-identity --email-identity example.test]
     allows: [aws ses list-identities]
 
@@ -43,7 +41,6 @@ rules:
     match: {program: aws, command: ses|sesv2 delete-*template}
     reason: Deletes the template, and messages that name it fail.
     advice: Save its content first, or update it in place.
-    instead: aws sesv2 get-email-template --template-name {--template-name}
     blocks: [aws ses delete-template --template-name welcome, aws sesv2 delete-email-template --template-name welcome]
     allows: [aws ses get-template --template-name welcome]
 
@@ -52,7 +49,6 @@ rules:
     match: {program: aws, command: ses|sesv2 delete-configuration-set*}
     reason: Messages that name the set fail, or their events go unreported.
     advice: Move senders to another set first.
-    instead: aws sesv2 get-configuration-set --configuration-set-name {--configuration-set-name}
     blocks: [aws sesv2 delete-configuration-set --configuration-set-name main]
     allows: [aws sesv2 list-configuration-sets]
 
@@ -61,7 +57,6 @@ rules:
     match: {program: aws, command: ses delete-receipt-*}
     reason: Incoming mail is no longer stored or filtered by these rules.
     advice: Copy the set with clone-receipt-rule-set first.
-    instead: aws ses describe-active-receipt-rule-set
     blocks: [aws ses delete-receipt-rule-set --rule-set-name inbound]
     allows: [aws ses describe-receipt-rule-set --rule-set-name inbound]
 
@@ -70,7 +65,6 @@ rules:
     match: {program: aws, command: sesv2 delete-dedicated-ip-pool}
     reason: Gives up a pool of addresses with the reputation that it has built.
     advice: Move its addresses to another pool first.
-    instead: aws sesv2 get-dedicated-ips
     blocks: [aws sesv2 delete-dedicated-ip-pool --pool-name bulk]
     allows: [aws sesv2 list-dedicated-ip-pools]
 

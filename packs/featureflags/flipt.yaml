@@ -15,7 +15,6 @@ rules:
     match: {program: flipt, command: import, flags: --drop}
     reason: Drops Flipt's whole database before importing.
     advice: Export everything first, or import without --drop.
-    instead: flipt export --all-namespaces
     blocks: [flipt import --drop flags.yaml]
     allows: [flipt import flags.yaml]
 
@@ -26,7 +25,6 @@ rules:
       - http: {method: DELETE, host: "*flipt*", path: /api/v1/namespaces/*, unless_path: /api/v1/namespaces/*/*}
     reason: Deletes the namespace with its flags and segments.
     advice: Export it, and leave the deletion to the user.
-    instead: flipt export --all-namespaces
     blocks: [curl -X DELETE https://flipt.example.test/api/v1/namespaces/shop]
     allows: [curl https://flipt.example.test/api/v1/namespaces/shop]
 

@@ -20,7 +20,6 @@ rules:
           unless_path: /api/v2/projects/*/*
     reason: Deletes the project with every environment, flag and segment.
     advice: Export its flags, and leave the deletion to the user.
-    instead: ldcli flags list --project {--project}
     blocks: [ldcli projects delete --project shop, curl -X DELETE https://app.launchdarkly.com/api/v2/projects/shop]
     allows: [ldcli projects get --project shop, ldcli dev-server remove-project --project shop]
 
@@ -43,7 +42,6 @@ rules:
       - http: {<<: *delete, path: /api/v2/flags/*}
     reason: Deletes the flag in every environment, so code falls back to its default.
     advice: Remove it from the code, then archive it.
-    instead: ldcli flags get --project {--project} --flag {--flag}
     blocks: [ldcli flags delete --project shop --flag checkout, curl -X DELETE https://app.launchdarkly.com/api/v2/flags/shop/checkout]
     allows: [ldcli flags get --project shop --flag checkout]
 

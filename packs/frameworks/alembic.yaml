@@ -21,8 +21,7 @@ rules:
       - {program: alembic, command: downgrade base|*@base}
       - {program: flask, command: db downgrade base|*@base}
     reason: Reverts every migration, which drops every table.
-    advice: Look at the history, and go back only to the revision you need.
-    instead: alembic history --indicate-current
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [alembic -c app.ini downgrade base, flask --app shop db downgrade base]
     allows: [alembic downgrade -1, alembic downgrade head:base --sql]
 
@@ -34,6 +33,5 @@ rules:
       - {program: flask, command: db downgrade}
     reason: Reverts migrations, which drops the tables and columns that they added.
     advice: Read the SQL with --sql first, and prefer a new revision that goes forward.
-    instead: alembic current
     blocks: [alembic downgrade -1]
     allows: [alembic upgrade head]

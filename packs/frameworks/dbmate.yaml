@@ -14,7 +14,6 @@ rules:
     match: {program: dbmate, command: drop}
     reason: Deletes the database with every table in it.
     advice: Run only the pending migrations.
-    instead: "{program} status"
     blocks: [dbmate -e TEST_URL drop]
     allows: [dbmate new drop]
 

@@ -14,7 +14,6 @@ rules:
     match: {program: diesel, command: database|db reset|drop}
     reason: Deletes the database with every table in it.
     advice: Run only the pending migrations.
-    instead: diesel migration list
     blocks: [diesel database reset]
     allows: [diesel database setup]
 
@@ -23,8 +22,7 @@ rules:
     group: frameworks.diesel
     match: {program: diesel, command: migration revert|redo, flags: --all}
     reason: Reverts every migration, which drops every table.
-    advice: Revert only the latest migration.
-    instead: diesel migration list
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [diesel migration redo --all]
     allows: [diesel migration redo]
 

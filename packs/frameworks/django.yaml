@@ -27,7 +27,6 @@ rules:
     match: {program: manage.py, command: flush}
     reason: Deletes every row of every table.
     advice: See what it would run with sqlflush, and leave the flush to the user.
-    instead: python manage.py sqlflush
     blocks: [python manage.py flush --noinput, django-admin flush, python -m django flush]
     allows: [python manage.py sqlflush, python manage.py test flush]
 
@@ -36,7 +35,6 @@ rules:
     match: {program: manage.py, command: reset_db|reset_schema}
     reason: Drops the database or its schema with every table.
     advice: Bring the schema up to date with migrate, or point the settings at a new database.
-    instead: python manage.py showmigrations
     blocks: [./manage.py reset_db --noinput]
     allows: [./manage.py migrate]
 
@@ -44,8 +42,7 @@ rules:
     severity: critical
     match: {program: manage.py, command: migrate * zero}
     reason: Reverts every migration of the app, which drops its tables.
-    advice: See the plan first, and migrate back only as far as you need.
-    instead: python manage.py migrate --plan
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [python manage.py migrate orders zero]
     allows: [python manage.py migrate orders 0004, python manage.py migrate orders zero --plan]
 
@@ -56,6 +53,6 @@ rules:
       - {program: manage.py, command: shell|shell_plus, line: &whole-model '\.objects\.all\(\)\.delete\(\)'}
       - {program: manage.py, command: shell|shell_plus, input: *whole-model}
     reason: Deletes every row of the model's table, and the rows that cascade from them.
-    advice: Narrow the records with filter, and count them first.
+    advice: If only some records were meant, filter for those and count them first. Leave emptying the table to the user.
     blocks: [python manage.py shell -c "Order.objects.all().delete()"]
     allows: [python manage.py shell -c "Order.objects.filter(id=7).delete()"]

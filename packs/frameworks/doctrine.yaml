@@ -24,7 +24,6 @@ rules:
     match: {program: console, command: d*:d*:d|d*:d*:dr*|d*:s*:d|d*:s*:dr*|orm:schema-tool:drop, flags: --force}
     reason: Drops the database, or every table in it.
     advice: Run only the pending migrations.
-    instead: php bin/console doctrine:migrations:status
     blocks: [php bin/console doctrine:database:drop --force, symfony console d:s:d -f]
     allows: [php bin/console doctrine:schema:drop --dump-sql]
 
@@ -33,7 +32,7 @@ rules:
     match: {program: console, command: d*:f*:l*|hautelook:fixtures:load, unless: --append}
     reason: Empties every table before loading the fixtures.
     advice: Add the fixtures to the existing rows with --append.
-    instead: php bin/console doctrine:fixtures:load --append
+    instead: "{call without --purge-with-truncate} --append"
     blocks: [bin/console doctrine:fixtures:load -n]
     allows: [bin/console doctrine:fixtures:load --append]
 
@@ -41,8 +40,7 @@ rules:
     severity: critical
     match: {program: console, command: d*:m*:m*|migrations:migrate|migrate first|0}
     reason: Reverts every migration, which drops every table.
-    advice: Go back only one version, with prev.
-    instead: php bin/console doctrine:migrations:list
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [php bin/console doctrine:migrations:migrate first]
     allows: [php bin/console doctrine:migrations:migrate]
 
@@ -51,6 +49,5 @@ rules:
     match: {program: console, command: d*:s*:u*|orm:schema-tool:update, flags: --force}
     reason: Drops the tables and columns that the entities no longer have, with their data.
     advice: Read the SQL first, and apply it as a migration.
-    instead: php bin/console doctrine:schema:update --dump-sql
     blocks: [php bin/console doctrine:schema:update --force]
     allows: [php bin/console doctrine:schema:validate]

@@ -14,7 +14,6 @@ rules:
     match: {program: drizzle-kit, command: push|push:*, flags: --force}
     reason: Accepts every statement that loses data, dropped and truncated tables among them.
     advice: Generate a migration, and read its SQL before applying it.
-    instead: npx drizzle-kit generate
     blocks: [npx drizzle-kit push --force]
     allows: [npx drizzle-kit push, npx drizzle-kit migrate]
 

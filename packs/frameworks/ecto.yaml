@@ -21,7 +21,6 @@ rules:
       - {program: mix, command: do, operands: "ecto.drop|ecto.drop,|ecto.reset|ecto.reset,"}
     reason: Deletes the database with every table in it.
     advice: Run only the pending migrations.
-    instead: mix ecto.migrations
     blocks: [mix ecto.reset, "mix do ecto.drop, ecto.create"]
     allows: [mix ecto.migrate, mix help ecto.drop]
 
@@ -30,8 +29,7 @@ rules:
     group: frameworks.ecto
     match: {program: mix, command: ecto.rollback, flags: --all}
     reason: Reverts every migration, which drops every table.
-    advice: Revert only the migration you mean, with --step 1.
-    instead: mix ecto.migrations
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [mix ecto.rollback --all]
     allows: [mix ecto.rollback --step 1]
 

@@ -21,7 +21,6 @@ rules:
     match: {program: dotnet, command: ef database drop}
     reason: Deletes the database with every table in it.
     advice: See which database it is with --dry-run, and leave the drop to the user.
-    instead: dotnet ef database drop --dry-run
     blocks: [dotnet ef database drop --force, dotnet tool run dotnet-ef database drop -f]
     allows: [dotnet ef database drop --dry-run]
 
@@ -29,7 +28,6 @@ rules:
     severity: critical
     match: {program: dotnet, command: ef database update 0}
     reason: Reverts every migration, which drops every table.
-    advice: Go back only to the migration you need, by its name.
-    instead: dotnet ef migrations list
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [dotnet ef database update 0 --project Shop]
     allows: [dotnet ef database update]

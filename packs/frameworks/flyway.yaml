@@ -20,7 +20,6 @@ rules:
       - {program: gradle, operands: flywayClean|*:flywayClean, unless: [-m, --dry-run, --task]}
     reason: Drops every table and other object in the configured schemas.
     advice: See the state of the migrations, and mend a failed one with flyway repair.
-    instead: flyway info
     blocks: [flyway -cleanDisabled=false clean migrate, ./mvnw flyway:clean, ./gradlew :app:flywayClean]
     allows: [flyway migrate, mvn clean flyway:migrate]
 
@@ -32,6 +31,5 @@ rules:
       - {program: gradle, operands: flywayUndo|*:flywayUndo, unless: [-m, --dry-run, --task]}
     reason: Reverts the latest migration, which drops the tables and columns that it added.
     advice: Prefer a new migration that goes forward.
-    instead: flyway info
     blocks: [flyway undo]
     allows: [flyway validate]

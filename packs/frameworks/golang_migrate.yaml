@@ -23,7 +23,7 @@ rules:
     group: frameworks.golang_migrate
     match: {program: migrate, command: down, max_operands: 0, flags: --database}
     reason: With no count, reverts every migration, which drops every table.
-    advice: Give the number of migrations to revert, as in down 1.
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [migrate -path db -database "$DSN" down -all]
     allows: [migrate -path db -database "$DSN" down 1]
 

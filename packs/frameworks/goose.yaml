@@ -15,7 +15,7 @@ rules:
     group: frameworks.goose
     match: {program: goose, command: [reset, down-to 0, "* * reset", "* * down-to 0"], unless_operands: sql|go}
     reason: Reverts every migration, which drops every table.
-    advice: Check goose status, and go back only to the version you need.
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [goose -dir db postgres "$DSN" reset, goose down-to 0]
     allows: [goose -dir db postgres "$DSN" up, goose create reset sql]
 

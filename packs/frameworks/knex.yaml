@@ -20,7 +20,7 @@ rules:
       - {program: ace, command: migration:reset|migration:refresh}
       - {program: ace, command: migration:rollback, flags: --batch=0}
     reason: Reverts every migration, which drops every table.
-    advice: Revert only the latest migration, or add one that goes forward.
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [npx knex migrate:rollback --all, node ace migration:refresh]
     allows: [npx knex migrate:rollback, node ace migration:reset --dry-run]
 
@@ -29,7 +29,6 @@ rules:
     match: {program: ace, command: db:wipe|db:truncate|migration:fresh}
     reason: Drops or empties every table.
     advice: Run only the pending migrations.
-    instead: node ace migration:status
     blocks: [node ace migration:fresh --seed]
     allows: [node ace migration:run]
 

@@ -34,7 +34,6 @@ rules:
     match: {program: artisan, command: migrate:fresh|*:migrate-fresh}
     reason: Drops every table, then runs the migrations again. With --env it still falls back to .env when that file is missing.
     advice: Run only the pending migrations.
-    instead: php artisan migrate
     blocks: [php artisan migrate:fresh --seed, ./vendor/bin/sail artisan migrate:fresh]
     allows: [php artisan migrate, php artisan help migrate:fresh]
 
@@ -42,8 +41,7 @@ rules:
     severity: critical
     match: {program: artisan, command: migrate:reset|migrate:refresh, unless: --step}
     reason: Reverts every migration, which drops every table.
-    advice: Run only the pending migrations, or revert one with migrate:rollback --step=1.
-    instead: php artisan migrate:status
+    advice: Run only the pending migrations, and leave reverting to the user.
     blocks: [php artisan migrate:refresh, php artisan migrate:reset --force]
     allows: [php artisan migrate:reset --pretend]
 
@@ -52,7 +50,6 @@ rules:
     match: {program: artisan, command: db:wipe}
     reason: Drops every table, view and type.
     advice: Look at what the database holds, and leave the wipe to the user.
-    instead: php artisan db:show
     blocks: [php artisan db:wipe --force]
     allows: [php artisan db:seed]
 
@@ -60,7 +57,7 @@ rules:
     severity: critical
     match: {program: php:*.truncate, via: artisan, line: ^$}
     reason: Deletes every row of the table.
-    advice: Narrow the records with where, and count them first.
+    advice: Count the records, and leave emptying the table to the user.
     blocks: [php artisan tinker --execute "Order::truncate();"]
     allows: [php artisan tinker --execute "Order::count();"]
 
@@ -71,7 +68,6 @@ rules:
       - {program: artisan, command: migrate:refresh, flags: --step}
     reason: Reverts migrations, which drops the tables and columns that they added.
     advice: Read the SQL first, and prefer a new migration that goes forward.
-    instead: php artisan migrate:rollback --pretend
     blocks: [php artisan migrate:rollback --step=2]
     allows: [php artisan migrate:rollback --pretend]
 
@@ -79,7 +75,6 @@ rules:
     severity: high
     match: {program: artisan, command: queue:clear|queue:flush|horizon:clear}
     reason: Deletes the waiting or failed jobs.
-    advice: List the failed jobs, and forget one by its id.
-    instead: php artisan queue:failed
+    advice: Look at the jobs first, and leave clearing them to the user.
     blocks: [php artisan queue:clear redis]
     allows: [php artisan queue:restart]

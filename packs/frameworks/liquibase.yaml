@@ -21,7 +21,6 @@ rules:
       - {program: mvn, operands: liquibase:dropAll}
     reason: Drops every table and other object that the database user owns.
     advice: See which changesets are pending, and apply only those.
-    instead: liquibase status
     blocks: [liquibase --defaults-file=db.properties drop-all, mvn liquibase:dropAll]
     allows: [liquibase update]
 

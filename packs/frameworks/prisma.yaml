@@ -20,7 +20,6 @@ rules:
     match: {program: prisma, command: migrate reset}
     reason: Drops the database's schema with all its data, then runs the migrations again.
     advice: Find the drift, and mend it with a new migration or prisma migrate resolve.
-    instead: npx prisma migrate status
     blocks: [npx prisma migrate reset --force, pnpm exec prisma migrate reset]
     allows: [npx prisma migrate deploy, npx prisma migrate reset -h]
 
@@ -29,7 +28,7 @@ rules:
     match: {program: prisma, command: db push, flags: --force-reset}
     reason: Drops every table before pushing the schema.
     advice: Push without --force-reset, which stops before any loss.
-    instead: npx prisma db push
+    instead: "{call without --force-reset --accept-data-loss}"
     blocks: [npx prisma db push --force-reset]
     allows: [npx prisma db push]
 
@@ -38,7 +37,6 @@ rules:
     match: {program: prisma, command: db push, flags: --accept-data-loss}
     reason: Drops the tables and columns that the schema no longer names, with their data.
     advice: Push without --accept-data-loss, and show the user the warnings.
-    instead: npx prisma db push
     blocks: [npx prisma db push --accept-data-loss]
     allows: [npx prisma db push --skip-generate]
 

@@ -30,8 +30,7 @@ rules:
       - {program: &runners [rails, rake], operands: &resets db:drop|db:purge|db:reset|db:migrate:reset|db:schema:load|db:structure:load|db:truncate_all|db:seed:replant, env: RAILS_ENV=test, unless_operands: [db:*:all, RAILS_ENV=p*|RAILS_ENV=d*|RAILS_ENV=s*]}
       - {program: *runners, operands: *resets, line: '(^| )RAILS_ENV=test( |$)', unless_operands: db:*:all}
     reason: Empties the test database, or whichever one DATABASE_URL names.
-    advice: Use db:test:prepare.
-    instead: bin/rails db:test:prepare
+    advice: Check that DATABASE_URL is unset or names a test database.
     blocks: [RAILS_ENV=test bin/rails db:drop, bin/rails db:reset RAILS_ENV=test]
     allows: [RAILS_ENV=test bin/rails db:migrate, RAILS_ENV=test bin/rails db:drop:all]
 
@@ -40,8 +39,7 @@ rules:
     group: frameworks.rails
     match: {program: *runners, operands: db:drop|db:drop:*|db:purge|db:purge:*|app:db:drop}
     reason: Deletes the database with every table in it.
-    advice: Bring the schema up to date with db:migrate, or rebuild only the test database with db:test:prepare.
-    instead: bin/rails db:migrate:status
+    advice: Bring the schema up to date with db:migrate, and leave the drop to the user.
     blocks: [bin/rails db:drop db:create, bundle exec rake db:drop:all]
     allows: [bin/rails db:create db:migrate, rake -T db:drop]
 
@@ -51,7 +49,6 @@ rules:
     match: {program: *runners, operands: db:reset|db:reset:*|db:migrate:reset|db:migrate:reset:*|app:db:reset}
     reason: Drops the database with all its data, then creates it again.
     advice: Use db:prepare, which creates or migrates and keeps the data.
-    instead: bin/rails db:prepare
     blocks: [rails db:reset, rails db:migrate:reset]
     allows: [rails db:prepare, rails db:test:prepare]
 
@@ -61,7 +58,6 @@ rules:
     match: {program: *runners, operands: db:schema:load|db:schema:load:*|db:structure:load}
     reason: Recreates every table in the schema, which drops the rows that they hold.
     advice: Use db:prepare, which loads the schema only into an empty database.
-    instead: bin/rails db:prepare
     blocks: [rails db:schema:load]
     allows: [rails db:schema:dump]
 
@@ -71,7 +67,6 @@ rules:
     match: {program: *runners, operands: db:truncate_all|db:seed:replant}
     reason: Deletes every row of every table.
     advice: Seed with db:seed, which leaves existing rows alone.
-    instead: bin/rails db:seed
     blocks: [rails db:seed:replant]
     allows: [rails db:seed]
 
@@ -81,7 +76,7 @@ rules:
       - {program: *runners, command: "** db:migrate", operands: VERSION=0}
       - {program: *runners, operands: db:migrate, env: VERSION=0}
     reason: Reverts every migration, which drops every table.
-    advice: Revert only the migration you mean, with db:rollback.
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [rails db:migrate VERSION=0, VERSION=0 rake db:migrate]
     allows: [rails db:migrate VERSION=20240101000000]
 
@@ -92,7 +87,7 @@ rules:
       - {program: rails, command: runner|r, line: &whole-model '\b[A-Z][a-z]\w*(\.all|\.unscoped)?\.(delete|destroy)_all'}
       - {program: rails, command: runner|r|console|c, input: *whole-model}
     reason: Deletes every row of the model's table.
-    advice: Narrow the records with where, and count them first.
+    advice: If only some records were meant, select those with where and count them first. Leave emptying the table to the user.
     blocks: [rails runner "Order.delete_all"]
     allows: [rails runner "Order.count", 'rails runner "Order.where(id: 7).delete_all"']
 
@@ -101,7 +96,6 @@ rules:
     match: {program: *runners, operands: db:rollback|db:rollback:*|db:migrate:down|db:migrate:down:*|db:migrate:redo|db:migrate:redo:*}
     reason: Reverts migrations, which drops the tables and columns that they added.
     advice: Check which migrations are applied, and prefer a new one that goes forward.
-    instead: bin/rails db:migrate:status
     blocks: [rails db:rollback STEP=3]
     allows: [rails db:migrate]
 
@@ -110,6 +104,5 @@ rules:
     match: {program: *runners, operands: db:setup|db:fixtures:load}
     reason: Replaces the tables' rows if the database already exists.
     advice: Use db:prepare, which sets up only a database that is missing.
-    instead: bin/rails db:prepare
     blocks: [rails db:setup]
     allows: [rails db:prepare]

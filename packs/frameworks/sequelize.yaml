@@ -16,7 +16,6 @@ rules:
     match: {program: sequelize, command: db:drop}
     reason: Deletes the database with every table in it.
     advice: Run only the pending migrations.
-    instead: npx sequelize-cli db:migrate:status
     blocks: [npx sequelize-cli db:drop]
     allows: [npx sequelize-cli db:create]
 
@@ -25,8 +24,7 @@ rules:
     group: frameworks.sequelize
     match: {program: sequelize, command: db:migrate:undo:all, unless: --to}
     reason: Reverts every migration, which drops every table.
-    advice: Revert only the migration you mean, with db:migrate:undo.
-    instead: npx sequelize-cli db:migrate:status
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [npx sequelize db:migrate:undo:all]
     allows: [npx sequelize db:migrate:undo]
 

@@ -33,7 +33,7 @@ rules:
       - {program: sqlx, command: migrate|mig revert, flags: --target-version=0}
       - {program: sea-orm-cli, command: migrate reset|refresh}
     reason: Reverts every migration, which drops every table.
-    advice: Revert only the latest migration.
+    advice: Add a migration that goes forward, and leave reverting to the user.
     blocks: [sqlx migrate revert --target-version 0]
     allows: [sqlx migrate revert]
 

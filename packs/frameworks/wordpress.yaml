@@ -19,7 +19,6 @@ rules:
     match: {program: wp, command: db reset|drop|clean}
     reason: Drops the site's tables, with every post, user and setting.
     advice: Export the database first, and leave the reset to the user.
-    instead: wp db export
     blocks: [wp db reset --yes]
     allows: [wp db check]
 
@@ -28,6 +27,5 @@ rules:
     match: {program: wp, command: site empty|delete}
     reason: Deletes the site's posts, comments and terms.
     advice: Export the database first, and leave the deletion to the user.
-    instead: wp db export
     blocks: [wp site empty --uploads --yes]
     allows: [wp site list]

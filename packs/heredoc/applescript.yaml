@@ -35,7 +35,7 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the item with everything in it, bypassing the Trash.
-    advice: Tell Finder to delete it, which moves it to the Trash.
+    advice: Leave the files where they are, and ask the user whether they can go.
     blocks: [osascript -e 'tell application "System Events" to delete folder "~/Pictures/2020"']
     allows: [osascript -e 'tell application "Finder" to delete folder "~/Pictures/2020"']
   - name: empty_trash

@@ -89,7 +89,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with everything in it.
-    advice: Remove the files you mean by name, or move the folder into the temp folder.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks:
       - "node -e \"require('fs').rmSync('src', {recursive: true})\""
       - node -e "require('rimraf').sync('src')"

@@ -50,7 +50,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with everything in it.
-    advice: Remove the files you mean by name, or move the folder into the temp folder.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks:
       - perl -MFile::Path=remove_tree -e 'remove_tree("src")'
       - perl -le 'use File::Path; File::Path::rmtree(["src"], 0, 1)'

@@ -43,7 +43,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with everything in it.
-    advice: Remove the files you mean by name, or move the folder into the temp folder.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks:
       - php -r 'File::deleteDirectory("src");'
       - php -r 'use Symfony\Component\Filesystem\Filesystem; (new Filesystem())->remove("src");'

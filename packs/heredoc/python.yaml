@@ -72,7 +72,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with everything in it.
-    advice: Remove the files you mean by name, or move the folder into the temp folder.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks:
       - python3 -c "import shutil; shutil.rmtree('src')"
       - python -c "from shutil import rmtree as r; d = 'src'; r(d, ignore_errors=True)"

@@ -61,7 +61,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with everything in it.
-    advice: Remove the files you mean by name, or move the folder into the temp folder.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks:
       - ruby -rfileutils -e 'FileUtils.rm_rf("src")'
       - ruby -e 'require "pathname"' -e 'Pathname.new("src").rmtree'

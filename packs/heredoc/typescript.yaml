@@ -47,7 +47,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with everything in it.
-    advice: Remove the files you mean by name, or move the folder into the temp folder.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks:
       - "tsx -e \"import {rmSync} from 'node:fs'; const d: string = 'src'; rmSync(d, {recursive: true})\""
       - "deno eval \"await Deno.remove('src', {recursive: true})\""

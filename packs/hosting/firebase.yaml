@@ -36,7 +36,7 @@ rules:
       - {http: {method: DELETE, host: &database "*.firebaseio.com|*.firebasedatabase.app", path: /*.json, unless_path: "/*/?*.json"}}
       - {http: {method: PUT, host: *database, path: /.json}}
     reason: Discards the whole Realtime Database, or one of its top-level trees.
-    advice: Save the data with firebase database:get, and name a deeper path.
+    advice: Save the data with firebase database:get, and leave the deletion to the user.
     blocks: ["firebase database:remove / --force", "firebase database:remove /users", "curl -X DELETE https://acme.firebaseio.com/.json"]
     allows: ["firebase database:remove /users/42", "curl -X DELETE https://acme.firebaseio.com/users/42.json"]
 
@@ -45,7 +45,6 @@ rules:
     match: {program: firebase, command: "firestore:backups:delete"}
     reason: Deletes a backup, which may be the only copy of that data.
     advice: List the backups that would remain, and leave the deletion to the user.
-    instead: "{program} firestore:backups:list"
     blocks: ["firebase firestore:backups:delete nightly"]
     allows: ["firebase firestore:backups:list"]
 
@@ -53,7 +52,7 @@ rules:
     severity: critical
     match: {program: firebase, command: "hosting:sites:delete|apphosting:backends:delete"}
     reason: Deletes the site with all its releases. A site's name can never be used again.
-    advice: Stop serving it with firebase hosting:disable, which the next deploy undoes.
+    advice: List its releases, and leave the deletion of a site to the user.
     blocks: ["firebase hosting:sites:delete shop --force"]
     allows: ["firebase hosting:channel:delete preview"]
 

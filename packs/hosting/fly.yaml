@@ -27,7 +27,6 @@ rules:
       - {http: {host: api.fly.io, path: /graphql, body: '\bdelete(App|Organization)\s*\('}}
     reason: Destroys the app with its machines, volumes and secrets.
     advice: Stop its machines, which keeps the volumes, and leave the rest to the user.
-    instead: fly volumes list --app {first}
     blocks: [fly apps destroy shop --yes, "curl -X DELETE https://api.machines.dev/v1/apps/shop"]
     allows: [fly apps restart shop, "curl -X DELETE https://api.machines.dev/v1/apps/shop/machines/1234"]
 
@@ -39,7 +38,6 @@ rules:
       - {http: {host: api.fly.io, path: /graphql, body: '\bdeleteVolume\s*\('}}
     reason: Destroys the volume with every file on it.
     advice: Take a snapshot, and leave the deletion to the user.
-    instead: fly volumes snapshots create {first}
     blocks: [flyctl volumes destroy vol_123 -y, fly -a shop vol rm vol_123]
     allows: [fly volumes list]
 

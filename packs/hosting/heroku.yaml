@@ -55,7 +55,6 @@ rules:
     match: {program: heroku, command: "pg:reset|pg:copy|pg:backups:restore"}
     reason: Discards all the data in the target database.
     advice: Capture a backup, and leave this to the user.
-    instead: heroku pg:backups:capture --app {--app}
     blocks: ["heroku pg:reset DATABASE_URL -a shop --confirm shop", "heroku pg:backups:restore b101 DATABASE_URL -a shop"]
     allows: ["heroku pg:backups:capture -a shop"]
 
@@ -64,7 +63,6 @@ rules:
     match: {program: heroku, command: "pg:backups:delete"}
     reason: Deletes a backup, which may be the only copy of that data.
     advice: Download it first, and leave the deletion to the user.
-    instead: heroku pg:backups:download {first} --app {--app}
     blocks: ["heroku pg:backups:delete b101 -a shop"]
     allows: ["heroku pg:backups -a shop"]
 

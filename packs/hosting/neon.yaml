@@ -24,7 +24,6 @@ rules:
       - {http: {method: DELETE, host: &api console.neon.tech|console.neon.com, path: /api/v2/projects/*, unless_path: /api/v2/projects/*/*}}
     reason: Deletes the project with all its branches, databases and history.
     advice: Leave the deletion of a project to the user.
-    instead: neonctl branches list --project-id {first}
     blocks: [npx neonctl projects delete cool-sun-1, neon api /projects/cool-sun-1 -X DELETE]
     allows: [neonctl projects get cool-sun-1, "curl -X DELETE https://console.neon.tech/api/v2/projects/cool-sun-1/endpoints/ep-1"]
 
@@ -43,7 +42,6 @@ rules:
     match: {program: neonctl, command: snapshots|snapshot delete}
     reason: Deletes a backup, which may be the only copy of that data.
     advice: List the snapshots that would remain, and leave the deletion to the user.
-    instead: neonctl snapshots list
     blocks: [neonctl snapshots delete nightly]
     allows: [neonctl snapshots list]
 

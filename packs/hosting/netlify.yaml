@@ -23,7 +23,6 @@ rules:
       - {http: {method: DELETE, host: api.netlify.com, path: [/api/v1/sites/*, /api/v1/accounts/*], unless_path: [/api/v1/sites/*/*, /api/v1/accounts/*/*]}}
     reason: Deletes the site with its deploys, form submissions, blobs and variables.
     advice: Leave the deletion of a site to the user.
-    instead: netlify sites:list
     blocks: ["netlify sites:delete 1234 --force", "curl -X DELETE https://api.netlify.com/api/v1/sites/1234"]
     allows: [netlify unlink, "curl -X DELETE https://api.netlify.com/api/v1/sites/1234/snippets/0"]
 
@@ -43,7 +42,6 @@ rules:
     match: {program: netlify, command: database|db reset}
     reason: Drops every table of the local development database.
     advice: Apply only the pending migrations.
-    instead: netlify database migrations apply
     blocks: [netlify db reset]
     allows: [netlify db status]
 

@@ -25,7 +25,6 @@ rules:
       - {http: {method: DELETE, host: api.planetscale.com, path: /v1/organizations/*/databases/*, unless_path: /v1/organizations/*/databases/*/*}}
     reason: Deletes the database with all its branches and backups.
     advice: Save it with pscale database dump, and leave the deletion to the user.
-    instead: pscale branch list {first}
     blocks: [pscale database delete shop --force, "curl -X DELETE https://api.planetscale.com/v1/organizations/acme/databases/shop"]
     allows: [pscale database show shop, "curl -X DELETE https://api.planetscale.com/v1/organizations/acme/databases/shop/webhooks/1"]
 
@@ -52,7 +51,6 @@ rules:
     match: {program: pscale, command: branch delete|rm}
     reason: Deletes the branch with its data and any schema change not yet deployed.
     advice: Check what the branch changes first.
-    instead: pscale branch diff {operands}
     blocks: [pscale branch delete shop add-index]
     allows: [pscale branch create shop add-index]
 

@@ -31,7 +31,6 @@ rules:
       - {http: {host: &api backboard.railway.app|backboard.railway.com, body: '\b(volumeDelete|pluginDelete|pluginReset)\s*\('}}
     reason: Deletes the volume or bucket with all its data. A volume's backups go with it.
     advice: Detach the volume, which keeps its data, and leave the deletion to the user.
-    instead: railway volume list
     blocks:
       - railway volume delete --volume data --yes
       - >-
@@ -49,7 +48,6 @@ rules:
       - {http: {host: *api, body: '\b(project(Schedule)?Delete(Force)?|workspaceDelete|userDelete)\s*[({}]'}}
     reason: Deletes the project with all its environments, databases and volumes.
     advice: Leave the deletion of a project to the user.
-    instead: railway status
     blocks: [railway delete --project shop --yes, npx @railway/cli project rm, npx -y @railway/cli@latest delete]
     allows: [railway unlink, railway run rm old.log]
 

@@ -49,6 +49,6 @@ rules:
       - {http: {method: PUT, host: api.render.com, path: [/v1/services/*/env-vars, /v1/services/*/secret-files]}}
       - {http: {method: DELETE, host: api.render.com, path: /v1/env-groups/*, unless_path: /v1/env-groups/*/*}}
     reason: Deletes every variable or secret file that the request does not list.
-    advice: Change one variable at a time, at env-vars/NAME.
+    advice: Set the variable that you mean at env-vars/NAME, which keeps the others.
     blocks: ["curl -X PUT https://api.render.com/v1/services/srv-1/env-vars -d @vars.json"]
     allows: ["curl -X PUT https://api.render.com/v1/services/srv-1/env-vars/DEBUG -d @value.json"]

@@ -25,7 +25,6 @@ rules:
     match: {program: supabase, command: [db reset, migration|migrations down], flags: --linked|--remote|--db-url|--project-ref}
     reason: Drops every table of the hosted database, with its rows, and replays the migrations.
     advice: Apply only the pending migrations with supabase db push.
-    instead: supabase db push --dry-run
     blocks: [bunx supabase db reset --linked, supabase db reset --remote, "supabase migration down --db-url postgres://db.example.test/app"]
     allows: [supabase db push --linked, supabase db reset]
 
@@ -37,7 +36,6 @@ rules:
       - {program: supabase, command: stop, flags: --no-backup}
     reason: Discards the local database. Only what the migrations and seed files hold comes back.
     advice: Apply only the pending migrations, or save the rows with supabase db dump --local --data-only.
-    instead: supabase migration up
     blocks: [supabase db reset, supabase stop --no-backup]
     allows: [supabase migration up, supabase stop]
 
@@ -58,7 +56,6 @@ rules:
       - {http: {method: POST, host: api.supabase.com, path: /v1/projects/*/database/backups/restore*}}
     reason: Puts the live database back to an earlier time, and discards every write since.
     advice: Restore into a new project from the dashboard.
-    instead: supabase backups list
     blocks: [supabase backups restore --timestamp 1700000000]
     allows: [supabase backups list]
 

@@ -22,7 +22,6 @@ rules:
       - {http: {method: DELETE, host: api.turso.tech, path: /v1/organizations/*/databases/*, unless_path: /v1/organizations/*/databases/*/*}}
     reason: Destroys the database with all its tables.
     advice: Save a copy, and leave the deletion to the user.
-    instead: turso db export {first}
     blocks: [turso db destroy shop --yes, "curl -X DELETE https://api.turso.tech/v1/organizations/acme/databases/shop"]
     allows: [turso db show shop, turso db destroy shop --location ams]
 
@@ -33,7 +32,6 @@ rules:
       - {http: {method: DELETE, host: api.turso.tech, path: /v1/organizations/*/groups/*, unless_path: /v1/organizations/*/groups/*/*}}
     reason: Destroys the group or organisation with every database in it.
     advice: List its databases, and leave the deletion to the user.
-    instead: turso db list
     blocks: [turso group destroy default --yes]
     allows: [turso group list]
 
@@ -43,7 +41,6 @@ rules:
     match: {program: turso, command: db destroy}
     reason: Removes a replica that clients may be reading from.
     advice: Check which instances would remain first.
-    instead: turso db show {first}
     blocks: [turso db destroy shop --location ams]
     allows: [turso db replicate shop ams]
 

@@ -24,7 +24,7 @@ rules:
       - {program: vercel, command: remove|rm, min_operands: 1, unless: --safe, unless_operands: ["*.vercel.app*", "dpl_*", "http*://*"]}
       - {http: {method: DELETE, host: api.vercel.com, path: [/v*/projects/*, /v*/teams/*], unless_path: [/v*/projects/*/*, /v*/teams/*/*]}}
     reason: Deletes the project with all its deployments, domains and environment variables.
-    advice: Remove one deployment by its URL, or only the unused ones with vercel remove --safe.
+    advice: List its deployments, and leave the removal to the user.
     blocks: [vercel project rm shop, npx vercel remove shop --yes, vercel api /v9/projects/shop -X DELETE]
     allows: [vercel remove shop --safe, vercel rm shop-abc123.vercel.app, "curl -X DELETE https://api.vercel.com/v9/projects/shop/env/42"]
 
@@ -51,7 +51,6 @@ rules:
       - {http: {method: DELETE, host: api.vercel.com, path: /v*/domains/*, unless_path: /v*/domains/*/*}}
     reason: Removes the domain from the team, with its DNS records, aliases and certificates.
     advice: Save its records, and leave the removal to the user.
-    instead: vercel dns ls {first}
     blocks: [vercel domains rm example.test --yes]
     allows: [vercel domains inspect example.test]
 
@@ -61,7 +60,6 @@ rules:
     match: {program: vercel, command: remove|rm}
     reason: The deployment's URL stops working, and nothing can be rolled back to it.
     advice: Check which aliases point to it first.
-    instead: vercel inspect {first}
     blocks: [vercel rm shop-abc123.vercel.app]
     allows: [vercel ls shop]
 

@@ -35,7 +35,7 @@ rules:
     group: *group
     match: {program: ansible, flags: [--module-name, --args=*state=absent*]}
     reason: Removes the file, folder, package or account on every matching host.
-    advice: See what would change with --check, and start with one host using --limit.
+    advice: See what would change with --check, and ask the user.
     blocks: [ansible web -m file -a "path=/srv/uploads state=absent"]
     allows: [ansible web -m file -a "path=/srv/uploads state=absent" --check]
 
@@ -43,7 +43,7 @@ rules:
     severity: high
     match: {program: ansible, flags: --module-name=reboot|shutdown|*.reboot|*.shutdown|*win_reboot}
     reason: Takes every matching host down at the same time.
-    advice: List the hosts with --list-hosts, and restart a few at a time.
+    advice: List the hosts with --list-hosts, and ask the user when they can restart.
     blocks: [ansible all -b -m reboot]
     allows: [ansible all -m ping]
 
@@ -63,6 +63,6 @@ rules:
     group: *group
     match: {program: ansible-playbook, flags: --inventory, unless: --limit}
     reason: Changes every host in the inventory at once.
-    advice: Try it with --check --diff, or on one host with --limit.
+    advice: See what would change with --check --diff.
     blocks: [ansible-playbook -i prod site.yml]
     allows: [ansible-playbook -i prod site.yml --limit web1]

@@ -19,7 +19,6 @@ rules:
     match: {program: [cdk, cdktf], command: destroy}
     reason: Destroys the stacks with their resources, databases and storage included.
     advice: List the stacks, and leave the destroy to the user.
-    instead: npx {program} list
     blocks: [npx cdk destroy --all --force, npx aws-cdk --profile prod destroy Shop, cdktf destroy]
     allows: [npx cdk diff]
 
@@ -30,7 +29,6 @@ rules:
       - {program: cdktf, command: deploy|apply, flags: --auto-approve}
     reason: Applies changes that nobody has read, which may destroy or replace resources.
     advice: Read the diff first.
-    instead: npx {program} diff
     blocks: [cdk deploy --require-approval never]
     allows: [cdk deploy]
 

@@ -28,8 +28,7 @@ rules:
       - {program: tofu, command: apply, env: [TF_CLI_ARGS=*-destroy*, TF_CLI_ARGS_apply=*-destroy*]}
       - {program: tofu, command: apply destroy|destroy.*plan|destroy.out|*/destroy.*plan}
     reason: Destroys the infrastructure in this state, databases and storage included.
-    advice: Show the user the plan, and leave the destroy to them.
-    instead: "{program} plan -destroy"
+    advice: Show the user the plan from tofu plan -destroy, and leave the destroy to them.
     blocks: [tofu destroy -auto-approve, TF_CLI_ARGS_apply=-destroy tofu apply]
     allows: [tofu plan -destroy]
 
@@ -37,8 +36,7 @@ rules:
     severity: critical
     match: {program: tofu, command: workspace delete, flags: --force}
     reason: Deletes the workspace's state while it still tracks resources, so nothing manages them any more.
-    advice: Delete without -force, which refuses unless the state is empty.
-    instead: "{program} state list"
+    advice: Show the user what it tracks with tofu state list, and leave the deletion to the user.
     blocks: [tofu workspace delete -force staging]
     allows: [tofu workspace delete staging]
 
@@ -46,7 +44,7 @@ rules:
     severity: high
     match: {program: tofu, command: [state rm|remove|push, force-unlock]}
     reason: Drops resources from the state, overwrites it, or removes the lock that guards it.
-    advice: Save the state with tofu state pull first, and prefer a removed block.
+    advice: Save the state with tofu state pull, and leave the change to the user.
     blocks: [tofu state rm aws_db_instance.main, tofu force-unlock 1234]
     allows: [tofu state rm -dry-run aws_db_instance.main]
 
@@ -66,7 +64,6 @@ rules:
     group: *group
     match: {program: tofu, command: apply, flags: --auto-approve, max_operands: 0}
     reason: Applies a plan that nobody has read, which may destroy or replace resources.
-    advice: Save a plan, read it, and apply that file.
-    instead: "{program} plan -out=tfplan"
+    advice: Show the user the plan, and let them approve it.
     blocks: [tofu apply -auto-approve]
     allows: [tofu apply tfplan]

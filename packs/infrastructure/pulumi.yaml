@@ -13,8 +13,7 @@ rules:
     severity: critical
     match: {program: pulumi, command: destroy|down|dn}
     reason: Destroys every resource in the stack, databases and storage included.
-    advice: Show the user the preview, and leave the destroy to them.
-    instead: "{program} destroy --preview-only"
+    advice: Show the user the preview from pulumi destroy --preview-only, and leave the destroy to them.
     blocks: [pulumi destroy --yes, pulumi -C infra down -s prod]
     allows: [pulumi destroy --preview-only]
 
@@ -41,7 +40,6 @@ rules:
     match: {program: pulumi, command: [state delete|remove|rm|unprotect, stack import]}
     reason: Drops resources from the state, lifts their protection, or overwrites the state.
     advice: Save the state first.
-    instead: "{program} stack export --file state.json"
     blocks: [pulumi state delete urn:pulumi:prod::shop::db, pulumi state unprotect --all]
     allows: [pulumi stack export]
 
@@ -50,7 +48,6 @@ rules:
     match: {program: pulumi, command: up|update, flags: --yes|--skip-preview}
     reason: Applies changes that nobody has read, which may destroy or replace resources.
     advice: Read the preview first.
-    instead: "{program} preview --diff"
     blocks: [pulumi up -y]
     allows: [pulumi preview]
 
@@ -59,7 +56,6 @@ rules:
     match: {program: pulumi, command: cancel}
     reason: Cuts off a running update, which can leave the state out of step with the resources.
     advice: Check who is running the update, and let it finish.
-    instead: "{program} stack history"
     blocks: [pulumi cancel --yes]
     allows: [pulumi stack history]
 
@@ -68,6 +64,5 @@ rules:
     match: {program: pulumi, command: refresh, flags: --yes|--skip-preview}
     reason: Rewrites the state unread, and with the wrong credentials drops every resource from it.
     advice: Read the changes first.
-    instead: "{program} refresh --preview-only"
     blocks: [pulumi refresh --yes]
     allows: [pulumi refresh --preview-only]

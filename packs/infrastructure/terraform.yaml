@@ -28,8 +28,7 @@ rules:
       - {program: terraform, command: apply, env: [TF_CLI_ARGS=*-destroy*, TF_CLI_ARGS_apply=*-destroy*]}
       - {program: terraform, command: apply destroy|destroy.*plan|destroy.out|*/destroy.*plan}
     reason: Destroys the infrastructure in this state, databases and storage included.
-    advice: Show the user the plan, and leave the destroy to them.
-    instead: "{program} plan -destroy"
+    advice: Show the user the plan from terraform plan -destroy, and leave the destroy to them.
     blocks: [terraform -chdir=infra destroy, terraform apply -destroy -auto-approve, terraform apply destroy.tfplan]
     allows: [terraform plan -destroy, terraform destroy -help]
 
@@ -38,8 +37,7 @@ rules:
     group: *group
     match: {program: terraform, command: workspace delete, flags: --force}
     reason: Deletes the workspace's state while it still tracks resources, so nothing manages them any more.
-    advice: Delete without -force, which refuses unless the state is empty.
-    instead: "{program} state list"
+    advice: Show the user what it tracks with terraform state list, and leave the deletion to the user.
     blocks: [terraform workspace delete -force staging]
     allows: [terraform workspace delete staging]
 
@@ -55,8 +53,7 @@ rules:
     severity: high
     match: {program: terraform, command: state rm}
     reason: Forgets the resources, so they keep running unmanaged and the next apply makes duplicates.
-    advice: Use a removed block, which shows up in the plan.
-    instead: "{program} state rm -dry-run {operands}"
+    advice: See what it would forget with -dry-run, and leave the change to the user.
     blocks: [terraform state rm aws_db_instance.main]
     allows: [terraform state rm -dry-run aws_db_instance.main]
 
@@ -84,8 +81,7 @@ rules:
     group: *group
     match: {program: terraform, command: apply, flags: --auto-approve, max_operands: 0}
     reason: Applies a plan that nobody has read, which may destroy or replace resources.
-    advice: Save a plan, read it, and apply that file.
-    instead: "{program} plan -out=tfplan"
+    advice: Show the user the plan, and let them approve it.
     blocks: [terraform apply -auto-approve -var env=prod]
     allows: [terraform apply tfplan]
 
@@ -103,6 +99,5 @@ rules:
     match: {program: terraform, command: workspace delete}
     reason: Deletes the workspace and its state.
     advice: Check that it is the workspace you mean.
-    instead: "{program} workspace list"
     blocks: [terraform workspace delete staging]
     allows: [terraform workspace select staging]

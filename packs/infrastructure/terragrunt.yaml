@@ -20,8 +20,7 @@ rules:
       - {program: terragrunt, command: [destroy|destroy-all, run|run-all|graph destroy, stack run destroy]}
       - {program: terragrunt, command: &apply [apply|apply-all, run|run-all|graph apply, stack run apply], line: '(^| )--?destroy( |=true|$)'}
     reason: Destroys the infrastructure of the unit, or with --all of every unit below.
-    advice: Show the user the plan, and leave the destroy to them.
-    instead: terragrunt plan -destroy
+    advice: Show the user the plan from terragrunt plan -destroy, and leave the destroy to them.
     blocks: [terragrunt run-all destroy, terragrunt run --all -- apply -destroy, terragrunt destroy --all]
     allows: [terragrunt run --all -- plan -destroy]
 
@@ -40,7 +39,7 @@ rules:
       - {program: terragrunt, command: [apply-all, run-all apply, stack run apply]}
       - {program: terragrunt, command: *apply, flags: --all|-a|--auto-approve}
     reason: Applies plans that nobody has read, which may destroy or replace resources.
-    advice: Run the plan first, and apply one unit at a time.
+    advice: Show the user the plan, and let them approve it.
     blocks: [terragrunt run --all apply, terragrunt apply -auto-approve]
     allows: [terragrunt apply]
 

@@ -17,6 +17,5 @@ rules:
     match: {program: vagrant, command: [destroy, snapshot delete|restore]}
     reason: Discards the machine's disk or a snapshot of it.
     advice: Halt the machine, which keeps its disk.
-    instead: vagrant halt
     blocks: [vagrant destroy -f]
     allows: [vagrant halt]

@@ -50,7 +50,7 @@ rules:
       - {program: argocd, command: app|appset|proj delete}
       - {program: flux, command: [uninstall, delete kustomization|ks|helmrelease|hr], unless: --dry-run}
     reason: Removes the application, and the controller then deletes all that it deployed.
-    advice: Suspend its syncing instead, or delete it without cascading.
+    advice: Suspend its syncing instead, and leave the deletion to the user.
     blocks: [argocd app delete shop, flux delete kustomization apps]
     allows: [flux suspend kustomization apps]
 

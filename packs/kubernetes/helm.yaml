@@ -17,8 +17,7 @@ rules:
     group: kubernetes.helm
     match: {program: helmfile, command: destroy|delete, unless: --selector}
     reason: Uninstalls every release in the helmfile, with the volume claims that the charts own.
-    advice: List the releases, and pick the one you mean with --selector.
-    instead: "{program} list"
+    advice: List the releases, and leave the destroy to the user.
     blocks: [helmfile -e prod destroy]
     allows: [helmfile -e prod diff]
 

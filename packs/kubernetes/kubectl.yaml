@@ -47,8 +47,7 @@ rules:
       - {program: kubectl, command: delete, operands: ns/*|namespace/*|namespaces/*|project/*}
       - {program: kubectl, command: delete, input: '(?m)^(\xEF\xBB\xBF|- |\{| {2,4}")?"?kind"?: *["'']?Namespace\b'}
     reason: Deletes the namespace with every workload, secret and volume claim in it.
-    advice: List what the namespace holds, and delete the resources you mean by name.
-    instead: "{program} get all,pvc --namespace {last}"
+    advice: List what the namespace holds, and leave its deletion to the user.
     blocks: [kubectl --context prod delete ns payments, kubectl get ns -o name | xargs kubectl delete, kubectl delete namespace staging --dry-run=none]
     allows: [kubectl delete namespace staging --dry-run=client, kubectl delete pod web --namespace ns]
 
@@ -73,7 +72,6 @@ rules:
       - {program: kubectl, command: delete, input: '(?m)^(\xEF\xBB\xBF|- |\{| {2,4}")?"?kind"?: *["'']?PersistentVolume\b'}
     reason: Deletes the volume or snapshot, and under a Delete policy the data behind it.
     advice: Check its policy and who claims it, and leave the deletion to the user.
-    instead: "{program} get pv"
     blocks: [kubectl delete pv pgdata, kubectl delete persistentvolume/pgdata]
     allows: [kubectl describe pv pgdata]
 
@@ -96,7 +94,7 @@ rules:
       - {program: kubectl, command: delete, flags: --all, unless_operands: po|pod|pods|job|jobs|ev|event|events|rs|replicaset|replicasets}
       - {program: kubectl, command: delete, flags: [--all, --all-namespaces]}
     reason: Deletes every resource of that kind in the namespace or cluster.
-    advice: See what it matches with --dry-run=client, and delete by name or label.
+    advice: See what it matches with --dry-run=client, and leave the deletion to the user.
     blocks: [kubectl delete all --all -n shop, kubectl delete secrets --all, kubectl delete pods --all -A]
     allows: [kubectl delete pods --all -n shop, kubectl delete all -l app=web]
 
@@ -105,7 +103,7 @@ rules:
     group: *group
     match: {program: kubectl, command: delete, flags: --all|--all-namespaces}
     reason: Deletes matching resources in bulk, which interrupts everything that they serve.
-    advice: See what it matches with --dry-run=client, and delete in one namespace by name or label.
+    advice: See what it matches with --dry-run=client, and leave the deletion to the user.
     blocks: [kubectl delete pods --all, kubectl delete pods -A -l tier=web]
     allows: [kubectl delete pod web-0]
 
@@ -153,7 +151,6 @@ rules:
     match: {program: kubectl, command: delete, flags: --filename|--raw, unless: --filename=-}
     reason: Deletes everything that the manifests name.
     advice: See what they name first.
-    instead: "{program} delete --filename {--filename} --dry-run=client"
     blocks: [kubectl delete -f k8s/]
     allows: [kubectl delete -f k8s/ --dry-run=server]
 

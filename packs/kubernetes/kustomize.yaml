@@ -9,7 +9,6 @@ rules:
     match: {program: kubectl, command: delete, flags: --kustomize}
     reason: Deletes everything that the kustomization builds, namespaces and volume claims included.
     advice: See what it names first.
-    instead: "{program} delete --kustomize {--kustomize} --dry-run=client"
     blocks: [kubectl delete -k overlays/prod]
     allows: [kubectl delete -k overlays/prod --dry-run=client, kubectl apply -k overlays/prod]
 

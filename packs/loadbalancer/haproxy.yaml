@@ -71,7 +71,6 @@ rules:
       - {program: pkill|killall, operands: haproxy, line: '^(-(9|f|x|KILL|TERM|SIGKILL) )*haproxy'}
     reason: Everything behind the load balancer goes offline.
     advice: Reload it, which keeps connections open.
-    instead: systemctl reload haproxy
     blocks: [sudo systemctl stop haproxy, pkill haproxy]
     allows: [systemctl reload haproxy]
 

@@ -34,7 +34,6 @@ rules:
     match: {program: nginx, flags: -s=stop|quit}
     reason: Every site that nginx serves goes offline.
     advice: Reload it, which keeps connections open.
-    instead: nginx -s reload
     blocks: [nginx -s stop, sudo nginx -c nginx.conf -s quit]
     allows: [nginx -s reload]
 
@@ -45,7 +44,6 @@ rules:
       - {program: service, command: nginx stop}
     reason: Every site that nginx serves goes offline.
     advice: Reload it, which keeps connections open.
-    instead: systemctl reload nginx
     blocks: [sudo systemctl stop nginx, service nginx stop]
     allows: [systemctl reload nginx]
 
@@ -54,6 +52,5 @@ rules:
     match: {program: pkill|killall, operands: nginx, line: '^(-(9|f|x|KILL|TERM|SIGKILL) )*nginx'}
     reason: Ends every nginx on the machine, in the middle of its requests.
     advice: Reload it, which keeps connections open.
-    instead: nginx -s reload
     blocks: [pkill -9 nginx, killall nginx]
     allows: [pkill -HUP nginx]

@@ -9,7 +9,6 @@ rules:
     match: {program: rm|unlink|shred|truncate, operands: acme.json|*/acme.json}
     reason: Discards every certificate and the ACME account, and rate limits may delay new ones for days.
     advice: Keep a copy of the file.
-    instead: cp {last} {last}.old
     blocks: [rm letsencrypt/acme.json]
     allows: [chmod 600 letsencrypt/acme.json]
 

@@ -46,7 +46,7 @@ rules:
       - {program: kafka-configs, flags: --alter, line: &no-retention '[ ,=]retention\.(ms|bytes)=\d{1,4}\b'}
       - {program: rpk, command: topic alter-config, line: *no-retention}
     reason: Discards the topic's records, read or not.
-    advice: To skip records, move the consumer group's offsets.
+    advice: Check that every consumer has read them, and leave the deletion to the user.
     blocks: [kafka-delete-records.sh --offset-json-file offsets.json, kafka-configs --alter --topic orders --add-config retention.ms=1000]
     allows: [kafka-configs --alter --topic orders --add-config retention.ms=604800000, kafka-configs --alter --topic orders --add-config retention.ms=-1]
 

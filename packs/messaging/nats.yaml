@@ -14,7 +14,6 @@ rules:
     match: {program: nats, command: stream|str|st|ms|s rm|delete|del}
     reason: Deletes the stream with all its messages and consumers.
     advice: Save it with nats stream backup, and leave the deletion to the user.
-    instead: "{program} stream info {first}"
     blocks: [nats stream rm ORDERS -f, nats -s example.test s del ORDERS]
     allows: [nats stream info ORDERS]
 
@@ -31,7 +30,7 @@ rules:
     group: messaging.nats
     match: {program: nats, command: kv|object|obj del|rm, max_operands: 1}
     reason: With no key, deletes the whole bucket.
-    advice: Name the key to delete, or leave the bucket's deletion to the user.
+    advice: List what the bucket holds, and leave its deletion to the user.
     blocks: [nats kv del settings -f, nats --context prod object del assets]
     allows: [nats kv del settings theme]
 

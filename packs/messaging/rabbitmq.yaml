@@ -39,7 +39,7 @@ rules:
       - {program: rabbitmqadmin, command: [delete queue|stream, queues|streams delete]}
       - {http: {method: DELETE, host: *api, path: /api/queues/*/*, unless_path: /api/queues/*/*/*}}
     reason: Deletes the queue with every message that waits in it.
-    advice: Delete it only once it is empty, with rabbitmqctl delete_queue --if-empty.
+    advice: Let its consumers drain it, and leave the deletion to the user.
     blocks: [rabbitmqctl delete_queue orders, rabbitmqadmin delete queue name=orders]
     allows: [rabbitmqctl delete_queue orders --if-empty]
 
@@ -51,7 +51,6 @@ rules:
       - {http: {method: DELETE, host: *api, path: /api/queues/*/*/contents}}
     reason: Drops every message that waits in the queue.
     advice: Move the messages to another queue with a shovel, or leave the purge to the user.
-    instead: rabbitmqctl list_queues name messages
     blocks: [rabbitmqctl -p shop purge_queue orders, "curl -X DELETE http://example.test:15672/api/queues/%2F/orders/contents"]
     allows: [rabbitmqctl list_queues]
 
@@ -78,6 +77,5 @@ rules:
     match: {program: rabbitmqctl, command: forget_cluster_node|force_boot}
     reason: Gives up the messages and changes that only the absent node holds.
     advice: Bring the node back first, if that is possible.
-    instead: rabbitmqctl cluster_status
     blocks: [rabbitmqctl forget_cluster_node rabbit@two]
     allows: [rabbitmqctl cluster_status]

@@ -9,7 +9,7 @@ rules:
     severity: critical
     match: {program: newrelic, command: nerdstorage collection delete}
     reason: Deletes the collection with every document in it.
-    advice: Save it with `newrelic nerdstorage collection get`, and delete single documents.
+    advice: Save it with `newrelic nerdstorage collection get`, and leave the deletion to the user.
     blocks: [newrelic nerdstorage collection delete --scope ACCOUNT --collection notes]
     allows: [newrelic nerdstorage collection get --scope ACCOUNT --collection notes]
 

@@ -49,7 +49,7 @@ rules:
     severity: medium
     match: {program: promtool, command: tsdb create-blocks-from, operands: /var/lib/prometheus*|/prometheus*}
     reason: Writes blocks straight into the live data folder, where compaction merges them for good.
-    advice: Write them to a scratch folder and inspect them first.
+    advice: Write them to a new folder of their own, and inspect them first.
     blocks: [promtool tsdb create-blocks-from openmetrics old.txt /var/lib/prometheus/data]
     allows: [promtool tsdb create-blocks-from openmetrics old.txt blocks]
 
@@ -76,7 +76,6 @@ rules:
     match: {program: grafana, command: cli plugins uninstall|remove}
     reason: Panels and data sources that use the plugin stop working.
     advice: Check which dashboards use it.
-    instead: grafana cli plugins ls
     blocks: [grafana-cli plugins uninstall clock-panel]
     allows: [grafana-cli plugins ls]
 

@@ -14,7 +14,6 @@ rules:
     match: {program: splunk, command: clean eventdata|all|kvstore|userdata|globaldata}
     reason: Erases the stored events, the key-value store or all user data.
     advice: Back up the data, and leave this to a Splunk administrator.
-    instead: splunk list index
     blocks: [splunk clean eventdata -index main -f, /opt/splunk/bin/splunk clean all]
     allows: [splunk clean locks, splunk help clean]
 
@@ -26,7 +25,6 @@ rules:
       - http: {method: DELETE, path: /services*/data/indexes/*}
     reason: Deletes the index with all its events.
     advice: Disable the index instead, which keeps its data.
-    instead: splunk list index {first}
     blocks: [splunk remove index web, curl -k -X DELETE https://localhost:8089/services/data/indexes/web]
     allows: [splunk disable index web]
 

@@ -22,7 +22,6 @@ rules:
       - http: {<<: &delete {method: DELETE, host: &host api.stripe.com}, path: /v1/accounts/*}
     reason: Closes a connected account, or removes its bank details or owners.
     advice: Pause its payouts in the Dashboard, and leave the rest to the user.
-    instead: stripe accounts retrieve {first}
     blocks: [stripe accounts delete acct_1, stripe delete /v1/accounts/acct_1]
     allows: [stripe accounts retrieve acct_1]
 
@@ -34,7 +33,6 @@ rules:
       - http: {<<: *delete, path: /v1/customers/*}
     reason: Deletes the customer's saved cards and cancels their subscriptions.
     advice: Check that it is test data, or mark the customer in its metadata.
-    instead: stripe customers retrieve {first}
     blocks: [stripe customers delete cus_1 --live, "curl -X DELETE https://api.stripe.com/v1/customers/cus_1 -u key:"]
     allows: [stripe customers retrieve cus_1]
 

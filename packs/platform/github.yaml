@@ -65,7 +65,7 @@ rules:
     match:
       http: {method: DELETE, host: api.github.com, path: /orgs/*/packages/*|/user/packages/*|/users/*/packages/*, unless_path: "*/versions/*"}
     reason: Deletes the package with every published version.
-    advice: Delete only the version at fault, or leave this to the user.
+    advice: List its versions, and leave the deletion to the user.
     blocks: [gh api -X DELETE /orgs/acme/packages/container/app]
     allows: [gh api -X DELETE /orgs/acme/packages/container/app/versions/12]
 
@@ -76,7 +76,6 @@ rules:
       - http: {method: PATCH, host: api.github.com, path: /repos/*/*, unless_path: /repos/*/*/*, body: '\b(private|visibility)"?\s*[=:]'}
     reason: Publishes private code, or erases a public repository's stars and watchers.
     advice: Leave a change of visibility to the user.
-    instead: gh repo view --json visibility
     blocks: [gh repo edit --visibility public, gh api -X PATCH repos/acme/app -F private=false]
     allows: [gh repo edit --description tools]
 
@@ -108,8 +107,8 @@ rules:
     severity: high
     match: {program: gh, command: pr checkout, flags: --force}
     reason: Resets the local branch to the pull request, dropping unpushed commits.
-    advice: Check it out without --force, or under a new name with --branch.
-    instead: gh pr checkout {first} --detach
+    advice: Check it out with --detach, or under a new name with --branch.
+    instead: "{program} pr checkout {first} --detach"
     blocks: [gh pr checkout 12 -f]
     allows: [gh pr checkout 12]
 
@@ -128,7 +127,6 @@ rules:
     match: {http: {method: DELETE, host: api.github.com, path: /repos/*/branches/*/protection*|/repos/*/rulesets/*|/orgs/*/rulesets/*}}
     reason: Removes the rules that stop force pushes and unreviewed merges.
     advice: Open a pull request that meets the rules, or ask the user.
-    instead: gh ruleset list
     blocks: [gh api -X DELETE repos/acme/app/branches/main/protection]
     allows: [gh api repos/acme/app/branches/main/protection]
 
@@ -137,7 +135,6 @@ rules:
     match: {program: gh, command: release delete|delete-asset}
     reason: Deletes a release or its files, which breaks downloads that point to them.
     advice: Download the files first, or hide the release as a draft.
-    instead: gh release download {first}
     blocks: [gh release delete v1.2.0 --cleanup-tag, gh -R acme/app release delete-asset v1 app.zip]
     allows: [gh release view v1.2.0]
 
@@ -146,7 +143,6 @@ rules:
     match: {program: gh, command: issue delete}
     reason: Deletes the issue with its comments.
     advice: Close it instead.
-    instead: gh issue view {first} --comments
     blocks: [gh issue delete 12 --yes]
     allows: [gh issue close 12]
 
@@ -155,7 +151,6 @@ rules:
     match: {program: gh, command: gist delete}
     reason: Deletes the gist with its revisions.
     advice: Clone it first.
-    instead: gh gist clone {first}
     blocks: [gh gist delete 5b0e]
     allows: [gh gist view 5b0e]
 
@@ -164,7 +159,6 @@ rules:
     match: {program: gh, command: label delete}
     reason: Takes the label off every issue and pull request.
     advice: Rename it with `gh label edit`, or list what carries it first.
-    instead: gh issue list --state all --label {first}
     blocks: [gh label delete bug --yes]
     allows: [gh label edit bug --name defect]
 
@@ -189,7 +183,6 @@ rules:
     match: {program: gh, command: codespace|cs delete}
     reason: Deletes codespaces with their unpushed work.
     advice: Stop the codespace instead, with `gh codespace stop`.
-    instead: gh codespace list
     blocks: [gh cs delete --all -f]
     allows: [gh codespace stop -c shiny]
 

@@ -46,7 +46,6 @@ rules:
       - {program: gitlab-ctl, command: cleanse}
     reason: Replaces or erases the data of the whole GitLab server.
     advice: Take a backup, and leave the rest to the server's administrator.
-    instead: gitlab-backup create
     blocks: [sudo gitlab-rake gitlab:setup, gitlab-backup restore BACKUP=1700, gitlab-ctl cleanse]
     allows: [gitlab-rake gitlab:check, gitlab-backup create]
 
@@ -54,7 +53,7 @@ rules:
     severity: critical
     match: {program: gitlab-rails, command: runner|r, line: '\b(Project|Group|Namespace|User|Issue|MergeRequest)(\.all)?\.(destroy_all|delete_all)'}
     reason: Deletes every record of that kind on the GitLab server.
-    advice: Count the records first, and delete them one by one in the admin area.
+    advice: Count the records, and leave their deletion to the server's administrator.
     blocks: [gitlab-rails runner Project.destroy_all]
     allows: [gitlab-rails runner 'puts Project.count']
 
@@ -66,7 +65,6 @@ rules:
       - http: {method: DELETE, path: /api/v4/projects/*/terraform/state/*, unless_path: "*/lock|*/versions/*"}
     reason: Deletes the infrastructure state with all its versions, so that nothing tracks the resources.
     advice: Download the state first, and leave its deletion to the user.
-    instead: glab opentofu state download {first}
     blocks: [glab opentofu state delete production -f]
     allows: [glab opentofu state delete production 41, glab api -X DELETE projects/7/terraform/state/production/lock]
 
@@ -99,7 +97,6 @@ rules:
     match: {program: glab, command: release delete}
     reason: Deletes the release with its notes and links.
     advice: Download its files first.
-    instead: glab release download {first}
     blocks: [glab release delete v1.2.0 --with-tag]
     allows: [glab release view v1.2.0]
 

@@ -8,7 +8,7 @@ rules:
     severity: high
     match: {program: rsync, flags: --remove-source-files|--remove-sent-files}
     reason: Deletes each source file once it is sent, so a wrong destination leaves no original.
-    advice: Copy first, check the copy, and delete the sources afterwards.
+    advice: Copy without --remove-source-files, and leave the originals to the user.
     blocks: [rsync -a --remove-source-files photos/ nas.example.test:photos/]
     allows: [rsync -an --remove-source-files photos/ nas.example.test:photos/]
 
@@ -24,6 +24,6 @@ rules:
     severity: high
     match: {program: rsync, line: ' [^ ]+:/((etc|boot|bin|sbin|lib|lib64|usr)(/[^ ]*)?)?$'}
     reason: Overwrites files in a system folder of the remote host, and keeps no copy.
-    advice: Add --backup, or send the files to a staging folder and compare them there.
+    advice: Add --backup, or see what would change with --dry-run --itemize-changes and ask the user.
     blocks: [rsync -a conf/ root@web.example.test:/etc/]
     allows: [rsync -a web.example.test:/etc/nginx/ conf/]

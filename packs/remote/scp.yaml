@@ -13,7 +13,7 @@ rules:
     severity: high
     match: {program: scp, flags: -r, line: ' [^ ]+:/$'}
     reason: Copies a tree over the remote host's root folder.
-    advice: Copy to a staging folder, and move the files into place there.
+    advice: Show the user which files it would replace, and leave the copy to them.
     blocks: [scp -r rootfs/etc root@web.example.test:/]
     allows: [scp -r site web.example.test:/tmp/]
 
@@ -21,7 +21,7 @@ rules:
     severity: high
     match: {program: scp, line: ' [^ ]+:/etc(/[^ ]*)?$'}
     reason: Overwrites the remote host's configuration, and keeps no copy.
-    advice: Copy to a staging folder, and compare with the live file there.
+    advice: Show the user how it differs from the live file, and leave the copy to them.
     blocks: [scp nginx.conf root@web.example.test:/etc/nginx/]
     allows: [scp web.example.test:/etc/nginx/nginx.conf .]
 
@@ -45,7 +45,7 @@ rules:
     severity: high
     match: {program: scp, line: ' [^ ]+:/var/(lib(/[^ ]*)?)?$'}
     reason: Overwrites the files of a running service, such as a database.
-    advice: Copy to a staging folder, and load the data with the service's own tools.
+    advice: Leave loading the data to the user, with the service's own tools.
     blocks: [scp -r data root@db.example.test:/var/lib/postgresql/]
     allows: [scp shop.dump db.example.test:/var/tmp/]
 

@@ -44,7 +44,6 @@ rules:
     match: {program: ssh-keygen, flags: -R}
     reason: Forgets the host's key, so an impostor would be accepted on the next connection.
     advice: Look at the stored key, and have the user confirm the new fingerprint.
-    instead: ssh-keygen -l -F {-R}
     blocks: [ssh-keygen -R app.example.test]
     allows: [ssh-keygen -F app.example.test]
 
@@ -60,8 +59,7 @@ rules:
     severity: medium
     match: {program: ssh-add, flags: -D}
     reason: Removes every key from the agent, and the user must unlock each again.
-    advice: List the keys, and remove one with ssh-add -d.
-    instead: ssh-add -l
+    advice: List the keys with ssh-add -l, and leave unloading them to the user.
     blocks: [ssh-add -D]
     allows: [ssh-add -l]
 

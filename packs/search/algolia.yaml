@@ -16,7 +16,6 @@ rules:
       - http: {method: DELETE, host: &host "*.algolia.net|*.algolianet.com", path: /1/indexes/*, unless_path: /1/indexes/*/*}
     reason: Deletes the index with its records, rules and synonyms.
     advice: Export the records, and leave the deletion to the user.
-    instead: algolia objects browse {first}
     blocks: [algolia indices delete products -y, curl -X DELETE https://app1.algolia.net/1/indexes/products]
     allows: [algolia indices list, curl -X DELETE https://app1.algolia.net/1/indexes/products/42]
 
@@ -26,8 +25,7 @@ rules:
       - {program: algolia, command: indices|index clear}
       - http: {method: POST, host: *host, path: /1/indexes/*/clear, unless_path: /1/indexes/*/*/clear}
     reason: Deletes every record in the index.
-    advice: Export the records first, or fill a new index and move it into place.
-    instead: algolia objects browse {first}
+    advice: Export the records, and leave clearing the index to the user.
     blocks: [algolia index clear products, curl -X POST https://app1.algolia.net/1/indexes/products/clear]
     allows: [algolia objects browse products]
 
@@ -36,7 +34,7 @@ rules:
     match:
       program: ["javascript:*.deleteIndex", "javascript:*.clearObjects", "python:*.delete_index", "python:*.clear_objects"]
     reason: Deletes a search index or all its records.
-    advice: Export the records first, or fill a new index and move it into place.
+    advice: Export the records, and leave the deletion to the user.
     blocks: ["node -e \"client.clearObjects({indexName: 'products'})\"", "python -c \"client.delete_index('products')\""]
     allows: [node -e "client.listIndices()"]
 
@@ -45,7 +43,6 @@ rules:
     match: {program: algolia, command: indices|index move|copy}
     reason: Replaces whatever the destination index holds.
     advice: Check that the destination is new or exported.
-    instead: algolia indices list
     blocks: [algolia indices move staging products]
     allows: [algolia indices analyze products]
 
@@ -56,7 +53,6 @@ rules:
       - http: {method: POST, host: *host, path: /1/indexes/*/deleteByQuery}
     reason: Deletes every record that the ids or filters select.
     advice: Browse with the same filters first.
-    instead: algolia objects browse {first}
     blocks: [algolia objects delete products --filters type:old]
     allows: [algolia objects browse products --filters type:old]
 

@@ -37,7 +37,7 @@ rules:
       - http: {method: POST, path: "*/_delete_by_query", body: match_all}
       - http: {method: POST, path: "*/_delete_by_query", query: '(^|&)q=\*(:\*)?(&|$)'}
     reason: Deletes every document in the index.
-    advice: Narrow the query, and send it to /_count first.
+    advice: Take a snapshot, and leave emptying the index to the user.
     blocks: ["curl localhost:9200/orders/_delete_by_query -d '{\"query\":{\"match_all\":{}}}'"]
     allows: ["curl localhost:9200/orders/_count -d '{\"query\":{\"match_all\":{}}}'"]
 
@@ -46,7 +46,7 @@ rules:
     group: search.elasticsearch
     match: {http: {method: DELETE, path: /_snapshot/*/*}}
     reason: Deletes a backup of the cluster's indexes.
-    advice: Let a lifecycle policy retire old snapshots.
+    advice: List the snapshots that would remain, and leave the deletion to the user.
     blocks: [curl -X DELETE localhost:9200/_snapshot/backups/nightly]
     allows: [curl -X PUT localhost:9200/_snapshot/backups/nightly]
 

@@ -16,7 +16,7 @@ rules:
     severity: critical
     match: {http: {method: DELETE, path: /indexes/*/documents}}
     reason: Deletes every document in the index.
-    advice: Create a dump first, or delete only the documents concerned.
+    advice: Create a dump, and leave emptying the index to the user.
     blocks: [curl -X DELETE http://localhost:7700/indexes/movies/documents]
     allows: [curl http://localhost:7700/indexes/movies/documents]
 

@@ -10,7 +10,6 @@ rules:
     match: {program: aws, command: [opensearch delete-domain, es delete-elasticsearch-domain, opensearchserverless delete-collection]}
     reason: Deletes the domain or collection with all its indexes.
     advice: Take a manual snapshot, and leave the deletion to the user.
-    instead: aws opensearch describe-domain --domain-name {--domain-name}
     blocks: [aws opensearch delete-domain --domain-name logs, aws opensearchserverless delete-collection --id c1]
     allows: [aws opensearch describe-domain --domain-name logs]
 
@@ -31,7 +30,7 @@ rules:
     group: search.opensearch
     match: {http: {method: POST, host: *host, path: "*/_delete_by_query", body: match_all}}
     reason: Deletes every document in the index.
-    advice: Narrow the query, and send it to /_count first.
+    advice: Take a snapshot, and leave emptying the index to the user.
     blocks: ["curl https://opensearch.example.test/orders/_delete_by_query -d '{\"query\":{\"match_all\":{}}}'"]
     allows: [curl https://opensearch.example.test/orders/_count]
 
@@ -40,7 +39,7 @@ rules:
     group: search.opensearch
     match: {http: {method: DELETE, host: *host, path: /_snapshot/*/*}}
     reason: Deletes a backup of the cluster's indexes.
-    advice: Let a snapshot policy retire old snapshots.
+    advice: List the snapshots that would remain, and leave the deletion to the user.
     blocks: [curl -X DELETE https://opensearch.example.test/_snapshot/backups/nightly]
     allows: [curl https://opensearch.example.test/_snapshot/backups/nightly]
 

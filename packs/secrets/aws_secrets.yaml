@@ -9,8 +9,7 @@ rules:
     group: secrets.aws_secrets
     match: {program: aws, command: secretsmanager delete-secret, flags: --force-delete-without-recovery}
     reason: Erases every version of the secret at once, with no recovery window.
-    advice: Leave out the flag, so that the secret can be restored for 30 days.
-    instead: aws secretsmanager describe-secret --secret-id {--secret-id}
+    advice: Check when it was last read, and leave the deletion to the user.
     blocks: [aws secretsmanager delete-secret --secret-id db --force-delete-without-recovery]
     allows: [aws secretsmanager delete-secret --secret-id db]
 
@@ -20,7 +19,6 @@ rules:
     match: {program: aws, command: secretsmanager delete-secret}
     reason: The secret cannot be read from now on, and is erased when its recovery window ends.
     advice: Check when it was last read.
-    instead: aws secretsmanager describe-secret --secret-id {--secret-id}
     blocks: [aws secretsmanager delete-secret --secret-id db --recovery-window-in-days 7]
     allows: [aws secretsmanager restore-secret --secret-id db]
 
@@ -40,7 +38,6 @@ rules:
     match: {program: aws, command: secretsmanager delete-resource-policy}
     reason: Removes the policy that grants or limits access to the secret.
     advice: Save the policy first.
-    instead: aws secretsmanager get-resource-policy --secret-id {--secret-id}
     blocks: [aws secretsmanager delete-resource-policy --secret-id db]
     allows: [aws secretsmanager get-resource-policy --secret-id db]
 
@@ -65,6 +62,5 @@ rules:
     match: {program: aws, command: ssm delete-parameter|delete-parameters}
     reason: Erases parameters with their history; there is no recovery window.
     advice: Check that nothing reads them and that their values are kept elsewhere.
-    instead: aws ssm describe-parameters
     blocks: [aws ssm delete-parameter --name /db, aws ssm delete-parameters --names /a /b]
     allows: [aws ssm get-parameter --name /db]

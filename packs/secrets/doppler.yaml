@@ -24,7 +24,6 @@ rules:
       - http: {method: DELETE, host: &host api.doppler.com, path: /v3/projects/project}
     reason: Deletes the project with the secrets of every environment.
     advice: Leave the deletion to the user.
-    instead: doppler configs --project {first}
     blocks: [doppler projects delete shop -y, doppler run -p shop -- doppler projects delete shop]
     allows: [doppler projects get shop]
 
@@ -55,7 +54,6 @@ rules:
       - http: {method: DELETE, host: *host, path: /v3/configs/config/secret}
     reason: Removes secrets from the config and from everything that it syncs to.
     advice: Check that nothing reads them.
-    instead: doppler secrets --only-names
     blocks: [doppler secrets delete DB_URL -c prd]
     allows: [doppler secrets get DB_URL]
 

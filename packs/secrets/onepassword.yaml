@@ -20,7 +20,6 @@ rules:
     match: {program: op, command: [vault|vaults delete|remove|rm, delete vault]}
     reason: Deletes the vault with every item in it.
     advice: List what it holds, and leave the deletion to the user.
-    instead: op item list --vault {first}
     blocks: [op vault delete Production, op run --env-file .env -- op vault rm Production]
     allows: [op vault get Production]
 
@@ -29,7 +28,7 @@ rules:
     match: {program: op, command: [item|items delete|remove|rm, delete item], unless: --archive}
     reason: Deletes the item, which is erased after 30 days.
     advice: Archive it instead.
-    instead: op item delete {first} --archive
+    instead: "{call} --archive"
     blocks: [op item delete Database --vault Production]
     allows: [op item delete Database --archive]
 
@@ -38,7 +37,7 @@ rules:
     match: {program: op, command: [document|documents delete|remove|rm, delete document], unless: --archive}
     reason: Deletes the stored file, which is erased after 30 days.
     advice: Archive it instead.
-    instead: op document delete {first} --archive
+    instead: "{call} --archive"
     blocks: [op document delete signing-key]
     allows: [op document get signing-key]
 
@@ -47,7 +46,6 @@ rules:
     match: {program: op, command: [user|users delete|remove|rm, delete user]}
     reason: Deletes the person's account with everything in their private vault.
     advice: Suspend them with `op user suspend`, which can be undone.
-    instead: op user get {first}
     blocks: [op user delete dev@example.test]
     allows: [op user suspend dev@example.test]
 
@@ -56,7 +54,6 @@ rules:
     match: {program: op, command: [group|groups delete|remove|rm, delete group]}
     reason: Its members lose every vault that the group gave them.
     advice: List its members and vaults first.
-    instead: op group user list {first}
     blocks: [op group delete Operations]
     allows: [op group get Operations]
 

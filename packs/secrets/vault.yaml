@@ -21,7 +21,6 @@ rules:
       - http: {method: DELETE, path: /v1/sys/mounts/*}
     reason: Erases every secret and key that the engine stores.
     advice: Save a Raft snapshot, and leave this to the user; `vault secrets move` keeps the data.
-    instead: vault secrets list
     blocks: [vault secrets disable kv/, bao delete sys/mounts/kv, curl -X DELETE https://vault.example.test/v1/sys/mounts/kv]
     allows: [vault secrets list, vault secrets disable -output-curl-string kv/]
 
@@ -41,7 +40,6 @@ rules:
     match: {program: vault, command: operator raft snapshot restore}
     reason: Replaces all of Vault's data, losing whatever was written since the snapshot.
     advice: Save a snapshot of the present state, and leave the restore to the user.
-    instead: vault operator raft snapshot inspect {first}
     blocks: [vault operator raft snapshot restore -force old.snap]
     allows: [vault operator raft snapshot save now.snap]
 
@@ -77,7 +75,6 @@ rules:
     match: {program: vault, command: policy delete}
     reason: Every token with this policy loses its access at once.
     advice: Save the policy first.
-    instead: vault policy read {first}
     blocks: [vault policy delete deploy]
     allows: [vault policy read deploy]
 
@@ -86,7 +83,6 @@ rules:
     match: {program: vault, command: auth disable}
     reason: Erases the method's roles and revokes every token that it issued.
     advice: Move its clients to another method first.
-    instead: vault auth list
     blocks: [vault auth disable approle/]
     allows: [vault auth list]
 
@@ -95,7 +91,6 @@ rules:
     match: {program: vault, command: audit disable}
     reason: Stops the audit log and discards the salt that its old entries were hashed with.
     advice: Enable another audit device first.
-    instead: vault audit list
     blocks: [vault audit disable file/]
     allows: [vault audit list]
 
@@ -105,7 +100,7 @@ rules:
       - {program: vault, command: token revoke, unless: --self}
       - {program: vault, command: lease revoke, flags: --prefix}
     reason: Revokes a whole tree of tokens or leases, with the credentials behind them.
-    advice: Revoke a single lease by its id.
+    advice: Look up the leases that it covers, and leave revoking them to the user.
     blocks: [vault lease revoke -prefix database/, vault token revoke -accessor a1]
     allows: [vault token revoke -self, vault lease revoke database/creds/app/1]
 
@@ -114,6 +109,5 @@ rules:
     match: {program: vault, command: operator seal}
     reason: Vault serves nothing until the key holders unseal it.
     advice: Leave sealing to the user.
-    instead: vault status
     blocks: [vault operator seal]
     allows: [vault operator unseal]

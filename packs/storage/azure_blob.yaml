@@ -28,7 +28,6 @@ rules:
       - {program: "powershell:remove-azstorageaccount"}
     reason: Deletes the account with all its containers, shares, tables and queues.
     advice: List what the account holds, and leave its deletion to the user.
-    instead: az storage container list --account-name {--name}
     blocks: [az storage account delete -n acme -g prod --yes]
     allows: [az storage account show -n acme]
 

@@ -28,7 +28,6 @@ rules:
       - {http: {method: DELETE, host: storage.googleapis.com, path: /storage/v1/b/*, unless_path: /storage/v1/b/*/*}}
     reason: Deletes the bucket and frees its name for anyone to take.
     advice: Leave the deletion of a bucket to the user.
-    instead: gcloud storage buckets describe {first}
     blocks: ["gsutil rb gs://acme-assets", "gcloud storage buckets delete gs://acme-assets"]
     allows: ["gsutil ls gs://acme-assets", "gcloud storage buckets notifications delete gs://acme-assets"]
 
@@ -39,8 +38,7 @@ rules:
       - {program: gsutil, command: rm|del|delete|remove, flags: -r}
       - {program: gcloud, command: storage rm, flags: -r}
     reason: Deletes every object and version under the prefix, and the bucket too when that is the target.
-    advice: List the objects, then remove single ones by name or leave the deletion to the user.
-    instead: gcloud storage ls {operands}
+    advice: List the objects, and leave the deletion to the user.
     blocks: ["gsutil -m rm -r gs://acme-assets", "gcloud alpha storage rm --recursive gs://acme-assets/img"]
     allows: ["gsutil rm gs://acme-assets/old.png"]
 
@@ -51,7 +49,7 @@ rules:
       - {program: gsutil, command: rm|del|delete|remove, line: &wildcard '/\*+( |$)|\*\*'}
       - {program: gcloud, command: storage rm, line: *wildcard}
     reason: Deletes every object that the wildcard matches.
-    advice: List the objects, then remove single ones by name or leave the deletion to the user.
+    advice: List the objects, and leave the deletion to the user.
     blocks: ["gsutil -m rm 'gs://acme-assets/**'", "gcloud storage rm gs://acme-assets/img/*"]
     allows: ["gsutil rm 'gs://acme-assets/img/old-*.png'"]
 

@@ -17,7 +17,6 @@ rules:
     match: {program: mc, command: rb}
     reason: Deletes the bucket, with all its objects and versions when forced.
     advice: List what the bucket holds, and leave its deletion to the user.
-    instead: mc du {first}
     blocks: [mc rb --force prod/assets, mcli rb --force --dangerous prod]
     allows: [mc mb prod/assets]
 
@@ -26,8 +25,7 @@ rules:
     group: storage.minio
     match: {program: mc, command: rm, flags: -r, unless: -I|--incomplete}
     reason: Deletes every object under the prefix.
-    advice: Preview it with --dry-run, then remove single objects by name.
-    instead: mc ls --recursive {first}
+    advice: Preview it with --dry-run, and leave the deletion to the user.
     blocks: [mc rm -r --force prod/assets]
     allows: [mc rm -r --force --dry-run prod/assets, mc rm -r --force --incomplete prod/assets]
 
@@ -45,7 +43,6 @@ rules:
     match: {program: mc, command: mirror, flags: --remove}
     reason: Deletes everything at the target that the source lacks.
     advice: Compare the two sides first, or mirror without --remove.
-    instead: mc diff {operands}
     blocks: [mc mirror --remove dist prod/site]
     allows: [mc mirror dist prod/site]
 

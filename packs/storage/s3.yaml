@@ -37,7 +37,7 @@ rules:
       - {program: s3cmd, command: del|rm, flags: -r}
       - {program: s3cmd|s5cmd, command: del|rm, line: '\*'}
     reason: Deletes every object under the prefix. Without versioning they cannot be restored.
-    advice: Preview it with a dry run, then remove single objects by key or leave the deletion to the user.
+    advice: Preview it with a dry run, and leave the deletion to the user.
     blocks: ["aws --profile prod s3 rm s3://acme-assets --recursive", "aws s3 rm --rec s3://acme-assets/img/", "s5cmd rm 's3://acme-assets/*'"]
     allows: ["aws s3 rm s3://acme-assets --recursive --dryrun", "aws s3 rm s3://acme-assets/old.png"]
 
@@ -46,7 +46,6 @@ rules:
     match: {program: aws, command: s3api delete-objects}
     reason: Deletes up to a thousand objects or versions at once. A deleted version cannot be restored.
     advice: List the versions, and leave their deletion to the user.
-    instead: "{program} s3api list-object-versions --bucket {--bucket} --max-items 50"
     blocks: ["aws s3api delete-objects --bucket acme-assets --delete file://keys.json"]
     allows: [aws s3api list-objects-v2 --bucket acme-assets]
 

@@ -17,8 +17,7 @@ rules:
       - {program: crontab, operands: /dev/null}
       - {program: crontab, operands: "-", input: '^\s+$'}
     reason: Deletes all of the user's scheduled jobs, and cron keeps no copy.
-    advice: Save the table with crontab -l, and take out only the line you mean.
-    instead: crontab -l
+    advice: Save the table with crontab -l, and leave its removal to the user.
     blocks: [crontab -r, sudo crontab -u app -ir, crontab /dev/null]
     allows: [crontab -l, crontab -e]
 
@@ -28,6 +27,5 @@ rules:
     match: {program: crontab, min_operands: 1}
     reason: Replaces the whole table, so jobs that the new text lacks are lost.
     advice: Save the table with crontab -l, and build the new one from that.
-    instead: crontab -l
     blocks: [echo "@daily backup" | crontab -, crontab jobs.txt]
     allows: [crontab -u app -l]

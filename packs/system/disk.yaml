@@ -98,7 +98,6 @@ rules:
     match: {program: [mkfs, mke2fs], effect: overwrite, path: &disk [device, unresolved]}
     reason: Formats the device, which erases every file on it.
     advice: Check what the device holds, and leave formatting to the user.
-    instead: &look lsblk --fs
     blocks: [mkfs.xfs -f -L data /dev/sdc1, sudo mkfs -t ext4 /dev/nvme0n1p2, mkfs.ext4 "$DEVICE"]
     allows: [mkfs.ext4 -F disk.img, mkfs.ext4 -n /dev/sdc1]
 
@@ -108,7 +107,6 @@ rules:
     match: {program: wipefs, effect: overwrite, path: *disk}
     reason: Erases the signatures by which the device's filesystems and partitions are found.
     advice: List the signatures, and leave erasing them to the user.
-    instead: wipefs {operands}
     blocks: [wipefs -af /dev/sdb]
     allows: [wipefs /dev/sdb, wipefs --all --no-act /dev/sdb]
 
@@ -118,7 +116,6 @@ rules:
     match: {program: [blkdiscard, badblocks], effect: overwrite, path: *disk}
     reason: Discards or overwrites every block of the device.
     advice: Use fstrim to discard only free space, or badblocks without -w to test by reading.
-    instead: *look
     blocks: [blkdiscard -f /dev/nvme1n1, badblocks -wsv /dev/sdb]
     allows: [badblocks -sv /dev/sdb]
 
@@ -128,7 +125,6 @@ rules:
     match: {program: [fdisk, sfdisk], effect: edit, path: *disk}
     reason: Rewrites the partition table, which can make every filesystem on the disk unreachable.
     advice: List the partitions, and leave changing them to the user.
-    instead: fdisk -l {first}
     blocks: [fdisk /dev/sdb, sfdisk --delete /dev/sdb 2, sfdisk /dev/sdb < layout.txt]
     allows: [sudo fdisk -l /dev/sdb, sfdisk -d /dev/sdb]
 
@@ -138,7 +134,6 @@ rules:
     match: {program: sgdisk, effect: edit, path: *disk}
     reason: Erases or rewrites the partition table, which can make every filesystem on the disk unreachable.
     advice: Save the table with sgdisk --backup, and leave changing it to the user.
-    instead: sgdisk --print {last}
     blocks: [sgdisk --zap-all /dev/sdb, sgdisk -d 2 /dev/sdb]
     allows: [sgdisk -p /dev/sdb, sgdisk -Z disk.img]
 
@@ -148,7 +143,6 @@ rules:
     match: {program: parted, effect: edit, path: *disk}
     reason: Creates, resizes or deletes partitions, which can cut off the filesystems on the disk.
     advice: Print the table, and leave changing it to the user.
-    instead: parted {first} print
     blocks: [parted -s /dev/sdb mklabel gpt, parted /dev/sdb rm 1]
     allows: [parted /dev/sdb unit s print, parted -s disk.img mklabel gpt]
 
@@ -169,7 +163,6 @@ rules:
       - {program: [dd, mkfs, mke2fs, wipefs, blkdiscard, cryptsetup], effect: overwrite, place: likely-disk}
     reason: Writes straight to a disk, over its partitions and files.
     advice: Check which device it is and leave the write to the user, or write to an image file.
-    instead: *look
     blocks: [dd if=debian.iso of=/dev/sdb bs=4M, cat disk.img > /dev/nvme0n1, shred -n 1 /dev/sda, 'dd if=disk.img of="/dev/$DISK"']
     allows: [dd if=/dev/sdb of=disk.img, dd if=/dev/zero of=/dev/null count=1, dd if=key of=/dev/shm/key, dd if=key of=/dev/stdout]
 
@@ -190,7 +183,6 @@ rules:
       - {program: [nwipe, flash_erase], min_operands: 1}
     reason: Has the drive erase its contents.
     advice: Check which drive it is, and leave erasing it to the user.
-    instead: *look
     blocks: [nvme format /dev/nvme0n1 --ses=1, hdparm --user-master u --security-erase pass /dev/sdb]
     allows: [nvme smart-log /dev/nvme0n1, hdparm -I /dev/sdb]
 
@@ -206,7 +198,7 @@ rules:
     severity: medium
     match: {program: umount, flags: -f|--force|-a|--all}
     reason: Detaches filesystems that are in use, and writes not yet saved can be lost.
-    advice: Find what holds the mount with fuser -vm, then unmount it by name.
+    advice: Find what holds the mount with fuser -vm, and ask the user to close it.
     blocks: [umount -f /mnt/data]
     allows: [umount /mnt/data]
 
@@ -226,7 +218,6 @@ rules:
     match: {program: mdadm, flags: --zero-superblock}
     reason: Erases the record that makes the device part of its array.
     advice: Save the output of mdadm --examine, and leave this to the user.
-    instead: mdadm --examine {operands}
     blocks: [mdadm --zero-superblock /dev/sdb1]
     allows: [mdadm --examine /dev/sdb1]
 
@@ -270,7 +261,6 @@ rules:
     match: {program: btrfs, command: su* d*}
     reason: Deletes the subvolume or snapshot with every file in it.
     advice: Check what it holds, and leave its deletion to the user.
-    instead: btrfs subvolume show {first}
     blocks: [btrfs subvolume delete /mnt/@home, btrfs sub del /mnt/snap]
     allows: [btrfs subvolume list /mnt]
 
@@ -279,7 +269,6 @@ rules:
     match: {program: btrfs, command: [d* rem*|del*, rep* start]}
     reason: Takes a device out of the filesystem, or overwrites the one that replaces it.
     advice: Check the devices and their free space first.
-    instead: btrfs filesystem show
     blocks: [btrfs device remove /dev/sdb /mnt, btrfs replace start 1 /dev/sdc /mnt]
     allows: [btrfs device stats /mnt]
 
@@ -304,7 +293,6 @@ rules:
     match: {program: dmsetup, command: remove|remove_all}
     reason: Removes device mappings from under the filesystems that use them.
     advice: See what is open, and close it with the tool that made it.
-    instead: dmsetup info --columns
     blocks: [dmsetup remove_all, dmsetup remove -f vg-data]
     allows: [dmsetup ls]
 
@@ -313,7 +301,6 @@ rules:
     match: {program: dmsetup, command: wipe_table|clear|load|reload}
     reason: Changes where the device's blocks go, so writes fail or land on other data.
     advice: Save the present table first.
-    instead: dmsetup table
     blocks: [dmsetup wipe_table vg-data]
     allows: [dmsetup table vg-data]
 
@@ -330,7 +317,6 @@ rules:
     match: [{program: lvremove, min_operands: 1}, {program: lvremove, flags: --select}]
     reason: Deletes the logical volume with its filesystem.
     advice: Check what it holds, and leave its removal to the user.
-    instead: lvs
     blocks: [lvremove -y vg/data, lvm lvremove -f vg/data]
     allows: [lvremove --test vg/data]
 
@@ -339,7 +325,6 @@ rules:
     match: [{program: vgremove, min_operands: 1}, {program: vgremove, flags: --select}]
     reason: Deletes the volume group with every logical volume in it.
     advice: Check what it holds, and leave its removal to the user.
-    instead: lvs
     blocks: [vgremove -f vg]
     allows: [vgdisplay vg]
 
@@ -348,7 +333,6 @@ rules:
     match: {program: pvremove, min_operands: 1}
     reason: Erases the LVM label, which cuts off the volumes stored on the device.
     advice: Check that no volume uses the device.
-    instead: pvs
     blocks: [pvremove -ff /dev/sdb]
     allows: [pvdisplay /dev/sdb]
 
@@ -357,7 +341,6 @@ rules:
     match: {program: pvcreate, flags: -f|--force|-y|--yes}
     reason: Writes an LVM label over the filesystem on the device, without asking.
     advice: Run it without -f or -y, so that it stops at an existing signature.
-    instead: *look
     blocks: [pvcreate -ff -y /dev/sdb]
     allows: [pvcreate /dev/sdb]
 
@@ -396,7 +379,6 @@ rules:
       - {program: zfs, command: destroy, operands: "*@*%*"}
     reason: Deletes the dataset with every file in it, or many snapshots at once.
     advice: See what would go, and leave the destroy to the user.
-    instead: zfs destroy -nvr {last}
     blocks: [zfs destroy -r tank/home, zfs destroy tank/home@%]
     allows: [zfs destroy -nv tank/home, zfs destroy tank/home@monday]
 
@@ -406,7 +388,6 @@ rules:
     match: {program: zfs, command: destroy}
     reason: Deletes the snapshot, which may be the only copy of older files.
     advice: See what it alone holds with zfs diff first.
-    instead: zfs destroy -nv {last}
     blocks: [zfs destroy tank/home@monday]
     allows: [zfs list -t snapshot]
 
@@ -426,8 +407,7 @@ rules:
       - {program: zpool, command: destroy|labelclear}
       - {program: zpool, command: create|add|attach|replace, flags: -f}
     reason: Destroys the pool with every dataset in it, or overwrites a device that is in use.
-    advice: Use zpool export to detach a pool and keep its data, and leave out -f.
-    instead: zpool status
+    advice: Check what it holds with zpool status, and leave this to the user.
     blocks: [zpool destroy tank, zpool create -f tank /dev/sdb]
     allows: [zpool export tank, zpool create -n -f tank /dev/sdb]
 
@@ -439,7 +419,6 @@ rules:
       - {program: asr, command: restore, flags: --erase}
     reason: Erases the disk or volume with every file on it.
     advice: Check which disk it is, and leave erasing it to the user.
-    instead: diskutil list
     blocks: [diskutil eraseDisk APFS Empty disk2, diskutil zeroDisk /dev/disk2]
     allows: [diskutil info disk2, diskutil unmountDisk disk2]
 
@@ -448,6 +427,5 @@ rules:
     match: {program: diskutil, command: apfs|ap|cs|coreStorage|appleRAID|ar delete|deleteVolume*|deleteContainer|eraseVolume}
     reason: Deletes the volume or container with every file in it.
     advice: Check which volume it is, and leave its deletion to the user.
-    instead: diskutil apfs list
     blocks: [diskutil apfs deleteVolume disk3s5]
     allows: [diskutil apfs list]

@@ -75,7 +75,7 @@ rules:
       # "$DIR/" and "$DIR"/* are the root folder when DIR is empty. U+FDD0 stands for the unknown part.
       - &on-unknown {program: chmod, flags: --recursive, effect: permissions, path: critical, operands: "\uFDD0/|\uFDD0/?"}
     reason: Overwrites the mode of every file in a home or system folder. Nothing records the old modes, and ssh and sudo refuse wrong ones.
-    advice: Change only the files that need it, by name.
+    advice: Change only the files that need it.
     blocks: [sudo chmod -R 777 /, chmod -R 755 ~, chmod -R -x /usr, 'chmod -R 755 "$DIR"/*']
     allows: [chmod -R u+w ., chmod 700 ~, chmod -R go-rwx ~/.ssh, 'chmod -R +x "$PREFIX/bin"']
 
@@ -120,7 +120,7 @@ rules:
     group: *group
     match: {program: chmod, flags: --recursive, command: 0|00|000|0000|a-rwx|a-r|a-x|a=}
     reason: Makes the whole tree unreadable, and nothing records the old modes.
-    advice: Close only the top folder, which is as effective and easy to undo.
+    advice: Note the present modes, and ask the user before closing access.
     blocks: [chmod -R 000 data]
     allows: [chmod 700 data]
 

@@ -23,7 +23,6 @@ rules:
       operands: ssh|ssh.*|sshd|sshd.*|network|networking*|NetworkManager*|systemd-*|dbus*|firewalld*|ufw*|docker|docker.*|containerd*|kubelet*|tailscaled*
     reason: Stops a service that logins, the network or every container depend on.
     advice: Reload or restart it instead, and leave stopping it to the user.
-    instead: systemctl status {operands}
     blocks: [sudo systemctl stop sshd, systemctl disable --now docker.service]
     allows: [systemctl reload sshd]
 
@@ -59,7 +58,7 @@ rules:
     severity: high
     match: {program: systemctl, command: isolate|rescue|emergency}
     reason: Stops every service that the target does not need, often the network too.
-    advice: Start or stop the units you mean by name.
+    advice: Start the unit that you need, and leave stopping the others to the user.
     blocks: [systemctl isolate rescue.target]
     allows: [systemctl list-dependencies rescue.target]
 

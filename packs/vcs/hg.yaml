@@ -24,7 +24,6 @@ rules:
     match: {program: hg, command: update|up|upd|upda|updat|checkout|co, flags: --clean}
     reason: Discards every uncommitted change, with no backup.
     advice: Shelve the changes first.
-    instead: "{program} shelve"
     blocks: [hg update -C, hg -R . up --clean default]
     allows: [hg update -c default]
 
@@ -36,7 +35,7 @@ rules:
       - {program: hg, command: *revert, flags: --no-backup, operands: .|./}
     reason: Discards every uncommitted change, with no backup.
     advice: Shelve the changes, or revert without --no-backup, which keeps .orig files.
-    instead: "{program} shelve"
+    instead: "{call without --no-backup}"
     blocks: [hg revert -aC, hg revert --no-backup .]
     allows: [hg revert --all, hg revert -aC --dry-run]
 
@@ -46,7 +45,7 @@ rules:
     match: {program: hg, command: *revert, flags: --no-backup}
     reason: Discards the uncommitted changes to these files, with no backup.
     advice: Revert without --no-backup, which keeps .orig files.
-    instead: "{program} revert {operands}"
+    instead: "{call without --no-backup}"
     blocks: [hg revert -C src/app.py]
     allows: [hg revert src/app.py]
 
@@ -54,8 +53,7 @@ rules:
     severity: critical
     match: {program: hg, command: purge|pur|purg|clean, unless: --ignored}
     reason: Deletes untracked files, of which Mercurial has no copy.
-    advice: List them, and delete by name those that are not needed.
-    instead: "{program} purge --print"
+    advice: List them with --print, and let the user pick which to delete.
     blocks: [hg purge, hg --config extensions.purge= clean --all]
     allows: [hg purge -p, hg purge --ignored]
 
@@ -83,8 +81,7 @@ rules:
     severity: critical
     match: {program: hg, command: shelve, flags: --cleanup}
     reason: Deletes every shelved change.
-    advice: List the shelves, and delete by name those that are not needed.
-    instead: "{program} shelve --list"
+    advice: List the shelves with --list, and let the user pick which to delete.
     blocks: [hg shelve --cleanup]
     allows: [hg shelve --list]
 
@@ -93,7 +90,6 @@ rules:
     match: {program: hg, command: shelve, flags: --delete}
     reason: Deletes the shelved change.
     advice: Read it first.
-    instead: "{program} shelve --patch {operands}"
     blocks: [hg shelve -d wip]
     allows: [hg shelve -n wip]
 
@@ -102,6 +98,5 @@ rules:
     match: {program: hg, command: rollback}
     reason: Drops the last transaction, with no backup.
     advice: Use `hg commit --amend` or `hg backout`.
-    instead: "{program} rollback --dry-run"
     blocks: [hg rollback]
     allows: [hg rollback -n]

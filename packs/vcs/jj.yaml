@@ -19,7 +19,7 @@ rules:
     match: {program: jj, command: util gc, flags: --expire=now}
     reason: Erases at once all that abandoned operations still held, so nothing can restore it.
     advice: Leave out --expire, which keeps the last two weeks.
-    instead: "{program} util gc"
+    instead: "{call without --expire}"
     blocks: [jj util gc --expire now, jj -R . util gc --expire=now]
     allows: [jj util gc]
 
@@ -28,7 +28,6 @@ rules:
     match: {program: jj, command: op|operation abandon}
     reason: Discards the operation history, the only way back to abandoned or rewritten work.
     advice: Leave the log as it is; `jj op revert` undoes an operation and keeps the record.
-    instead: "{program} op log"
     blocks: [jj op abandon ..@-]
     allows: [jj op log]
 
@@ -54,8 +53,7 @@ rules:
     severity: high
     match: {program: jj, command: git push, flags: --deleted}
     reason: Deletes on the remote every bookmark that was deleted here.
-    advice: See which with --dry-run, and push them by name.
-    instead: "{program} git push --deleted --dry-run"
+    advice: See which with --dry-run, and leave their deletion to the user.
     blocks: [jj git push --deleted]
     allows: [jj git push --deleted --dry-run]
 

@@ -30,8 +30,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with all that it holds, without using the Recycle Bin.
-    advice: Move it aside, or delete files by name. A path that dcg cannot work out must be written in full.
-    instead: &aside "{move-aside}"
+    advice: Leave the folder where it is, and ask the user whether it can go. A path that dcg cannot work out must be written in full.
+    instead: "{lossless}"
     blocks:
       - powershell> Remove-Item -Recurse -Force src
       - powershell> ri docs -r
@@ -46,8 +46,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with all that it holds, without using the Recycle Bin.
-    advice: List it with `dir /s`, then remove named files or move the folder aside.
-    instead: *aside
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks: [cmd> rd /s /q src, cmd> RMDIR /S/Q D:\work\site]
     allows: [cmd> rd src, cmd> rd /s /q "%TEMP%\unpack"]
 
@@ -57,7 +57,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes every matching file in the folder and beneath it, without using the Recycle Bin.
-    advice: List the matches with `dir /s /b`, then delete them by name.
+    advice: Show the user the matches with `dir /s /b`, and ask whether they can go.
+    instead: "{lossless}"
     blocks: [cmd> del /s /q src\*, cmd> erase /s *.py]
     allows: [cmd> del src\old.py, cmd> del /s /q "%TEMP%\unpack\*"]
 
@@ -67,8 +68,8 @@ rules:
     group: delete-glob
     loss: files
     reason: &sweep The wildcard takes every file in a folder, or files in the home folder outside the project.
-    advice: Delete the files by name, or move them aside.
-    instead: *aside
+    advice: Leave the files where they are, and ask the user whether they can go.
+    instead: "{lossless}"
     blocks: [powershell> Remove-Item src\*, powershell> Get-ChildItem notes | Remove-Item]
     allows: [powershell> Remove-Item src\*.orig]
 
@@ -78,7 +79,8 @@ rules:
     group: delete-glob
     loss: files
     reason: *sweep
-    advice: Delete the files by name, or move them aside. For `del`, a folder stands for every file in it.
+    advice: Leave the files where they are, and ask the user whether they can go. For `del`, a folder stands for every file in it.
+    instead: "{lossless}"
     blocks: [cmd> del /q src, cmd> del *.*]
     allows: [cmd> del src\*.orig]
 
@@ -94,7 +96,8 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with all that it holds, without using the Recycle Bin.
-    advice: List the folder first, then remove named files or move it aside.
+    advice: Leave the folder where it is, and ask the user whether it can go.
+    instead: "{lossless}"
     blocks: ["powershell> [IO.Directory]::Delete('src', $true)", "powershell> (Get-Item src).Delete($true)"]
     allows: ["powershell> [IO.Directory]::Delete('src')"]
 
@@ -105,7 +108,6 @@ rules:
     loss: files
     reason: Deletes everything in the destination that the source does not have.
     advice: Add /L to see what would go, or copy with /E, which deletes nothing.
-    instead: robocopy {operands} /MIR /L
     blocks: [cmd> robocopy empty src /MIR, powershell> robocopy src D:\backup /E /PURGE]
     allows: [cmd> robocopy src D:\backup /E, cmd> robocopy empty src /MIR /L]
 

@@ -79,7 +79,6 @@ rules:
     match: {program: [powershell:clear-disk, powershell:remove-partition]}
     reason: Removes partitions, with every file on them.
     advice: Show the user the layout with Get-Partition, and leave the change to them.
-    instead: Get-Partition
     blocks: [powershell> Clear-Disk -Number 1 -RemoveData, powershell> Get-Partition -DriveLetter E | Remove-Partition]
     allows: [powershell> Clear-Disk -Number 1 -WhatIf]
 
@@ -88,7 +87,6 @@ rules:
     match: {program: "powershell:initialize-disk"}
     reason: Writes a new partition table, over whatever a disk that Windows cannot read may hold.
     advice: Have the user confirm that the disk is blank.
-    instead: Get-Disk
     blocks: [powershell> Initialize-Disk -Number 2]
     allows: [powershell> Get-Disk -Number 2]
 
@@ -97,7 +95,6 @@ rules:
     match: {program: [powershell:remove-virtualdisk, powershell:remove-storagepool, powershell:reset-physicaldisk]}
     reason: Deletes a Storage Spaces disk or pool, with its data.
     advice: Show the user what it holds, and leave its removal to them.
-    instead: Get-VirtualDisk
     blocks: [powershell> Remove-VirtualDisk -FriendlyName Data]
     allows: [powershell> Get-StoragePool]
 
@@ -138,7 +135,6 @@ rules:
       - {program: "powershell:disable-computerrestore"}
     reason: Deletes shadow copies, which hold the restore points and earlier versions of files.
     advice: List them, and leave their deletion to the user.
-    instead: vssadmin list shadows
     blocks:
       - cmd> vssadmin delete shadows /all /quiet
       - cmd> wmic shadowcopy delete
@@ -150,7 +146,6 @@ rules:
     match: {program: vssadmin, command: resize shadowstorage}
     reason: Windows deletes the shadow copies that no longer fit.
     advice: Check how much is in use, and leave the change to the user.
-    instead: vssadmin list shadowstorage
     blocks: ["cmd> vssadmin resize shadowstorage /for=C: /on=C: /maxsize=400MB"]
     allows: [cmd> vssadmin list shadowstorage]
 
@@ -161,7 +156,6 @@ rules:
       - {program: [powershell:remove-wbbackupset, powershell:remove-wbcatalog]}
     reason: Deletes Windows backups, or the catalog that is needed to restore them.
     advice: List the backups, and leave their deletion to the user.
-    instead: wbadmin get versions
     blocks: [cmd> wbadmin delete catalog -quiet, "cmd> wbadmin delete backup -keepVersions:0"]
     allows: [cmd> wbadmin get versions]
 
@@ -172,7 +166,6 @@ rules:
       - {program: bcdedit, flags: /set, operands: recoveryenabled|bootstatuspolicy|device|osdevice|path|safeboot}
     reason: Can leave Windows unable to start or to repair itself.
     advice: Save the store with `bcdedit /export`, and leave the change to the user.
-    instead: bcdedit /enum
     blocks: ["cmd> bcdedit /delete {current}", "cmd> bcdedit /set {default} recoveryenabled no"]
     allows: [cmd> bcdedit /enum, cmd> bcdedit /set hypervisorlaunchtype auto]
 
@@ -195,7 +188,7 @@ rules:
         line: '(?i)-ProviderPath:(registry::)?hk\w+:?([\\/]?(software|system|sam|security)([\\/](microsoft|classes|currentcontrolset))?)?[\\/*]*( -|$)'
     group: windows.registry
     reason: Deletes a main branch of the registry, with the settings of Windows or of every program.
-    advice: Name the one key that must go, and save it first with `reg export`.
+    advice: Save it with `reg export`, and leave the deletion to the user.
     blocks: [cmd> reg delete HKLM\SOFTWARE /f, 'powershell> Remove-Item HKCU:\Software -Recurse']
     allows: [cmd> reg delete HKCU\Software\Acme /f]
 
@@ -227,7 +220,6 @@ rules:
       - {program: wslconfig, flags: /u|/unregister}
     reason: Deletes the distribution with its whole file system.
     advice: Save it with `wsl --export`, and leave its removal to the user. `wsl --terminate` only stops it.
-    instead: wsl --terminate {first}
     blocks: [powershell> wsl --unregister Ubuntu, wsl.exe --unregister docker-desktop-data]
     allows: [powershell> wsl --shutdown]
 
@@ -239,7 +231,6 @@ rules:
       - {program: [powershell:remove-bitlockerkeyprotector, powershell:clear-tpm]}
     reason: Removes keys that unlock an encrypted drive.
     advice: Leave this to the user, who must first have the recovery key.
-    instead: manage-bde -status
     blocks: ["cmd> manage-bde -protectors -delete C:", powershell> Clear-Tpm]
     allows: ["cmd> manage-bde -protectors -get C:"]
 
@@ -259,7 +250,7 @@ rules:
       - {program: wevtutil, command: cl|clear-log, unless: /bu|/backup}
       - {program: [powershell:clear-eventlog, powershell:remove-eventlog]}
     reason: Erases the log's events.
-    advice: Keep a copy with `wevtutil cl LOG /bu:FILE.evtx`.
+    advice: Export it with `wevtutil epl LOG FILE.evtx`, and leave clearing it to the user.
     blocks: [cmd> wevtutil cl System, powershell> Clear-EventLog Application]
     allows: ["cmd> wevtutil cl System /bu:system.evtx"]
 
