@@ -123,7 +123,7 @@ class Guard:
         rulings = [r for r in rulings if r.rule.enforces != "self" and r.rule.confirm != "repository"]
         rulings = confirmed(rulings, subject, self.settings)
         self._excuse(rulings, subject, exemptions)
-        return Verdict(rulings, analysis, subject.shells)
+        return Verdict(rulings, analysis, subject)
 
     def rule(self, rule_id: str) -> Rule | None:
         if rule_id not in self._rules and (declared := self.database.rule(rule_id)):
@@ -151,9 +151,7 @@ class Guard:
         exemptions.prepare(ruling.finding for ruling in rulings)
         self._excuse(rulings, subject, exemptions, risk)
         risk.weigh(rulings)
-        return Verdict(
-            rulings, analysis, subject.shells, risk, lambda *other: self._judge_beside(subject, *other)
-        )
+        return Verdict(rulings, analysis, subject, risk, lambda *other: self._judge_beside(subject, *other))
 
     def _judge_beside(self, first: Subject, command: str, shell: str) -> Verdict:
         cwd, project = first.cwd, first.project

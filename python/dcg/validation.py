@@ -1,6 +1,7 @@
 """Trying a user's pack beside the built-in ones, whatever the config says."""
 
 import os
+import re
 from dataclasses import dataclass, field
 
 from dcg import _core
@@ -13,7 +14,32 @@ from dcg.packs.library import PackRule, builtin_packs, read_example, rules_by_id
 from dcg.packs.selection import Selection
 from dcg.packs.yaml_file import KeyPath, PackError
 from dcg.policy.confirm import patterns
+from dcg.policy.subject import Subject
+from dcg.policy.suggestion import LOSSLESS
 from dcg.policy.verdict import Verdict
+
+_TEMP = r"\b(temp|temporary|scratch|staging) (folder|director)|/tmp\b|mktemp|%TEMP%|\bmove\b[^.]* aside"
+_PIECEMEAL = (
+    r"\b(delet|remov|drop|clear|revert|forget|prun)\w*\b[^.,;]* "
+    r"(by (its |their )?(name|id|key|tag)|one by one|one at a time|single|named)\b"
+    r"|\b(delete|remove|revert|go back) only\b"
+)
+_PREVIEW = r"(^| )(--?dry-?run|--preview|--pretend|--simulate|--what-?if|-WhatIf|--assumeno)\b"
+_POOR_WORDING = [
+    ("advice", _TEMP, "parks work in a temp folder"),
+    ("advice", _PIECEMEAL, "names another way to cause the same loss"),
+    ("instead", _TEMP, "parks work in a temp folder"),
+    ("instead", _PREVIEW, "only previews the job; say that in `advice`"),
+]
+
+
+def wording_faults(rule: PackRule) -> list[tuple[str, str]]:
+    """Each key of the rule that would lead an agent wrong, with the cause."""
+    return [
+        (key, f"`{key}` {cause}")
+        for key, pattern, cause in _POOR_WORDING
+        if re.search(pattern, str(rule.get(key, "")), re.IGNORECASE)
+    ]
 
 
 @dataclass
@@ -40,6 +66,7 @@ class _Reviewer:
         self.loaded = loaded
         self.review = Review(loaded.source.file)
         packs = [*builtin_packs(), loaded.pack]
+        self.offering: set[str] = set()
         self.places = {name for pack in packs for name in pack.get("places", {})}
         active = Selection(always_on=[loaded.pack["id"]]).active_rules(packs)
         description = _core.to_json({"packs": packs, "active": sorted(active)})
@@ -54,12 +81,18 @@ class _Reviewer:
             for kind in ("blocks", "allows"):
                 for position, example in enumerate(as_list(rule.get(kind))):
                     self._try(["rules", index, kind, position], rule_id, example, must_match=kind == "blocks")
+            is_filled = rule.get("instead") not in (None, *LOSSLESS)
+            if is_filled and rule.get("blocks") and rule_id not in self.offering:
+                cause = "is offered for no `blocks` example: it must carry or drop each of the call's words"
+                self._warn(["rules", index, "instead"], f"`instead` {cause}")
         return self.review
 
     def _check_rule(self, keys: KeyPath, rule: PackRule) -> None:
         # The older format has no place for examples.
         if not rule.get("blocks") and not self.loaded.is_legacy:
             self._warn(keys, f"{rule['name']} has no `blocks` example, so nothing shows that it matches")
+        for key, cause in [] if self.loaded.is_legacy else wording_faults(rule):
+            self._warn([*keys, key], cause)
         for position, conditions in enumerate(as_list(rule["match"])):
             for place in set(as_list(conditions.get("place"))) - self.places:
                 self._warn([*keys, "match", position, "place"], f"no place is named `{place}`")
@@ -73,6 +106,8 @@ class _Reviewer:
             outcome = "does not match" if must_match else "matches"
             self.review.errors.append(self.loaded.fault(keys, f"{rule_id} {outcome} `{example}`"))
         instead = verdict.suggestion(own[0]) if own and must_match else None
+        if instead:
+            self.offering.add(rule_id)
         if instead and (second := self._judge(instead, shell)).blocked:
             self._warn([*keys[:2], "instead"], f"suggests `{instead}`, which {second.rule_id} blocks")
 
@@ -82,7 +117,8 @@ class _Reviewer:
         for finding in analysis.findings:
             rule = Rule(finding.rule, self.database.rule(finding.rule) or {})
             rulings.append(Ruling(finding, rule, rule.usual_mode))
-        return Verdict(patterns.confirmed(rulings), analysis, [shell])
+        subject = Subject(self.database, command, os.getcwd(), [shell])
+        return Verdict(patterns.confirmed(rulings), analysis, subject)
 
     def _warn(self, keys: KeyPath, cause: str) -> None:
         self.review.warnings.append(self.loaded.fault(keys, cause))

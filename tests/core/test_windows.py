@@ -4,8 +4,6 @@ import base64
 
 import pytest
 
-import dcg
-
 
 @pytest.mark.parametrize("option", ["-e", "-enc", "-EncodedCommand"])
 @pytest.mark.parametrize(("code", "expected"), [("ri src -r", "deny"), ("ri dist -r", "allow")])
@@ -69,31 +67,3 @@ def test_deep_nesting_is_refused(shared_project, shell, command):
 def test_explosions_hide_nothing(shared_project, start):
     assert shared_project.decision(start + "git status", shell="powershell") == "allow"
     assert "reset" in shared_project.reason(start + "git reset --hard", shell="powershell")
-
-
-@pytest.mark.parametrize(
-    ("shell", "command", "start"),
-    [
-        ("powershell", "bash -c 'rm -rf src'", "Write-Output ROOT/src | Move-Item"),
-        ("powershell", "cmd /c rd /s /q src", "Write-Output ROOT/src | Move-Item"),
-        ("bash", r"pwsh -c 'ri .\src -r'", "mv -- ROOT/src "),
-        ("bash", "pwsh -c 'Clear-Disk 1 -RemoveData'", None),
-        ("cmd", "powershell -c ri src -r", None),
-        (
-            "powershell",
-            "git checkout -- src '@a' \"b\u2019s\"",
-            "git stash push -- src '@a' 'b\u2019\u2019s'",
-        ),
-        ("powershell", "& 'C:/My Git/git.exe' reset --hard", "& 'C:/My Git/git.exe' stash push"),
-        (
-            "powershell",
-            "python -c \"import os; os.system('git restore src a,b')\"",
-            "git stash push -- src 'a,b'",
-        ),
-    ],
-)
-def test_the_safer_command_is_for_the_agents_shell(shared_project, shell, command, start):
-    with shared_project.as_own_environment():
-        verdict = dcg.check(command, shared_project.root, shell=shell)
-    instead = verdict.instead(verdict.rulings[0])
-    assert instead.startswith(start.replace("ROOT", str(shared_project.root))) if start else instead is None

@@ -34,7 +34,8 @@ def test_a_new_pack_is_valid_and_works_with_the_config_that_is_printed(project):
     made = project.dcg("pack", "new", "acme.deploy", "-o", project.path("~/my packs/acme.yaml"))
     assert project.dcg("pack", "validate", "--strict", project.path("~/my packs/acme.yaml")).returncode == 0
     project.configure(made.stdout[made.stdout.index("[packs]") :])
-    assert "acme env show eu" in project.reason("sudo acme -p prod env destroy eu")
+    assert "acme env archive -p prod eu" in project.reason("acme env destroy eu -p prod")
+    assert project.decision("sudo acme -p prod env destroy eu") == "deny"
     assert project.decision("acme env destroy eu --dry-run") == "allow"
     assert "acme.deploy" in project.dcg("packs", "--enabled").stdout
 
@@ -151,3 +152,18 @@ def test_a_misspelt_language_is_refused(project):
     done = validate(project, pack.replace("NAME", "pyhton"))
     assert done.returncode == 1
     assert "pack.yaml:6: error: language: unknown value `pyhton`, expected one of `bash`," in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("advice: Delete the files by name.", "names another way to cause the same loss"),
+        ("advice: Move the folder into the temp folder.", "parks work in a temp folder"),
+        ("instead: acme status --dry-run", "only previews the job"),
+        ("instead: acme suspend {first}", "is offered for no `blocks` example"),
+    ],
+)
+def test_validate_warns_of_wording_that_leads_an_agent_wrong(project, line, cause):
+    done = validate(project, f"{PACK}    {line}\n", "--strict")
+    assert done.returncode == 1
+    assert cause in done.stdout

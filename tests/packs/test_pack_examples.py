@@ -5,6 +5,8 @@ import pytest
 import dcg
 from dcg.model.rule import as_list
 from dcg.packs.library import builtin_packs, read_example, rules_by_id
+from dcg.policy.suggestion import LOSSLESS
+from dcg.validation import wording_faults
 
 PACKS = builtin_packs()
 # The commands that pass a limit are too large to stand in a pack.
@@ -45,3 +47,22 @@ def test_a_rule_matches_its_examples_and_suggests_what_dcg_allows(guard, lenient
     for example in as_list(rule["allows"]):
         verdict, _ = judge(guard, example)
         assert rule_id not in [ruling.rule_id for ruling in verdict.rulings], f"matched {example!r}"
+
+
+def test_no_rule_names_a_way_round_the_guard_or_parks_work_in_a_temp_folder():
+    assert {name: faults for name, rule in RULES.items() if (faults := wording_faults(rule))} == {}
+
+
+def test_no_offer_only_looks_or_backs_up():
+    looking = {"list", "ls", "show", "status", "info", "get", "describe", "view", "inspect", "plan", "diff"}
+    looking |= {"preview", "export", "dump", "download", "snapshot", "backup", "history", "log", "logs", "df"}
+    offers = {name: rule.get("instead", "").replace(":", " ").split() for name, rule in RULES.items()}
+    assert [name for name, words in offers.items() if looking & {w.split("-")[0] for w in words}] == []
+
+
+@pytest.mark.parametrize(
+    "rule_id", [n for n, rule in RULES.items() if rule.get("instead") not in (None, *LOSSLESS)]
+)
+def test_an_offer_fits_one_of_its_rules_examples(guard, rule_id):
+    verdicts = [judge(guard, example)[0] for example in as_list(RULES[rule_id]["blocks"])]
+    assert any(v.suggestion(ruling) for v in verdicts for ruling in v.rulings if ruling.rule_id == rule_id)

@@ -12,7 +12,7 @@ from dcg.display import readable
 from dcg.guard import Guard
 from dcg.model.ruling import Ruling
 from dcg.policy import wording
-from dcg.policy.suggestion import quote
+from dcg.policy.shell_text import quote
 from dcg.policy.verdict import Verdict
 
 _SECONDS_TO_MEASURE = 10

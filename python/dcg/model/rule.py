@@ -54,6 +54,13 @@ class Rule:
         self.texts: Sequence[TextConditions] = [
             one for one in as_list(declared.get("match")) if "text" in one
         ]
+        self.flags: Sequence[str] = [
+            name
+            for one in as_list(declared.get("match"))
+            for flag in as_list(one.get("flags"))
+            for name in flag.partition("=")[0].split("|")
+        ]
+        """The options that it matches on. Known only for a rule with an `instead`."""
         notes = declared.get("data")
         self.catch_all = bool(
             declared.get("catch_all") or (isinstance(notes, dict) and notes.get("catch_all"))

@@ -15,8 +15,10 @@ rules:
     severity: high
     match: {program: $program, command: env|environment destroy|rm}
     reason: Deletes the environment with its databases.
-    advice: List what the environment holds, and leave its deletion to the user.
-    instead: $program env show {first}
+    # Never name another way to cause the same loss.
+    advice: Archive the environment, which keeps its data, or leave its deletion to the user.
+    # Optional: a command that does the same job and loses nothing. A dry run or a list is only advice.
+    instead: "{program} env archive {first}"
     # `dcg pack validate` tries the rule on these. They are never run.
     blocks: [$program -p prod env destroy eu]
     allows: [$program env destroy eu --dry-run, $program env list]

@@ -27,13 +27,13 @@ class Subject:
         self.shells = shells
         self.call = call
         self.project = call.project if call else project
-        self._database = database
+        self.database = database
         self._whole: _core.Analysis | None = None
 
     def whole(self) -> _core.Analysis:
         """The analysis with every invocation and every written file, which few calls need."""
         if self._whole is None:
-            self._whole = self._database.analyse(
+            self._whole = self.database.analyse(
                 self.command, self.cwd, read_calls, shells=self.shells, project=self.project, invocations=True
             )
         return self._whole

@@ -1,92 +1,58 @@
-"""Fills a rule's safer command with the words of the call that it stopped."""
+"""The command that a denial offers for the part at fault. It acts in the same place, or there is none."""
 
 from __future__ import annotations
 
-from dcg.words import Word
+import os
+
+from dcg.history.masking import mask
+from dcg.policy.shell_text import can_quote, command_line, placed
+from dcg.policy.surroundings import launch_words
+from dcg.policy.template import fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from dcg._core import Finding
+    from dcg.model.ruling import Ruling
+    from dcg.policy.risk import Risk
+    from dcg.policy.subject import Subject
 
-_PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-")
+LOSSLESS = ("{lossless}", "{move-aside}")
 _LONGEST = 600
-_MOVE_ASIDE = {
-    "bash": 'mv -- {paths} "$(mktemp -d)"',
-    "powershell": "Write-Output {paths} | Move-Item -Destination"
-    ' (New-Item -Type Directory "$([IO.Path]::GetTempPath())$(New-Guid)")',
-}
-# PowerShell takes each of these for a single quote.
-_SINGLE_QUOTES = "'\u2018\u2019\u201a\u201b"
 
 
-def fill(template: str, findings: list[Finding], shell: str) -> str | None:
-    """None if the shell has no such command, or if a placeholder has no value or one that is not known."""
-    if template == "{move-aside}":
-        template = _MOVE_ASIDE.get(shell, "")
-    if not template or (shell != "powershell" and _is_cmdlet(template.split()[0])):
+def offer(
+    template: str, rulings: Sequence[Ruling], subject: Subject, shell: str, risk: Risk | None
+) -> str | None:
+    """`rulings` are those of one rule on one invocation. The result runs alone, from `subject.cwd`."""
+    invocation = rulings[0].finding.invocation
+    launch = launch_words(rulings[0].finding, subject)
+    folder, variables = invocation.started_in, invocation.environment
+    if launch is None or folder is None or not os.path.isdir(folder):
         return None
-    if shell == "powershell" and template.startswith("{program}"):
-        program = findings[0].invocation.argv[0]
-        template = template if quote(program, shell) == program else f"& {template}"
-    first, *pieces = template.split("{")
-    command = first
-    for piece in pieces:
-        name, closed, rest = piece.partition("}")
-        words = _words(name.removesuffix("?"), findings, shell) if closed else None
-        if words is None:
-            command += "{" + piece
-        elif not words and name.endswith("?"):
-            command = command.rstrip() + rest
-        elif not words or not all(_can_quote(word, shell) for word in words):
-            return None
-        else:
-            command += " ".join(quote(word, shell) for word in words) + rest
-    return command if len(command) <= _LONGEST else None
+    if template not in LOSSLESS:
+        filled = fill(template, rulings, launch, shell)
+        commands = [filled] if filled else []
+    elif risk and len(launch) == 1 and (steps := risk.lossless(rulings)):
+        is_writable = all(can_quote(word, shell) for argv in steps for word in argv)
+        commands = [command_line(argv, shell) for argv in steps] if is_writable else []
+    else:
+        return None
+    way = _way(subject.cwd, folder)
+    if not commands or not all(can_quote(word, shell) for word in [way or "", *variables.values()]):
+        return None
+    # Outside bash a variable outlasts the command, which only the shell's own line would have caused.
+    if variables and shell not in ("bash", invocation.shell):
+        return None
+    command = placed(commands, way, variables, shell)
+    if not command or len(command) > _LONGEST:
+        return None
+    return command if mask(command, subject.database) == command else None
 
 
-def _is_cmdlet(name: str) -> bool:
-    return name[0].isupper() and "-" in name
-
-
-def _can_quote(word: str, shell: str) -> bool:
-    """cmd expands `%` inside quotes too."""
-    return Word(word).is_known and word.isprintable() and not (shell == "cmd" and "%" in word)
-
-
-def _words(placeholder: str, findings: list[Finding], shell: str) -> Sequence[str] | None:
-    """None for braces that are no placeholder, as in `stash@{0}`."""
-    invocation, operands = findings[0].invocation, findings[0].operands
-    if placeholder.startswith("-"):
-        return [value for value in invocation.values(placeholder) if value][-1:]
-    if placeholder == "paths":
-        targets = [finding.target for finding in findings if finding.target]
-        # Another shell spells paths in its own way, and may be in another directory.
-        is_foreign = invocation.shell != shell
-        paths = [t.path if is_foreign or t.glob else t.word for t in targets]
-        return [] if any(found.is_glob for found in targets) else list(dict.fromkeys(paths))
-    if placeholder == "pathspecs":
-        dashes_at = invocation.dashes_at
-        return operands if dashes_at is None else invocation.operands[dashes_at:]
-    named = {
-        "program": [invocation.argv[0], *invocation.leading],
-        "operands": operands,
-        "first": operands[:1],
-        "last": operands[-1:],
-    }
-    return named.get(placeholder)
-
-
-def quote(word: str, shell: str = "bash") -> str:
-    """The word as source text of that shell, where it stays one literal word."""
-    is_splat = shell == "powershell" and word.startswith("@")
-    spelt = word if shell == "bash" else word.replace("\\", "/").replace(",", " ")
-    if word and _PLAIN.issuperset(spelt) and not is_splat:
-        return word
-    if shell == "cmd":
-        # Backslashes before the closing quote would escape it.
-        return '"' + word.replace('"', '""') + word[len(word.rstrip("\\")) :] + '"'
-    if shell == "powershell":
-        return "'" + "".join(char * 2 if char in _SINGLE_QUOTES else char for char in word) + "'"
-    return "'" + word.replace("'", "'\\''") + "'"
+def _way(start: str, folder: str) -> str | None:
+    """How `cd` gets there, whatever CDPATH holds. None if it is there already."""
+    if os.path.isdir(start) and os.path.samefile(start, folder):
+        return None
+    inside = os.path.realpath(start).replace(os.sep, "/").rstrip("/") + "/"
+    return "./" + folder.removeprefix(inside) if folder.startswith(inside) else folder

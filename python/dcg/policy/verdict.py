@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dcg.model.rule import SEVERITIES
 from dcg.policy.modes import MODES
-from dcg.policy.suggestion import fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from dcg import _core
     from dcg.model.ruling import Ruling
     from dcg.policy.risk import Risk
+    from dcg.policy.subject import Subject
 
 
 class Verdict:
@@ -21,7 +21,7 @@ class Verdict:
         self,
         rulings: Sequence[Ruling],
         analysis: _core.Analysis | None = None,
-        shells: Sequence[str] = ("bash",),
+        subject: Subject | None = None,
         risk: Risk | None = None,
         judge: Callable[[str, str], Verdict] | None = None,
     ) -> None:
@@ -31,7 +31,8 @@ class Verdict:
         """The findings that count, strictest first."""
         self.excused: Sequence[Ruling] = tuple(ruling for ruling in rulings if ruling.excuse)
         self.analysis = analysis
-        self.shells = shells
+        self._subject = subject
+        self.shells: Sequence[str] = subject.shells if subject else ("bash",)
         """Those that the command was judged for."""
         self.risk = risk
         self._judge = judge
@@ -42,7 +43,7 @@ class Verdict:
 
     def revised(self) -> Verdict:
         """The verdict that follows once rulings have been given other modes or excuses."""
-        return Verdict([*self.rulings, *self.excused], self.analysis, self.shells, self.risk, self._judge)
+        return Verdict([*self.rulings, *self.excused], self.analysis, self._subject, self.risk, self._judge)
 
     @property
     def decision(self) -> Literal["allow", "warn", "recover", "ask", "deny"]:
@@ -89,9 +90,13 @@ class Verdict:
         return None if command and self._judge and self._judge(command, shell).blocked else command
 
     def suggestion(self, ruling: Ruling) -> str | None:
-        template = ruling.instead
-        findings = [other.finding for other in self.siblings(ruling)]
-        return fill(template, findings, self._shell_for(ruling)) if template else None
+        """The rule's `instead` for the part at fault, if it is sure to act in the same place."""
+        if not ruling.instead or not self._subject:
+            return None
+        from dcg.policy.suggestion import offer
+
+        rulings = self.siblings(ruling) or [ruling]
+        return offer(ruling.instead, rulings, self._subject, self._shell_for(ruling), self.risk)
 
     def _shell_for(self, ruling: Ruling) -> str:
         """The agent's own shell, whichever shell or code the finding is in."""

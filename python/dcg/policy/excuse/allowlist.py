@@ -9,7 +9,7 @@ from dcg import _core
 from dcg.files import holds
 from dcg.git.checkout import acted_on
 from dcg.model.ruling import Excuse
-from dcg.policy.suggestion import quote
+from dcg.policy.shell_text import quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -85,6 +85,8 @@ pub fn build(description: &str) -> Result<Vec<u8>, String> {
 fn wording(rule: &Value) -> Vec<u8> {
     let needed = |(key, value): &(&String, &Value)| match key.as_str() {
         "blocks" | "allows" => false,
+        // An offered command may leave out the flags that its rule is about.
+        "match" if rule.get("instead").is_some() => true,
         "match" => value
             .as_array()
             .map_or(std::slice::from_ref(*value), Vec::as_slice)
