@@ -357,7 +357,7 @@ rules:
       - {program: git, command: prune, unless_fresh: repository}
     reason: Deletes unreachable objects at once, dropped stashes and lost commits among them.
     advice: Plain `git gc` keeps them for two weeks.
-    instead: "{program} gc"
+    instead: "{program} gc {drop --prune}"
     blocks: [git gc --prune=now, git prune]
     allows: [git gc, git remote prune origin]
 

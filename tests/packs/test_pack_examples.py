@@ -39,6 +39,10 @@ def test_a_rule_matches_its_examples_and_suggests_what_dcg_allows(guard, lenient
     assert all(rule.get(key) for key in ("reason", "advice", "blocks", "allows"))
     for example in as_list(rule["blocks"]):
         verdict, shell = judge(guard, example)
+        if rule.get("confirm") == "lease" or "routine" in as_list(rule.get("excuses")):
+            # These count only where there is something to lose, which tests/recovery sets up.
+            assert rule_id in [finding.rule for finding in verdict.analysis.findings], f"missed {example!r}"
+            continue
         own = [ruling for ruling in verdict.rulings if ruling.rule_id == rule_id]
         assert own, f"missed {example!r}; found {verdict.rulings}"
         if instead := verdict.suggestion(own[0]):

@@ -201,7 +201,7 @@ SETTINGS = [
         "Use `recover` for a few named files' edits and for small scratch folders.",
         tightens=towards(True, False),
     ),
-    Setting("recovery.measure_ms", COUNT, 150, "How long measuring a loss may take, up to 2000."),
+    Setting("recovery.measure_ms", COUNT, 150, "How long describing a loss may take, up to 2000."),
     Setting("recovery.max_snapshot_mb", COUNT, 256, "A larger loss cannot be undone."),
     Setting("recovery.max_total_mb", COUNT, 2000, "Past this size the oldest snapshots are dropped."),
     Setting("recovery.max_age_days", COUNT, 14, "Older snapshots are dropped. 0 sets no limit."),
