@@ -129,6 +129,16 @@ class Invocation:
     host: Literal["local", "remote", "container"]
     hops: list[list[Word]]
     """The words of each command that leads to its host, such as `ssh db`, outermost first."""
+    target_parts: list[tuple[str, Word]]
+    """The words that say where it acts, with those of the programs that run it, each after its name.
+
+    The name is a pack's, such as `host`; or else the option's, or empty.
+    """
+    client: tuple[Word | None, list[Word]] | None
+    """For a call in the code of a client such as `psql`: that one's text, and its `argv` if it is direct.
+
+    There is no text if it was written for another host.
+    """
     shell: str
     text: Word
     """Its source, in the command or in a script."""

@@ -11,9 +11,10 @@ from dcg.config.loading import LoadedConfig
 from dcg.config.rule_ids import unknown_rules
 from dcg.errors import DcgError
 from dcg.files import make_private_dir, nearest_folder, replace_file
+from dcg.history.spool import Spool
 from dcg.model.rule import as_list
 from dcg.model.settings import Config, Settings
-from dcg.packs.custom import custom_packs
+from dcg.packs.custom import CustomPacks, custom_packs
 from dcg.packs.library import Pack, builtin_packs
 from dcg.packs.selection import Selection, unknown_ids
 from dcg.records import read_record, write_record
@@ -41,14 +42,38 @@ def rebuild(locations: _core.Locations, *, must_store: bool = False) -> _core.Da
             raise DcgError(f"cannot write {locations.database}: {error.strerror}") from error
     else:
         _prune(locations.cache_dir)
-    return _core.Database.from_bytes(content)
+    database = _core.Database.from_bytes(content)
+    _mask_stored(locations, database)
+    return database
+
+
+def _mask_stored(locations: _core.Locations, database: _core.Database) -> None:
+    """An upgrade makes every database stale, so the first call after one comes here."""
+    with suppress(ImportError):
+        from dcg.history.store import mask_stored
+
+        mask_stored(locations.state_dir, Spool(database.settings()["history"], locations.state_dir), database)
 
 
 def packs_in_force(
     locations: _core.Locations, config: LoadedConfig, with_packs: Sequence[str]
 ) -> PacksInForce:
     values, warnings = config.values, list(config.warnings)
-    custom, pack_sources = _custom_packs(locations, values["packs"]["custom_paths"], warnings)
+    pack_sources: dict[str, int] = {}
+    patterns = values["packs"]["custom_paths"]
+    custom = _last_good(locations, patterns, custom_packs(patterns), pack_sources, warnings)
+    if project := config.project_packs:
+        written = _last_good(
+            locations, ["project", *project.patterns], project.load(), pack_sources, warnings
+        )
+        # The user may name the same files.
+        written = [pack for pack in written if pack not in custom]
+        custom += list(project.restricted(written, [*builtin_packs(), *custom, *config.packs]))
+        warnings += project.waiting
+        if written and not project.is_wholly_trusted:
+            # A flood of findings ends the analysis, which must not let the rest of the command pass.
+            floors = values["policy"]["at_least"]
+            floors["rules"] = {"core.limits:work": "ask", **floors["rules"]}
     packs = [*builtin_packs(), *custom, *config.packs]
     if unknown := unknown_ids(packs, with_packs):
         raise DcgError(unknown[0])
@@ -128,13 +153,16 @@ def _by_folder(everywhere: Selection, values: Config) -> dict[str, Selection]:
     return by_folder
 
 
-def _custom_packs(
-    locations: _core.Locations, patterns: list[str], warnings: list[str]
-) -> tuple[list[Pack], dict[str, int]]:
-    """The user's packs and their stamps. While a file is broken, the last good packs stay in force."""
-    if not patterns:
-        return [], {}
-    found = custom_packs(patterns)
+def _last_good(
+    locations: _core.Locations,
+    patterns: list[str],
+    found: CustomPacks,
+    stamps: dict[str, int],
+    warnings: list[str],
+) -> list[Pack]:
+    """The packs that were found. While a file is broken, the last good ones stay in force."""
+    if not found.sources:
+        return []
     packs = found.packs
     last_good = os.path.join(locations.state_dir, f"packs-{_core.digest(repr(patterns).encode())[:16]}.json")
     if found.problems:
@@ -144,7 +172,8 @@ def _custom_packs(
         with suppress(OSError):
             write_record(last_good, {"packs": packs})
     warnings += found.problems
-    return packs, {path: _core.stamp(path) for path in found.sources}
+    stamps |= {path: _core.stamp(path) for path in found.sources}
+    return packs
 
 
 def _prune(cache_dir: str) -> None:

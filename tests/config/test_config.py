@@ -153,9 +153,8 @@ def test_a_repository_loosens_nothing_until_it_is_trusted(project, text):
     )
     assert text.split("\n")[1] in project.dcg("trust").stdout
     assert project.decision(RESET) == "allow"
-    project.write(
-        "rules/a.yaml" if "custom_paths" in text else ".dcg.toml", (pack if "custom" in text else text) + "#"
-    )
+    project.write("rules/a.yaml", f"{pack}  rm: {{harmless: -r}}\n")
+    project.write(".dcg.toml", f"{text}[history]\nenabled = false\n")
     assert project.decision(RESET) == "deny"
 
 

@@ -134,3 +134,28 @@ def test_a_pack_names_its_programs_secrets_even_with_no_rule(project):
     project.configure('[packs]\ncustom_paths = ["~/acme.yaml"]\n')
     assert project.decision(f"acme -x{SECRET}; git reset --hard") == "deny"
     assert "acme -x***;" in project.dcg("history", "--json").stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'PGPASSWORD=Tulip psql -c "DROP DATABASE x"',
+        "ssh h \"mysql -e 'DROP DATABASE x;' -pTulip\"",
+        "psql postgres://me:Tulip@db/x -c 'DROP TABLE a'",
+        "redis-cli \\\n -a Tulip FLUSHALL",
+        "git push -f https://me:Tulip@localhost/r main",
+        "kubectl --token=Tulip delete ns a",
+        "sshpass -p Tulip ssh h 'rm -rf /'",
+        "bash reset.sh",
+    ],
+)
+def test_a_denial_repeats_no_secret_and_stores_none(project, command):
+    project.write("reset.sh", "mysql -pTulip -e 'DROP DATABASE x'\n")
+    reason = project.reason(command)
+    assert "***" in reason
+    assert "Tulip" not in reason
+    assert [path for path in project.path("~/.local").rglob("*.json") if "Tulip" in path.read_text()] == []
+
+
+def test_a_variable_with_no_value_hides_nothing(project):
+    assert "ANTHROPIC_API_KEY= git reset --hard" in project.reason("ANTHROPIC_API_KEY= git reset --hard")

@@ -3,6 +3,8 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 RESET = "git reset --hard"
 
 
@@ -64,3 +66,115 @@ def test_a_command_cannot_drive_the_terminal(project):
     for arguments in (["allow-once"], ["allow-once", code], ["history"], ["stats"]):
         assert "\x1b" not in project.dcg(*arguments).stdout
     assert r"\x1b[2K\rls" in project.dcg("history").stdout
+
+
+DROP = "-c 'DROP TABLE a'"
+LOCAL = "psql -h localhost -d shop"
+
+
+@pytest.mark.parametrize(
+    ("denied", "covered", "others"),
+    [
+        (
+            f"{LOCAL} {DROP}",
+            [
+                f"{LOCAL} -c 'DROP TABLE b; DROP TABLE c'",
+                f"psql --dbname=shop -q --host localhost {DROP}",
+                f"psql -hlocalhost shop {DROP}",
+                f"echo 'DROP TABLE b' | {LOCAL}",
+                f"{LOCAL} <<'E'\nDROP TABLE b;\nE",
+            ],
+            [
+                f"psql -h prod -d shop {DROP}",
+                f"psql -h localhost -d other {DROP}",
+                f"psql -d shop {DROP}",
+                f"{LOCAL} -h prod {DROP}",
+                f"{LOCAL} -p 6543 {DROP}",
+                f"PGHOSTADDR=10.0.0.1 {LOCAL} {DROP}",
+                f"export PGSERVICEFILE=x; {LOCAL} {DROP}",
+                f"{LOCAL} -c '\\c other' {DROP}",
+                f"{LOCAL} -c 'DROP TABLE other.a'",
+                f"{LOCAL} {DROP}; psql -h prod -d shop {DROP}",
+                f'psql -h "$HOST" -d shop {DROP}',
+                f'ssh prod "{LOCAL} {DROP}"',
+                f"docker exec db {LOCAL} {DROP}",
+                f"tunnel prod {LOCAL} {DROP}",
+            ],
+        ),
+        ("psql -c 'DROP DATABASE a'", ["psql -c 'drop database if exists a'"], ["psql -c 'DROP DATABASE b'"]),
+        ("dropdb a", ["dropdb --if-exists a"], ["dropdb b", "PGHOST=prod dropdb a"]),
+        (
+            "mysql -e 'USE a; DROP TABLE t'",
+            ["mysql -e 'USE a; DROP TABLE u'"],
+            ["mysql -e 'USE b; DROP TABLE t'", "mysql -e 'USE a; DROP TABLE `b`.`t`'"],
+        ),
+        (
+            "sqlite3 a.db 'DROP TABLE t'",
+            ["sqlite3 a.db 'DROP TABLE u'"],
+            ["sqlite3 b.db 'DROP TABLE t'", "cd src && sqlite3 a.db 'DROP TABLE t'"],
+        ),
+        ("redis-cli -n 1 FLUSHALL", ["redis-cli -n 1 flushall async"], ["redis-cli -n 1 -h prod FLUSHALL"]),
+        (
+            "mongosh a --eval 'db.dropDatabase()'",
+            ["mongosh a --quiet --eval 'db.dropDatabase();'"],
+            [
+                "mongosh b --eval 'db.dropDatabase()'",
+                "mongosh a --eval 'db.getSiblingDB(\"b\").dropDatabase()'",
+            ],
+        ),
+        (
+            "kubectl delete ns a",
+            ["kubectl delete ns a --wait"],
+            [
+                "kubectl delete ns b",
+                "kubectl --context prod delete ns a",
+                "kubectl config use-context prod && kubectl delete ns a",
+            ],
+        ),
+        (
+            "terraform destroy",
+            ["terraform destroy -auto-approve"],
+            ["terraform -chdir=src destroy", "aws-vault exec prod -- terraform destroy"],
+        ),
+        (f'psql "$A" {DROP}', [f'psql "$A" {DROP}'], [f'psql "$B" {DROP}']),
+        (
+            "python3 -c \"connect('a').execute('DROP TABLE t')\"",
+            ["python3  -c \"connect('a').execute('DROP TABLE t')\""],
+            ["python3 -c \"connect('b').execute('DROP TABLE t')\""],
+        ),
+        (
+            RESET,
+            [f"cd src && {RESET}"],
+            ["git -C ../other reset --hard", "git --work-tree=../other reset --hard", f"ssh h {RESET}"],
+        ),
+        (
+            "git push -f origin a",
+            ["git push -f -v origin a"],
+            ["git push -f up a", "git push -f origin main"],
+        ),
+        ("rm -rf notes", ["rm -rf src/tools"], ["rm -rf ../other/notes", "ssh h rm -rf notes"]),
+    ],
+)
+def test_a_session_pass_covers_one_target(project, denied, covered, others):
+    project.git("clone", ".", "../other")
+    project.write("~/other/notes/a")
+    project.write("~/other/README.md", "edited")
+    assert project.dcg("allow-once", denial_code(project, denied), "--session").returncode == 0
+    assert [command for command in covered if project.decision(command) != "allow"] == []
+    assert [command for command in others if project.decision(command) != "deny"] == []
+
+
+def test_a_session_pass_says_what_it_covers(project):
+    code = denial_code(project, f"PGPASSWORD=Tulip {LOCAL} {DROP}")
+    shown = project.dcg("allow-once", code, "--session").stdout
+    assert re.search(
+        "Covers: database.postgresql:drop-table, only for database shop, .*host localhost", shown
+    )
+    assert "Tulip" not in shown
+
+
+def test_a_pass_does_not_cover_a_script_that_came_to_name_another_host(project):
+    project.write("tidy.sh", f"{LOCAL} {DROP}\n")
+    project.dcg("allow-once", denial_code(project, "bash tidy.sh"))
+    project.write("tidy.sh", f"psql -h prod -d shop {DROP}\n")
+    assert project.decision("bash tidy.sh") == "deny"

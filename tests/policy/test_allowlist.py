@@ -1,6 +1,7 @@
 """Lasting exceptions, and the subcommands that manage them."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -161,3 +162,100 @@ def test_an_edited_file_keeps_its_line_ends_and_byte_order_mark(project):
     content = file.read_bytes().decode()
     assert content.startswith("\ufeff# mine\r\n")
     assert content.count("\n") == content.count("\r\n") > 3
+
+
+DROP = "-c 'DROP TABLE a'"
+
+
+@pytest.mark.parametrize(
+    ("entry", "covered", "others"),
+    [
+        (
+            'command_prefix = "psql -h localhost"',
+            [
+                f"psql -h localhost -d app {DROP}",
+                "psql -h localhost -c 'DROP DATABASE a' -c 'TRUNCATE b'",
+                "psql -h localhost -f drop.sql",
+                "psql -h localhost -c '\\i drop.sql'",
+                "cat drop.sql | psql -h localhost app",
+                "psql -h localhost <<'E'\nDROP TABLE a;\nE",
+                f'bash -c "psql -h localhost {DROP}"',
+            ],
+            [
+                f"psql -h localhost -h prod {DROP}",
+                "psql -h localhost --host=prod -f drop.sql",
+                f"psql -h localhost.example.test {DROP}",
+                f"psql -h localhost -d postgres://prod/app {DROP}",
+                f"psql -h localhost 'host=prod dbname=app' {DROP}",
+                f'psql -h localhost -d "$URL" {DROP}',
+                f"export PGHOSTADDR=10.0.0.1; psql -h localhost {DROP}",
+                f"psql -h localhost -c '\\c app me prod' {DROP}",
+                f"psql -h localhost {DROP}; psql -h prod {DROP}",
+                f"psql -h localhost {DROP} && {RESET}",
+                "psql -h localhost -c '\\! rm -rf src'",
+                "psql -h localhost -c '\\! dropdb a'",
+                f'ssh prod "psql -h localhost {DROP}"',
+                "ssh prod psql -h localhost -c \"'DROP TABLE a'\"",
+            ],
+        ),
+        (
+            'command_prefix = "docker exec db mysql"',
+            ["docker exec db mysql -e 'USE a; DROP TABLE t'"],
+            ["docker exec other mysql -e 'DROP TABLE t'"],
+        ),
+        (
+            'command_prefix = "redis-cli -h localhost"',
+            ["redis-cli -h localhost -n 2 FLUSHALL"],
+            ["redis-cli -h localhost -h prod FLUSHALL", "redis-cli -h localhost -u redis://prod FLUSHALL"],
+        ),
+        (
+            'command_prefix = "kubectl --context dev"',
+            ["kubectl --context dev delete ns a"],
+            ["kubectl --context dev delete ns a --context prod"],
+        ),
+        (f'exact_command = "psql app {DROP}"', [f"ls; psql  app {DROP}"], ["psql app -c 'DROP TABLE b'"]),
+        (
+            'pattern = "^psql -h local"\nrisk_acknowledged = true',
+            [f"psql -h localhost {DROP}"],
+            [f"psql -h localhost -h prod {DROP}"],
+        ),
+        (
+            'pattern = ".*DROP TABLE tmp.*"\nrisk_acknowledged = true',
+            ["psql -c 'DROP TABLE tmp'"],
+            ["psql -c 'DROP TABLE tmp; DROP TABLE users'"],
+        ),
+        ('command_prefix = "python3 -c"', [], ["python3 -c 'import shutil; shutil.rmtree(\"src\")'"]),
+    ],
+)
+def test_an_entry_for_a_client_covers_its_statements_on_that_host(project, entry, covered, others):
+    project.write("drop.sql", "DROP TABLE a;\n")
+    project.write(USER_FILE, f'[[allow]]\n{entry}\nreason = "local"\n')
+    assert [command for command in covered if project.decision(command) != "allow"] == []
+    assert [command for command in others if project.decision(command) != "deny"] == []
+
+
+@pytest.mark.parametrize("layer", ["--user", "--project"])
+def test_edits_at_once_all_last(project, layer):
+    def add(name):
+        return project.dcg("allowlist", "add-command", f"rm -rf {name}", "-r", "made", layer).returncode
+
+    def remove(name):
+        return project.dcg("unallow", f"rm -rf {name}").returncode
+
+    assert [add(name) for name in "abc"] == [0] * 3
+    with ThreadPoolExecutor(9) as pool:
+        edits = [pool.submit(add, name) for name in "uvwxyz"] + [pool.submit(remove, name) for name in "abc"]
+    assert [edit.result() for edit in edits] == [0] * 9
+    in_force = json.loads(project.dcg("allowlist", "list", "--format", "json").stdout)
+    assert sorted(entry["value"][-1] for entry in in_force) == list("uvwxyz")
+
+
+def test_trust_given_at_once_in_many_repositories_lasts(project):
+    folders = [
+        project.write(f"~/r{n}/.dcg.toml", '[packs]\ndisabled = ["core.git"]\n').parent for n in range(6)
+    ]
+    for folder in folders:
+        project.git("init", cwd=folder)
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda folder: project.dcg("trust", "--yes", cwd=folder), folders))
+    assert all("already" in project.dcg("trust", cwd=folder).stdout for folder in folders)

@@ -24,6 +24,7 @@ from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.history.masking import MASK
+from dcg.history.upgrade import mask_files
 from dcg.policy.enforce.passes import CODE_LENGTH, Passes, code
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ _SHOWN = ("command", "cwd", "rules", "agent", "scope")
 @click.command("allow-once")
 @example("dcg allow-once 3fa9c1")
 @click.argument("words", metavar="[CODE | list | revoke CODE | clear]", nargs=-1)
-@click.option("--session", is_flag=True, help="Allow its rule for the rest of that agent's session.")
+@click.option("--session", is_flag=True, help="Allow its rule on the same target, for that agent's session.")
 @click.option("--force", is_flag=True, help="Needed to pass a limit that you set, or dcg's guard of itself.")
 @click.option("--dry-run", is_flag=True, help="Show the command, and allow nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -48,7 +49,9 @@ def command(
 
     With no CODE, list the recent denials and the passes that are still unused.
     """
-    passes = Passes(installation.locations(os.sep).state_dir)
+    state_dir = installation.locations(os.sep).state_dir
+    mask_files(state_dir)
+    passes = Passes(state_dir)
     match words:
         case () | ("list",):
             _list(passes, as_json)
@@ -68,13 +71,17 @@ def command(
                 _show(denial)
                 if loss:
                     click.echo(f"Loss: {loss}")
+            if session:
+                denial["covers"] = passes.coverage_of(denial, Guard(denial["cwd"]).database)
+                for one in denial["covers"]:
+                    say(f"Covers: {one['rule']}, only for {one['shown']}", err=as_json)
             click.echo(_promise(obstacle, session=session), err=as_json)
             if not dry_run:
                 _grant(passes, denial, session=session, force=force, yes=yes)
             if as_json:
                 echo_json(_described(denial) | {"granted": not dry_run})
             elif not dry_run:
-                what = "Its rule is allowed for that session" if session else "It is allowed once"
+                what = "That is allowed for the session" if session else "It is allowed once"
                 click.echo(f"{what}, within 24 hours. Tell the agent to run the same command again.")
                 name_native_rules(denial["cwd"], [denial["command"]])
         case _:
@@ -132,7 +139,7 @@ def _grant(passes: Passes, denial: Denial, *, session: bool, force: bool, yes: b
         raise DcgError("dcg's guard of itself can be passed once, but not for a session")
     if not denial["session"]:
         raise DcgError(f"{denial['agent']} named no session; leave out --session, or use `dcg allow`")
-    confirm("Allow this rule for the rest of that session?", yes=yes)
+    confirm("Allow that for the rest of that session?", yes=yes)
     passes.grant_session(denial)
 
 
@@ -160,4 +167,6 @@ def _list(passes: Passes, as_json: bool) -> None:
 
 def _described(denial: Denial) -> dict[str, Any]:
     shown = {key: denial.get(key) for key in _SHOWN if key in denial}
+    if "covers" in denial:
+        shown["covers"] = [{"rule": one["rule"], "target": one["shown"]} for one in denial["covers"]]
     return {"code": code(denial), "timestamp": show_moment(denial["time"]), **shown}

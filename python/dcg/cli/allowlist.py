@@ -169,9 +169,9 @@ def _add(
         "paths": [file.stored_form(path) for path in paths],
         "conditions": dict(condition.split("=", 1) for condition in conditions),
     }
-    file.add({name: field for name, field in fields.items() if field})
+    applies = file.add({name: field for name, field in fields.items() if field})
     until = f" until {fields['expires_at']}" if end else ""
-    if file.is_trusted:
+    if applies:
         say(f"Allowed {readable(value)}{until}, in {file.path}.")
     else:
         say(f"Added to {file.path}, which applies only after you run `dcg trust`.")

@@ -15,7 +15,7 @@ from dcg.config import reference
 from dcg.config.loading import LoadedConfig
 from dcg.config.settings import SETTINGS
 from dcg.config.sources import PROJECT_ALLOWLIST, PROJECT_CONFIG
-from dcg.config.trust import TrustStore
+from dcg.config.trust import TrustStore, fingerprint
 from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.policy import modes
@@ -60,7 +60,10 @@ def _settings(config: LoadedConfig) -> Iterator[tuple[str, Any, list[str]]]:
         for key in named if is_named else [tuple(table.split("."))]:
             value = config.merger.value(key)
             shown = None if value is None else setting.kind.show(value)
-            yield ".".join(key), shown, config.merger.origins.get(key, ["default"])
+            origins = config.merger.origins.get(key, [])
+            if setting.key == "packs.custom_paths" and (own := config.project_packs) and own.patterns:
+                shown, origins = [*value, *own.patterns], [*origins, config.project_files[0].path]
+            yield ".".join(key), shown, origins or ["default"]
     for name, value in config.values["policy"]["at_least"].items():
         if value:
             yield f"policy.{name} (at least)", value, config.merger.origins["policy", "at_least", name]
@@ -71,7 +74,7 @@ def _settings(config: LoadedConfig) -> Iterator[tuple[str, Any, list[str]]]:
 @click.option("--revoke", is_flag=True, help="Stop trusting this repository's files.")
 @yes_option
 def trust(revoke: bool, yes: bool) -> None:
-    """Let this repository's dcg files loosen the guard, for as long as they stay as they are now."""
+    """Let this repository's dcg files loosen the guard, as far as they do now."""
     locations = installation.locations(os.getcwd())
     repository = _core.find_repository(os.getcwd())
     if repository is None:
@@ -88,16 +91,19 @@ def trust(revoke: bool, yes: bool) -> None:
         if path.endswith((PROJECT_CONFIG, PROJECT_ALLOWLIST))
     ]:
         raise DcgError(f"{broken[0]}; fix it, then run `dcg trust` again")
-    waiting = [file for file in config.project_files if not file.trusted]
+    # What is shown is what is accepted, even if a file changes while the user reads.
+    offers = [(file.path, file.texts(), file.terms()) for file in config.project_files]
+    trusted = store.fingerprints(repository)
+    waiting = [offer for offer in offers if fingerprint(*offer[1].values()) not in trusted]
     if not waiting:
         has_files = bool(config.project_files)
         click.echo("Its dcg files are already trusted." if has_files else "It has no dcg files to trust.")
         return
-    for file in waiting:
-        for path, text in file.texts.items():
+    for _, texts, _ in waiting:
+        for path, text in texts.items():
             say(path, bold=True)
             echo_lines(text)
     confirm("Trust this content, in every worktree of the repository?", yes=yes)
-    for file in waiting:
-        store.grant(repository, file.path, file.fingerprint)
-    click.echo("Trusted. After any change to these files, run `dcg trust` again.")
+    for path, texts, terms in waiting:
+        store.grant(repository, path, fingerprint(*texts.values()), terms)
+    click.echo("Trusted. After a change that could loosen the guard, run `dcg trust` again.")

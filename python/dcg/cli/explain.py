@@ -51,7 +51,9 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
         click.echo(" ".join(filter(None, [verdict.decision, verdict.rule_id, readable(command)])))
         return
     click.secho("Would run", bold=True)
-    for line in [_invocation_line(invocation, guard.cwd) for invocation in invocations] or ["no program"]:
+    for line in [_invocation_line(verdict, invocation, guard.cwd) for invocation in invocations] or [
+        "no program"
+    ]:
         click.echo(f"  {line}")
     if verdict.analysis.recovered:
         click.echo("  (There is a syntax error. dcg judged all that it could read.)")
@@ -61,7 +63,9 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
             shown.update(verdict.siblings(ruling))
             _show_ruling(command, verdict, ruling)
     for ruling in verdict.excused:
-        click.echo(f"\nPasses: {wording.way_to(ruling)} matches {ruling.rule_id}, but is {ruling.excuse}.")
+        click.echo(
+            f"\nPasses: {wording.way_to(verdict, ruling)} matches {ruling.rule_id}, but is {ruling.excuse}."
+        )
     if verdict.rulings and (consequences := wording.consequences(verdict)):
         click.secho("\n" + "\n".join(consequences), bold=True)
         for line in lost:
@@ -69,7 +73,7 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
     click.secho(f"\nVerdict: {verdict.decision}", bold=True)
 
 
-def _invocation_line(invocation: _core.Invocation, cwd: str) -> str:
+def _invocation_line(verdict: Verdict, invocation: _core.Invocation, cwd: str) -> str:
     words = [quote(word) if word.is_known else word for word in invocation.argv]
     notes: list[str] = [] if invocation.host == "local" else [invocation.host]
     if invocation.directory != cwd:
@@ -78,12 +82,14 @@ def _invocation_line(invocation: _core.Invocation, cwd: str) -> str:
         notes.append(f"{invocation.file}:{invocation.line}")
     if not invocation.certain:
         notes.append("perhaps")
-    line = "  " * len(invocation.chain) + readable(" ".join(words))
+    line = "  " * len(invocation.chain) + readable(verdict.masked(" ".join(words)))
     return line + (click.style(f"  ({readable(', '.join(notes), 600)})", dim=True) if notes else "")
 
 
 def _show_ruling(command: str, verdict: Verdict, ruling: Ruling) -> None:
-    click.secho(f"\n{ruling.mode.capitalize()} ({ruling.severity}): {wording.way_to(ruling)}", bold=True)
+    click.secho(
+        f"\n{ruling.mode.capitalize()} ({ruling.severity}): {wording.way_to(verdict, ruling)}", bold=True
+    )
     for line in [*_marked(command, *ruling.span), *wording.details(verdict, ruling)]:
         click.echo(f"  {line}")
 

@@ -12,6 +12,7 @@ from dcg.guard import Guard
 from dcg.history.spool import Spool
 from dcg.history.store import OUTCOMES, open_history
 from dcg.history.summary import summarise
+from dcg.history.upgrade import mask_files
 
 _RULE_KEYS = ("rule_id", "severity", "count", "outcomes", "false_alarm", "allow_command")
 
@@ -20,6 +21,7 @@ def configured_spool(guard: Guard | None = None) -> Spool:
     guard = guard or Setup().guard()
     if not guard.settings["history"]["enabled"]:
         show_warnings(["history.enabled is false"])
+    mask_files(guard.locations.state_dir, database=guard.database)
     return Spool(guard.settings["history"], guard.locations.state_dir)
 
 

@@ -58,8 +58,8 @@ def describe_ruling(verdict: Verdict, ruling: Ruling) -> dict[str, Any]:
         safer_command=None if ruling.excuse else verdict.instead(ruling),
         source="config_override" if ruling.rule.is_users_own else source,
         matched_span=list(ruling.span),
-        matched_text=invocation.text,
-        chain=invocation.chain or None,
+        matched_text=verdict.masked(invocation.text, ruling),
+        chain=[verdict.masked(step, ruling) for step in invocation.chain] or None,
         path=target and target.path,
         excuse=ruling.excuse,
     )

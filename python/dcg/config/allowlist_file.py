@@ -11,6 +11,7 @@ from dcg import _core, installation
 from dcg.config import trust
 from dcg.config.allowlist import Allowlist, read_allowlist
 from dcg.config.file import ConfigFile
+from dcg.config.locking import editing
 from dcg.config.sources import project_allowlists, user_file
 from dcg.errors import DcgError
 from dcg.files import encoded_like, holds, make_private_dir, replace_file
@@ -34,7 +35,10 @@ class AllowlistFile:
         self.path = path
         self._locations = locations
         self._repository = repository
-        self._text = ConfigFile.read(path).text if os.path.exists(path) else ""
+        self._load()
+
+    def _load(self) -> None:
+        self._text = ConfigFile.read(self.path).text if os.path.exists(self.path) else ""
         self._document = tomlkit.parse(self._text)
         self._key = next((key for key in self._document if key.lower() == "allow"), "allow")
         self.read()  # A file of the wrong shape is refused before anything is changed.
@@ -44,7 +48,12 @@ class AllowlistFile:
         """Whether its entries apply. Adding one must not bring in others that the user has not seen."""
         if self._repository is None or not self._entries():
             return True
-        return trust.TrustStore(self._locations).trusts(self._repository, trust.fingerprint(self._text))
+        return trust.TrustStore(self._locations).trusts(
+            self._repository, self.path, *self._content(self._repository)
+        )
+
+    def _content(self, repository: _core.Repository) -> tuple[str, trust.Terms]:
+        return trust.fingerprint(self._text), trust.Terms.of_allowlist(repository, self.read().entries)
 
     def read(self) -> Allowlist:
         return read_allowlist("", ConfigFile(self.path, self._text), self._locations.home)
@@ -58,8 +67,19 @@ class AllowlistFile:
             path = os.path.relpath(path, self._repository.root)
         return path.replace(os.sep, "/")
 
-    def add(self, fields: dict[str, Any]) -> None:
-        """Add an entry, or renew the one with the same selector, paths and conditions."""
+    def add(self, fields: dict[str, Any]) -> bool:
+        """Add an entry, or renew the one with the same selector, paths and conditions. Say if it applies."""
+        with editing(self._locations, "allowlist"):
+            self._load()
+            return self._add(fields)
+
+    def remove(self, target: str) -> int:
+        """Remove the entries for a rule, command, prefix or pattern, and count them."""
+        with editing(self._locations, "allowlist"):
+            self._load()
+            return self._remove(target)
+
+    def _add(self, fields: dict[str, Any]) -> bool:
         trusted = self.is_trusted
         selector = next(iter(fields))
         for entry in self._entries():
@@ -75,9 +95,9 @@ class AllowlistFile:
                 table[key] = _inline(value) if isinstance(value, dict) else value
             entries.append(table)
         self._save(tomlkit.dumps(self._document), trusted=trusted)
+        return trusted
 
-    def remove(self, target: str) -> int:
-        """Remove the entries for a rule, command, prefix or pattern, and count them."""
+    def _remove(self, target: str) -> int:
         trusted = self.is_trusted
         entries = self._entries()
         found = [index for index, entry in enumerate(entries) if _names(entry, target)]
@@ -120,7 +140,9 @@ class AllowlistFile:
         replace_file(self.path, encoded_like(original, text), new_mode=0o644 if self._repository else 0o600)
         self._text, self._document = text, tomlkit.parse(text)
         if self._repository is not None and trusted:
-            trust.TrustStore(self._locations).grant(self._repository, self.path, trust.fingerprint(text))
+            trust.TrustStore(self._locations).grant(
+                self._repository, self.path, *self._content(self._repository)
+            )
 
 
 def _names(entry: Any, target: str) -> bool:

@@ -1,7 +1,7 @@
 """The order of the layers, and what comes of them."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from dcg import _core
@@ -11,18 +11,28 @@ from dcg.config.generated import generate_packs
 from dcg.config.layers import Layer
 from dcg.config.merging import Merger
 from dcg.config.places import machine_places
+from dcg.config.project_packs import ProjectPacks
 from dcg.config.sources import PROJECT_CONFIG, Sources, project_allowlists, system_allowlist
 from dcg.model.settings import AllowlistEntry, Config
-from dcg.packs.custom import expand
+
+_PACK_PATHS = "packs.custom_paths"
 
 
 @dataclass(frozen=True)
 class ProjectFile:
     path: str
-    texts: dict[str, str]
-    """What trusting it accepts: its own text, and that of each pack file it names."""
-    fingerprint: str
-    trusted: bool
+    text: str
+    own_terms: trust.Terms
+    packs: ProjectPacks | None = None
+
+    def texts(self) -> dict[str, str]:
+        """What trusting it accepts: its own text, and that of each pack file it names."""
+        files = self.packs.files() if self.packs else []
+        return {self.path: self.text} | {file: trust.text_or_fault(file) for file in files}
+
+    def terms(self) -> trust.Terms:
+        of_packs = self.packs.terms() if self.packs else frozenset()
+        return trust.Terms(self.own_terms.loosening | of_packs, self.own_terms.tightening)
 
 
 class LoadedConfig:
@@ -34,7 +44,9 @@ class LoadedConfig:
         self.merger = Merger()
         self.values = cast(Config, self.merger.values)
         self.project_files: list[ProjectFile] = []
+        self.project_packs: ProjectPacks | None = None
         self._locations = locations
+        self._trust = trust.TrustStore(locations)
         self._repository = _core.find_repository(locations.project_dir) if locations.project_dir else None
         self._overrides: list[AllowlistEntry] = []
 
@@ -53,7 +65,8 @@ class LoadedConfig:
 
         self.values["allowlist"] = self._allowlist()
         files = [path for path in (chosen, *self.sources.stamps) if path]
-        places = machine_places(locations, self.values, files)
+        pack_paths: list[str] = self.project_packs.trusted_patterns() if self.project_packs else []
+        places = machine_places(locations, self.values, files, pack_paths)
         self.packs = generate_packs(self.merger.values, places)
         """The packs that stand for the user's blocks and guards."""
 
@@ -93,22 +106,33 @@ class LoadedConfig:
         layer = self._load("project", path)
         if layer is None:
             return
-        named = [file for pattern in layer.items_of("packs.custom_paths") for file in expand(pattern)[0]]
-        packs = [file for file in named if os.path.isfile(file) and self.sources.watch(file)]
-        if self._is_trusted(path, {path: layer.text} | {pack: trust.text_or_fault(pack) for pack in packs}):
+        store, repository = self._trust, self._repository
+        packs = self.project_packs = ProjectPacks(repository, layer.items_of(_PACK_PATHS))
+        # The packs are trusted apart from the settings, so that a change to one leaves the other in force.
+        layer = replace(
+            layer, assignments=[one for one in layer.assignments if one.setting.key != _PACK_PATHS]
+        )
+        file = ProjectFile(path, layer.text, trust.Terms.of_config(repository, layer), packs)
+        self.project_files.append(file)
+        accepted: list[trust.Terms] = []
+        if self.sources.watch(store.path) and (fingerprints := store.fingerprints(repository)):
+            texts = {name: text for name, text in file.texts().items() if self.sources.watch(name)}
+            packs.is_wholly_trusted = trust.fingerprint(*texts.values()) in fingerprints
+            accepted = store.accepted(repository, PROJECT_CONFIG)
+            packs.accepted = frozenset().union(*(terms.loosening for terms in accepted))
+        if packs.is_wholly_trusted or any(map(file.own_terms.is_no_looser_than, accepted)):
             self._apply(layer)
             return
         self.warnings += layer.warnings
         if refused := self.merger.tighten(layer):
             self.warnings.append(f"{path}: not applied until you run `dcg trust`: {', '.join(refused)}")
 
-    def _is_trusted(self, path: str, texts: dict[str, str]) -> bool:
+    def _trusts_allowlist(self, path: str, found: allowlist.Allowlist) -> bool:
         assert self._repository is not None
-        fingerprint = trust.fingerprint(*texts.values())
-        store = trust.TrustStore(self._locations)
-        trusted = self.sources.watch(store.path) and store.trusts(self._repository, fingerprint)
-        self.project_files.append(ProjectFile(path, texts, fingerprint, trusted))
-        return trusted
+        store, terms = self._trust, trust.Terms.of_allowlist(self._repository, found.entries)
+        self.project_files.append(ProjectFile(path, found.text, terms))
+        content = trust.fingerprint(found.text)
+        return self.sources.watch(store.path) and store.trusts(self._repository, path, content, terms)
 
     def _allowlist(self) -> list[AllowlistEntry]:
         entries = list(self._overrides)
@@ -132,7 +156,7 @@ class LoadedConfig:
         if found is None:
             return []
         self.warnings += found.faults + found.warnings
-        if layer == "project" and not self._is_trusted(path, {path: found.text}):
+        if layer == "project" and not self._trusts_allowlist(path, found):
             if found.entries:
                 self.warnings.append(f"{path}: not applied until you run `dcg trust`")
             return []

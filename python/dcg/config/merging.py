@@ -7,7 +7,7 @@ from dcg.config.kinds import ListOf, MapOf
 from dcg.config.layers import Assignment, Layer
 from dcg.config.settings import TREE, Setting, Table
 
-_MODE_KEYS = ("policy.default_mode", "policy.packs", "policy.rules")
+MODE_KEYS = ("policy.default_mode", "policy.packs", "policy.rules")
 
 
 class Merger:
@@ -27,7 +27,7 @@ class Merger:
         refused = []
         for given in layer.assignments:
             setting, key, value, origin = given
-            if setting.key in _MODE_KEYS:
+            if setting.key in MODE_KEYS:
                 floors = self.values["policy"]["at_least"]
                 floors[key[-1]] = setting.kind.merge(floors[key[-1]], value)
                 self.origins["policy", "at_least", key[-1]] = [origin]

@@ -10,7 +10,9 @@ from dcg.model.settings import Config
 from dcg.packs.library import builtin_packs
 
 
-def machine_places(locations: _core.Locations, values: Config, files: list[str]) -> dict[str, list[str]]:
+def machine_places(
+    locations: _core.Locations, values: Config, files: list[str], project_packs: list[str]
+) -> dict[str, list[str]]:
     """`files` are those that the config was read from."""
     settings = agents.settings_files()
     startup = [
@@ -20,7 +22,9 @@ def machine_places(locations: _core.Locations, values: Config, files: list[str])
     ]
     return {
         "protected": _with_real_paths(values["policy"]["protected_paths"]),
-        "dcg": _with_real_paths([*_data(locations, values), *filter(os.path.isfile, files), *_program()]),
+        "dcg": _with_real_paths(
+            [*_data(locations, values), *filter(os.path.isfile, files), *project_packs, *_program()]
+        ),
         "dcg-program": _with_real_paths(filter(None, [installation.known_gate()])),
         "dcg-cache": _with_real_paths([locations.cache_dir]),
         "agent-settings": [*settings, *_link_targets(locations.home, settings)],

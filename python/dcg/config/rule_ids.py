@@ -10,6 +10,7 @@ from dcg.packs.library import Pack, builtin_packs, rules_by_id
 
 def known_rule_ids(config: LoadedConfig) -> set[str]:
     custom = custom_packs(config.values["packs"]["custom_paths"]).packs
+    custom += config.project_packs.load().packs if config.project_packs else []
     return _ids([*builtin_packs(), *custom, *config.packs])
 
 

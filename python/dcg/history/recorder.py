@@ -37,6 +37,6 @@ class Recorder:
             if self._spool.is_full():
                 from dcg.history.store import import_if_free
 
-                import_if_free(self._spool)
+                import_if_free(self._spool, self._database)
         except (OSError, ImportError):
             pass

@@ -24,7 +24,7 @@ _WORD = (
     r"|\bsig|_pat)s?"
 )
 _NAME = rf"(?<!core\.){_WORD}(?:\d{{1,3}}|[_.-][\w.-]{{1,40}})?"
-_TELLING_LABEL = rf"(?i){_NAME}\+?=$|{_WORD}(?:-string|-value|-id)?$"
+_TELLING_LABEL = rf"(?i){_NAME}\+?=$|{_WORD}(?:-string|-value|(?<!key)-id)?$"
 # `NAME= word` gives a shell's variable no value.
 _GIVES = r"""(?:(?<=[ \t"'])=|=>|:(?!//)|=(?![ \t]+[^\s"'\\]))"""
 

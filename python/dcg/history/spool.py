@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from dcg.model.settings import HistorySettings
 
+MASKING = 2
+"""Marks a record as masked by the packs' grammars. One without it is masked again."""
 _FULL_AT_COUNT = 256
 _FULL_AT_NANOSECONDS = 86400 * 10**9
 
@@ -29,7 +31,9 @@ class Spool:
     def append(self, fields: Mapping[str, object]) -> None:
         """`fields` are those of the store's `Event`, but for the time."""
         now = time.time_ns()
-        write_record(f"{self._path(now)}-{os.urandom(6).hex()}.json", {"time": now / 1e9, **fields})
+        write_record(
+            f"{self._path(now)}-{os.urandom(6).hex()}.json", {"time": now / 1e9, "masking": MASKING, **fields}
+        )
 
     def is_full(self) -> bool:
         """Whether many events wait, or one has waited long."""

@@ -7,8 +7,10 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dcg import _core
 from dcg.errors import DcgError
 from dcg.files import make_private_dir
+from dcg.history import upgrade
 from dcg.history.spool import Spool
 from dcg.records import list_records, read_record, remove_record
 
@@ -45,6 +47,7 @@ _COLUMNS = ", ".join(Event._fields)
 _SCHEMA = (
     f"CREATE TABLE events (id TEXT NOT NULL UNIQUE, {_COLUMNS})",
     "CREATE INDEX events_by_time ON events (time)",
+    upgrade.PROGRESS_TABLE,
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {_VERSION}",
 )
@@ -94,7 +97,7 @@ class History:
     def faults(self) -> list[str]:
         return [line for (line,) in self.connection.execute("PRAGMA integrity_check") if line != "ok"]
 
-    def import_waiting(self) -> None:
+    def import_waiting(self, database: _core.Database | None) -> None:
         """Move waiting events in. Ids are unique, so doing it twice, or at once, adds none twice."""
         waiting = list_records(self.spool.folder)
         self.connection.execute("PRAGMA secure_delete = ON")
@@ -104,7 +107,7 @@ class History:
             self.connection.execute("BEGIN IMMEDIATE")
             self._prepare()
             insert = f"INSERT OR IGNORE INTO events VALUES (?{', ?' * len(Event._fields)})"
-            self.connection.executemany(insert, filter(None, map(_row, waiting)))
+            self.connection.executemany(insert, filter(None, (_row(path, database) for path in waiting)))
             self._trim()
         for path in waiting:
             remove_record(path)
@@ -113,6 +116,7 @@ class History:
         if not self._number("SELECT count(*) FROM sqlite_master"):
             for statement in _SCHEMA:
                 self.connection.execute(statement)
+            upgrade.note_progress(self.connection, None)
         elif (self._number("PRAGMA application_id"), self._number("PRAGMA user_version")) != (
             _APPLICATION_ID,
             _VERSION,
@@ -121,6 +125,7 @@ class History:
                 f"{self.spool.database} was written by another program or version of dcg; "
                 "move it away, or set history.database_path to a new file"
             )
+        self.connection.execute(upgrade.PROGRESS_TABLE)
 
     def _trim(self) -> None:
         if days := self.spool.settings["retention_days"]:
@@ -143,15 +148,19 @@ class Damaged(DcgError):
 
 
 @contextlib.contextmanager
-def open_history(spool: Spool, *, wait: float = 30) -> Iterator[History]:
+def open_history(
+    spool: Spool, database: _core.Database | None = None, *, in_hook: bool = False
+) -> Iterator[History]:
     """The store, with everything recorded so far in it."""
+    wait, seconds = (0, upgrade.HOOK_SECONDS) if in_hook else (30, None)
     try:
         make_private_dir(os.path.dirname(spool.database))
         # SQLite would create the file readable by all.
         os.close(os.open(spool.database, os.O_CREAT | os.O_RDONLY, 0o600))
         with contextlib.closing(sqlite3.connect(spool.database, wait, isolation_level=None)) as connection:
             history = History(spool, connection)
-            history.import_waiting()
+            history.import_waiting(database)
+            upgrade.mask_rows(connection, database, seconds)
             yield history
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
@@ -166,10 +175,10 @@ def set_aside(spool: Spool) -> str:
     return kept
 
 
-def import_if_free(spool: Spool) -> None:
+def import_if_free(spool: Spool, database: _core.Database | None) -> None:
     """For the hook, which must neither wait nor fail."""
     try:
-        with open_history(spool, wait=0):
+        with open_history(spool, database, in_hook=True):
             pass
     except Damaged:
         set_aside(spool)
@@ -178,8 +187,17 @@ def import_if_free(spool: Spool) -> None:
             remove_record(path)
 
 
-def _row(path: str) -> list[object] | None:
+def mask_stored(state_dir: str, spool: Spool, database: _core.Database) -> None:
+    """Mask what an earlier version stored, as far as a hook call has time for."""
+    upgrade.mask_files(state_dir, spool, database)
+    if os.path.isfile(spool.database):
+        with contextlib.suppress(OSError, DcgError), open_history(spool, database, in_hook=True):
+            pass
+
+
+def _row(path: str, database: _core.Database | None) -> list[object] | None:
     record = read_record(path)
     if record is None or not record.keys() >= set(Event._fields):
         return None
+    record = upgrade.masked_record(record, database)
     return [os.path.basename(path).removesuffix(".json"), *(record[field] for field in Event._fields)]

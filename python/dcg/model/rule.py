@@ -62,6 +62,8 @@ class Rule:
         ]
         """The options that it matches on. Known only for a rule with an `instead`."""
         notes = declared.get("data")
+        self.is_untrusted = isinstance(notes, dict) and bool(notes.get("untrusted"))
+        """Whether it comes from a repository's pack that the user has not trusted."""
         self.catch_all = bool(
             declared.get("catch_all") or (isinstance(notes, dict) and notes.get("catch_all"))
         )

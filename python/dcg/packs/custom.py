@@ -2,6 +2,7 @@
 
 import glob
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +17,7 @@ class CustomPacks:
     problems: list[str] = field(default_factory=list)
 
 
-def custom_packs(patterns: list[str]) -> CustomPacks:
+def custom_packs(patterns: list[str], admits: Callable[[str], bool] | None = None) -> CustomPacks:
     """The packs in the files, folders and globs named. A faulty file is left out and reported."""
     if not patterns:
         return CustomPacks()
@@ -33,7 +34,7 @@ def custom_packs(patterns: list[str]) -> CustomPacks:
 
     result = CustomPacks(sources=list(dict.fromkeys(watched)))
     owners: dict[str, str] = {}
-    for path in files.values():
+    for path in filter(admits, files.values()):
         try:
             loaded = PackFile.load(path)
             pack_id = loaded.pack["id"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dcg.history.masking import part_excerpt
 from dcg.languages import read_calls
 
 TYPE_CHECKING = False
@@ -28,15 +29,23 @@ class Subject:
         self.call = call
         self.project = call.project if call else project
         self.database = database
-        self._whole: _core.Analysis | None = None
+        self._analyses: dict[str, _core.Analysis] = {}
 
     def whole(self) -> _core.Analysis:
         """The analysis with every invocation and every written file, which few calls need."""
-        if self._whole is None:
-            self._whole = self.database.analyse(
-                self.command, self.cwd, read_calls, shells=self.shells, project=self.project, invocations=True
+        return self.analyse(self.command)
+
+    def analyse(self, command: str) -> _core.Analysis:
+        """Another command, in the same place and with every invocation."""
+        if command not in self._analyses:
+            self._analyses[command] = self.database.analyse(
+                command, self.cwd, read_calls, shells=self.shells, project=self.project, invocations=True
             )
-        return self._whole
+        return self._analyses[command]
+
+    def masked(self, text: str, span: tuple[int, int] = (0, 0)) -> str:
+        """A text that comes from the command, near `span`, without its secrets."""
+        return part_excerpt(text, self.command, span, self.database)
 
     def before(self, invocation: _core.Invocation) -> list[_core.Invocation]:
         """The invocations that run earlier, if any of them changes something."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dcg.history.masking import MASK
 from dcg.model.rule import SEVERITIES
 from dcg.policy.modes import MODES
 
@@ -70,12 +71,23 @@ class Verdict:
     @property
     def loss(self) -> str:
         """What would be lost, in a sentence, or empty. It is measured when first asked for."""
-        return self.risk.loss().sentence if self.risk and self.rulings else ""
+        return self.masked_addresses(self.risk.loss().sentence) if self.risk and self.rulings else ""
 
     @property
     def obstacle(self) -> str | None:
         """Why the command cannot be undone, if a mode called for a snapshot."""
         return self.risk.obstacle if self.risk else None
+
+    def masked(self, text: str, ruling: Ruling | None = None) -> str:
+        """A part of the command, or of a script that it runs, without its secrets."""
+        return self._subject.masked(text, ruling.span if ruling else (0, 0)) if self._subject else text
+
+    def masked_addresses(self, sentence: str) -> str:
+        """dcg's own words may name a remote by its URL."""
+        return self.masked(sentence) if "://" in sentence else sentence
+
+    def _has_secret(self, text: str) -> bool:
+        return self.masked(text).count(MASK) > text.count(MASK)
 
     def siblings(self, ruling: Ruling) -> list[Ruling]:
         """The rulings of one rule on one invocation, which differ in their path."""
@@ -86,6 +98,12 @@ class Verdict:
     def instead(self, ruling: Ruling) -> str | None:
         """A safer command, ready to run: the rule's suggestion, unless this config blocks that too."""
         command = self.suggestion(ruling)
+        if (
+            command
+            and self._has_secret(" ".join(ruling.finding.invocation.argv))
+            and self._has_secret(command)
+        ):
+            return None  # Masked, it would not be ready to run.
         shell = self._shell_for(ruling)
         return None if command and self._judge and self._judge(command, shell).blocked else command
 

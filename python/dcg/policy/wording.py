@@ -27,7 +27,7 @@ def for_agent(verdict: Verdict) -> str:
     lines = []
     for number, ruling in enumerate(parts[:_PARTS_SHOWN]):
         heading = "Also" if number else _HEADINGS[verdict.decision]
-        lines.append(f"{heading}: {way_to(ruling)}")
+        lines.append(f"{heading}: {way_to(verdict, ruling)}")
         # Advice on what to run instead comes too late for a command that is about to run.
         lines += [f"Rule: {ruling.rule_id}"] if verdict.decision == "recover" else details(verdict, ruling)
     if len(parts) > _PARTS_SHOWN:
@@ -48,7 +48,7 @@ def consequences(verdict: Verdict) -> list[str]:
     if not lines and verdict.decision == "deny" and verdict.risk and verdict.risk.passes_alone():
         return ["Loss: None now, but an earlier part could change that. Run it as a command of its own."]
     if verdict.obstacle:
-        lines.append(f"This cannot be undone: {readable(verdict.obstacle, 400)}.")
+        lines.append(f"This cannot be undone: {readable(verdict.masked_addresses(verdict.obstacle), 400)}.")
     if verdict.snapshot and verdict.decision != "deny":
         extent = "part of it" if verdict.obstacle else "it"
         lines.append(f"The user can undo {extent}: dcg undo {verdict.snapshot}")
@@ -79,9 +79,10 @@ def details(verdict: Verdict, ruling: Ruling) -> list[str]:
     return [*lines, f"Rule: {ruling.rule_id}"]
 
 
-def way_to(ruling: Ruling) -> str:
+def way_to(verdict: Verdict, ruling: Ruling) -> str:
     """The chain from the typed command to the part at fault."""
     invocation = ruling.finding.invocation
-    steps = " → ".join(f"`{readable(step)}`" for step in [*invocation.chain, invocation.text] if step)
+    masked = [verdict.masked(step, ruling) for step in [*invocation.chain, invocation.text] if step]
+    steps = " → ".join(f"`{readable(step)}`" for step in masked)
     place = f" ({readable(invocation.file)}:{invocation.line})" if invocation.file else ""
     return (steps or "this edit") + place

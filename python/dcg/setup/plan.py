@@ -7,9 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from dcg import _core, installation
 from dcg.errors import DcgError
 from dcg.files import bytes_if_present, encoded_like, holds, read_text, replace_file
 from dcg.recovery.snapshot import store
+
+_LOCK_WAIT = 30.0
 
 
 @dataclass
@@ -97,6 +100,11 @@ class Plan:
                 yield f"remove {folder}, but nothing that it points to"
 
     def apply(self) -> None:
+        """Of two plans for one file, the second finds it changed, and so undoes nothing of the first."""
+        with _core.Lock(os.path.join(installation.locations(os.sep).cache_dir, "plan.lock"), _LOCK_WAIT):
+            self._apply()
+
+    def _apply(self) -> None:
         moved = {source for source, _ in self._moves}
         for path, change in self._changed():
             if path not in moved and bytes_if_present(path) != change.original:

@@ -83,6 +83,8 @@ getters!(Invocation {
     environment -> HashMap<&str, Word<'_>> = |this| this.0.environment.iter().map(|(name, value)| (&**name, Word(value))).collect();
     host -> String = |this| keyword(this.0.host);
     hops -> Vec<Vec<Word<'_>>> = |this| this.0.hops.iter().map(|hop| words(hop)).collect();
+    target_parts -> Vec<(&str, Word<'_>)> = |this| this.0.target_parts.iter().map(|(name, value)| (&**name, Word(value))).collect();
+    client -> Option<(Option<Word<'_>>, Vec<Word<'_>>)> = |this| this.0.client.as_ref().map(|(text, argv)| (text.as_deref().map(Word), words(argv)));
     shell -> String = |this| keyword(this.0.shell);
     text -> Word<'_> = |this| Word(&this.0.text);
     span -> (usize, usize) = |this| in_characters(&this.1, &this.0.span);

@@ -39,5 +39,7 @@ def _most_specific(rulings: list[Ruling]) -> list[Ruling]:
     if not general:
         return rulings
     specific = [ruling for ruling in rulings if not ruling.rule.catch_all]
-    covered = {(ruling.finding.invocation.index, ruling.mode) for ruling in specific}
+    covered = {
+        (ruling.finding.invocation.index, ruling.mode) for ruling in specific if not ruling.rule.is_untrusted
+    }
     return specific + [one for one in general if (one.finding.invocation.index, one.mode) not in covered]

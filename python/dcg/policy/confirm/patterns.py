@@ -37,21 +37,25 @@ def confirmed(rulings: list[Ruling], may_match: MayMatch | None = None) -> list[
             kept.append(ruling)
         else:
             candidates.setdefault(ruling.rule_id, []).append(ruling)
-    for of_one_rule in candidates.values():
-        kept += _RuleCheck(of_one_rule, may_match).run()
+    shared_deadline = None
+    # Untrusted rules come last and share one allowance, so that no number of them can stall the hook.
+    for of_one_rule in sorted(candidates.values(), key=lambda found: found[0].rule.is_untrusted):
+        deadline = shared_deadline or time.monotonic() + SECONDS_PER_RULE
+        shared_deadline = deadline if of_one_rule[0].rule.is_untrusted else None
+        kept += _RuleCheck(of_one_rule, may_match, deadline).run()
     return kept
 
 
 class _RuleCheck:
     """One rule's patterns against each text that the core found for it, within one allowance of time."""
 
-    def __init__(self, rulings: list[Ruling], may_match: MayMatch | None) -> None:
+    def __init__(self, rulings: list[Ruling], may_match: MayMatch | None, deadline: float) -> None:
         self.rulings = rulings
         self.may_match = may_match
         self.sets = rulings[0].rule.texts
         # A block in the user's config is about the very words, wherever they stand.
         self.spares_prose = not rulings[0].rule.is_users_own
-        self.deadline = time.monotonic() + SECONDS_PER_RULE
+        self.deadline = deadline
 
     def run(self) -> list[Ruling]:
         """An invocation names the fault more closely than the text around it, so it is tried first."""

@@ -9,6 +9,7 @@ import os
 
 from dcg.files import IfPossible
 from dcg.history.recorder import Recorder
+from dcg.history.spool import MASKING
 from dcg.model.ruling import Excuse
 from dcg.policy import modes
 from dcg.policy.enforce import snapshots
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from dcg.agents import Adapter
     from dcg.model.ruling import Ruling
     from dcg.model.settings import Settings
-    from dcg.policy.enforce.passes import Denial
+    from dcg.policy.enforce.passes import Coverage, Denial
     from dcg.policy.verdict import Verdict
 
 _PARTS_KEPT = 10
@@ -39,6 +40,7 @@ class Enforcement:
         call: _core.Call,
         adapter: Adapter,
     ) -> None:
+        self._database = database
         self._settings = settings
         self._state_dir = state_dir
         self._profile = profile
@@ -139,13 +141,17 @@ class Enforcement:
         if not self._passes.any_granted() and not os.path.exists(receipt):
             return
         agent, session = self._call.agent, self._session
-        rules = {ruling.rule_id for ruling in blocking}
-        allowed = {rule for rule in rules if session and self._passes.allows_in_session(agent, session, rule)}
-        rest = [ruling for ruling in blocking if ruling.rule_id not in allowed]
+        command_hash, allows = self._command_hash(), self._passes.allows_in_session
+        allowed = {
+            r for r in blocking if session and allows(agent, session, r.finding, command_hash, self._database)
+        }
+        rest = [ruling for ruling in blocking if ruling not in allowed]
         if rest:
-            self._spent = self._passes.use_once(self._command_hash(), self._finding_hashes(rest), receipt)
+            self._spent = self._passes.use_once(
+                command_hash, self._finding_hashes(rest), receipt, self._targets(rest)
+            )
         for ruling in blocking:
-            if ruling.rule_id in allowed:
+            if ruling in allowed:
                 ruling.excuse = Excuse("allowed for this session", "session")
             elif self._spent:
                 ruling.excuse = Excuse("allowed once", "allow-once")
@@ -163,13 +169,27 @@ class Enforcement:
                 "reason": blocking[0].reason,
                 "command": masked,
                 "parts": [self._stored_part(ruling) for ruling in parts[:_PARTS_KEPT]],
-                "obstacle": verdict.obstacle,
+                "targets": self._targets(blocking),
+                "covers": self._coverage(blocking),
+                "masking": MASKING,
+                "obstacle": verdict.obstacle and verdict.masked_addresses(verdict.obstacle),
                 "shell": next(iter(self._call.shells), "bash"),
                 "cwd": self._call.cwd,
                 "agent": self._call.agent,
                 "session": self._session,
             }
         )
+
+    def _targets(self, rulings: list[Ruling]) -> list[str]:
+        """A script may change its client's host, and leave its statements as they were."""
+        invocations = (ruling.finding.invocation for ruling in _one_per_invocation(rulings))
+        return sorted({self._passes.keyed_hash(one.hops, one.target_parts) for one in invocations})
+
+    def _coverage(self, blocking: list[Ruling]) -> list[Coverage]:
+        def masked(text: str) -> str:
+            return self._history.stored_part(text, self._command(), blocking[0].span)
+
+        return self._passes.coverage((ruling.finding for ruling in blocking), self._command_hash(), masked)
 
     def _stored_part(self, ruling: Ruling) -> str:
         return self._history.stored_part(ruling.finding.invocation.text, self._command(), ruling.span)

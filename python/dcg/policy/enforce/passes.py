@@ -9,11 +9,24 @@ import os
 import time
 
 from dcg._core import digest, to_json
+from dcg.languages import read_calls
+from dcg.policy.destination import Destination
 from dcg.records import list_records, read_record, remove_record, write_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
     from typing import Literal, NotRequired, TypedDict
+
+    from dcg import _core
+
+    class Coverage(TypedDict):
+        """What a session pass would cover: one rule on one target."""
+
+        rule: str
+        target: str
+        """Its keyed hash."""
+        shown: str
 
     class Denial(TypedDict):
         """As it is stored. A pass is a denial with a `scope`."""
@@ -31,6 +44,10 @@ if TYPE_CHECKING:
         cwd: str
         agent: str
         session: str | None
+        targets: NotRequired[list[str]]
+        covers: NotRequired[list[Coverage]]
+        """It and `targets` are absent from a record of a version that did not know targets."""
+        masking: NotRequired[int]
         time: NotRequired[float]
         scope: NotRequired[Literal["once", "session"]]
         undoable: NotRequired[bool]
@@ -39,6 +56,8 @@ if TYPE_CHECKING:
 LIFETIME = 86400
 CODE_LENGTH = 6
 _MOST_DENIALS = 200
+_MOST_TARGETS = 40
+_SAME_COMMAND = "this same command"
 
 
 class Passes:
@@ -71,11 +90,44 @@ class Passes:
         self._grant(denial["seal"], {**denial, "scope": "once"})
 
     def grant_session(self, denial: Denial) -> None:
-        for rule in denial["rules"]:
-            name = self.keyed_hash(denial["agent"], denial["session"], rule)
-            self._grant(name, {**denial, "scope": "session", "rules": [rule]})
+        for one in denial["covers"]:
+            name = self.keyed_hash(denial["agent"], denial["session"], one["rule"], one["target"])
+            self._grant(name, {**denial, "scope": "session", "rules": [one["rule"]], "covers": [one]})
 
-    def use_once(self, command_hash: str, findings: list[str], receipt: str) -> Denial | None:
+    def target_hash(self, destination: Destination, command_hash: str) -> str:
+        """A target that is not known before the command runs is the same only in the same command."""
+        return self.keyed_hash(destination.parts, "" if destination.is_known else command_hash)
+
+    def coverage(
+        self, findings: Iterable[_core.Finding], command_hash: str, masked: Callable[[str], str]
+    ) -> list[Coverage]:
+        found: dict[tuple[str, str], Coverage] = {}
+        for finding in findings:
+            destination = Destination(finding)
+            rule, target = finding.rule, self.target_hash(destination, command_hash)
+            if len(found) == _MOST_TARGETS:
+                break
+            if (rule, target) not in found:
+                shown = destination.describe(masked) if destination.is_known else _SAME_COMMAND
+                found[rule, target] = {"rule": rule, "target": target, "shown": shown}
+        return list(found.values())
+
+    def coverage_of(self, denial: Denial, database: _core.Database) -> list[Coverage]:
+        """For a record that names no targets, they are worked out from its command."""
+        if "covers" in denial:
+            return denial["covers"]
+        analysis = database.analyse(denial["command"], denial["cwd"], read_calls, shells=[denial["shell"]])
+        # A script may have changed since.
+        typed = [one for one in analysis.findings if one.rule in denial["rules"] and not one.invocation.file]
+        found = self.coverage(typed, denial["seal"], str)
+        found += [
+            {"rule": rule, "target": denial["seal"], "shown": _SAME_COMMAND} for rule in denial["rules"]
+        ]
+        return found
+
+    def use_once(
+        self, command_hash: str, findings: list[str], receipt: str, targets: list[str]
+    ) -> Denial | None:
         """Spend the pass for a command, unless it now has a finding that the user was not shown.
 
         It is moved to `receipt`, where other calls for the same tool use find it.
@@ -83,7 +135,9 @@ class Passes:
 
         def covering(path: str) -> Denial | None:
             given = _read(path)
-            return given if given and set(findings) <= set(given["findings"]) else None
+            if given is None or not set(targets) <= set(given.get("targets", targets)):
+                return None
+            return given if set(findings) <= set(given["findings"]) else None
 
         if covering(granted := self._path("granted", command_hash)):
             try:
@@ -93,8 +147,14 @@ class Passes:
                 pass
         return covering(receipt)
 
-    def allows_in_session(self, agent: str, session: str, rule: str) -> bool:
-        return _read(self._path("granted", self.keyed_hash(agent, session, rule))) is not None
+    def allows_in_session(
+        self, agent: str, session: str, finding: _core.Finding, command_hash: str, database: _core.Database
+    ) -> bool:
+        rule, targets = finding.rule, (self.target_hash(Destination(finding), command_hash), command_hash)
+        if any(_read(self._path("granted", self.keyed_hash(agent, session, rule, one))) for one in targets):
+            return True
+        earlier = _read(self._path("granted", self.keyed_hash(agent, session, rule)))
+        return bool(earlier and any(one["target"] in targets for one in self.coverage_of(earlier, database)))
 
     def forget(self, kind: str, prefix: str = "") -> int:
         """Remove the `denied` or `granted` records whose code starts so, and count them."""

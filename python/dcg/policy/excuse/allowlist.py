@@ -9,6 +9,7 @@ from dcg import _core
 from dcg.files import holds
 from dcg.git.checkout import acted_on
 from dcg.model.ruling import Excuse
+from dcg.policy.destination import stays_within
 from dcg.policy.shell_text import quote
 
 TYPE_CHECKING = False
@@ -80,12 +81,19 @@ def _selects(entry: Entry, ruling: Ruling, subject: Subject) -> bool | None:
     if selector == "exact_command":
         is_same = invocation.is_direct and entry.get("words") == invocation.argv
         if not is_same and value.strip() not in (*spellings, *invocation.chain[:1], subject.command.strip()):
-            return None
+            return True if _covers_client(entry, finding, subject) else None
         # A variable may hold something else than when the entry was made.
         return target is None or target.kind != "critical" or "$" not in value
     if invocation.program.startswith("dcg:"):
         return None  # A redirection is no part of the program before it.
-    found = [part for text in spellings if (part := _matched(selector, value, text)) is not None]
+    found = [
+        text[slice(*span)]
+        for text in spellings
+        if (span := _matched(selector, value, text))
+        and stays_within(invocation, _stated(text, span, subject))
+    ]
+    if not found and _covers_client(entry, finding, subject):
+        return True
     if not found or (target and ".." in target.word.split("/") and ".." not in "".join(found)):
         return None
     return target is None or any(_names(part, target) for part in found)
@@ -101,18 +109,45 @@ def _spellings(invocation: _core.Invocation, subject: Subject) -> list[str]:
     return spellings
 
 
-def _matched(selector: str, value: str, text: str) -> str | None:
-    """The part of the text that a prefix or a pattern accounts for."""
+def _covers_client(entry: Entry, finding: _core.Finding, subject: Subject) -> bool:
+    """Whether the entry is for the command line of the client, such as `psql`, that is given this code."""
+    invocation, value = finding.invocation, entry["value"]
+    if invocation.client is None or finding.target:
+        return False
+    written, argv = invocation.client
+    for text in filter(None, [written and written.strip(), " ".join(map(quote, argv))]):
+        program = next((word for word in text.split() if "=" not in word), text)
+        span = _matched(entry["selector"], value, text) if program in value else None
+        if span is None:
+            continue
+        stated = _stated(text, span, subject)
+        # An entry that spells out statements is for those alone.
+        statements = [other.argv for other in stated if other.client]
+        if stays_within(invocation, stated) and (not statements or invocation.argv in statements):
+            return True
+    return False
+
+
+def _stated(text: str, span: tuple[int, int], subject: Subject) -> list[_core.Invocation]:
+    """What the text would run if it ended with the last word that the entry accounts for."""
+    rest_of_word = "" if text[: span[1]][-1:].isspace() else text[span[1] :].partition(" ")[0]
+    return [one for one in subject.analyse(text[: span[1]] + rest_of_word).invocations if not one.file]
+
+
+def _matched(selector: str, value: str, text: str) -> tuple[int, int] | None:
+    """The part of the text that an entry accounts for."""
+    if selector == "exact_command":
+        return (0, len(text)) if text == value.strip() else None
     if selector == "command_prefix":
         splits_word = value[-1].isalnum() and text[len(value) : len(value) + 1] not in ("", " ", "\t", "/")
-        return value if text.startswith(value) and not splits_word else None
+        return (0, len(value)) if text.startswith(value) and not splits_word else None
     import regex
 
     try:
         match = regex.search(value, text, timeout=_PATTERN_SECONDS)
     except TimeoutError:
         return None
-    return match[0] if match else None
+    return match.span() if match else None
 
 
 def _names(part: str, target: _core.Target) -> bool:

@@ -73,6 +73,7 @@ pub fn build(description: &str) -> Result<Vec<u8>, String> {
         sources: description.sources.into_iter().collect(),
         python: description.python,
         has_text_rules: !library.text_rules.is_empty(),
+        has_untrusted_programs: library.programs.keys().any(|name| name.starts_with(key::UNTRUSTED)),
     };
     let mut blobs = vec![blob(key::HEADER, &header), blob(key::SHAPES, &description.shapes)];
     blobs.extend(library.into_blobs());

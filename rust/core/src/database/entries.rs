@@ -14,6 +14,8 @@ pub mod key {
     pub const EFFECT_RULES: &str = "/effects";
     pub const HTTP_RULES: &str = "/http";
     pub const TEXT_RULES: &str = "/text";
+    /// Before the name of a program that only an untrusted pack knows.
+    pub const UNTRUSTED: &str = "/untrusted/";
     /// The entry for what programs do by convention.
     pub const ANY_PROGRAM: &str = "dcg:any";
 
@@ -32,6 +34,7 @@ pub struct Header {
     /// The command that starts dcg's Python.
     pub python: Vec<String>,
     pub has_text_rules: bool,
+    pub has_untrusted_programs: bool,
 }
 
 /// All that the packs say about one program.

@@ -40,6 +40,7 @@ pub trait CodeReader {
 impl<'a> Evaluator<'a> {
     pub fn read_code(&mut self, world: &mut World<'a>, language: &str, code: &'a str, args: &[&Word]) {
         world.emit_unknown();
+        world.aim_by_code(code);
         let triggers = world.database.get::<Triggers>(&key::triggers(language));
         if !triggers.is_some_and(|triggers| is_triggered(triggers, code)) {
             return;

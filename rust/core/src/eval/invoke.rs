@@ -17,6 +17,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn invoke_here(&mut self, world: &mut World<'a>, argv: Words<'a>) -> Outcome {
+        self.match_untrusted(world, argv);
         let found = world.look_up(argv[0]);
         let was_read = self.run_if_script(world, argv);
         let Some((entry, rest_of_name)) = found else {
@@ -42,6 +43,21 @@ impl<'a> Evaluator<'a> {
         let arguments = Arguments::read(world.arena, entry, &argv[1..]);
         let call = Invoked { arguments, ..world.new_call(Some(entry), argv) };
         self.follow(world, call)
+    }
+
+    /// A program that only an untrusted pack knows gets that pack's rules, and stays unknown for all else.
+    fn match_untrusted(&mut self, world: &mut World<'a>, argv: Words<'a>) {
+        if !world.database.header().is_some_and(|header| header.has_untrusted_programs) {
+            return;
+        }
+        if let Some((entry, _)) = world.look_up_among(key::UNTRUSTED, argv[0]) {
+            let mut call = world.new_call(Some(entry), argv);
+            call.arguments = Arguments::read(world.arena, entry, &argv[1..]);
+            call.name = &call.name[key::UNTRUSTED.len()..];
+            if !call.is_harmless() {
+                self.matcher(world).match_arguments(&mut call);
+            }
+        }
     }
 
     /// Matches a known program's call, and follows what it does and runs.
@@ -77,6 +93,7 @@ impl<'a> Evaluator<'a> {
         if moved {
             world.set_directories(directories);
         }
+        world.note_retargeting(&call);
         world.changes += usize::from(call.changes || !read_only);
         modelled.unwrap_or(match () {
             () if call.succeeds => Outcome::Succeeds,
@@ -104,10 +121,15 @@ impl<'a> Evaluator<'a> {
             // After an option the word may be that option's value, and the command may be still to come.
             let may_be_value = argv[at - 1].starts_with('-') && argv[at - 1] != "--";
             if may_be_program && !(may_be_value && at + 1 == argv.len()) && world.look_up(word).is_some() {
-                self.invoke(world, &argv[at..]);
+                world.within(|world| {
+                    world.aim(&argv[..at].iter().map(|&word| ("", word.as_str())).collect::<Vec<_>>());
+                    self.invoke(world, &argv[at..])
+                });
                 if !may_be_value || world.budget.is_low() {
                     break;
                 }
+            } else if may_be_program {
+                self.match_untrusted(world, &argv[at..]);
             }
         }
     }

@@ -51,6 +51,7 @@ impl<'a> Evaluator<'a> {
                 world.arena.alloc_slice_fill_iter(input.into_iter().map(|text| Chunk::Text(text)));
         }
         world.context.via = call.name;
+        world.aim_through(call, &[&argv[..], &texts, &files].concat(), runs.language.as_deref());
         if runs.host != Host::Local {
             world.add_step();
             let first_run = argv.first().or(texts.first());

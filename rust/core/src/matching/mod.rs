@@ -107,7 +107,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
     }
 
     /// The program's rules that concern neither paths nor requests.
-    fn match_arguments(&mut self, call: &mut Invoked<'a>) {
+    pub fn match_arguments(&mut self, call: &mut Invoked<'a>) {
         let plain =
             |rule: &&ArchivedMatcher| rule.conditions.effect.is_empty() && rule.conditions.http.is_none();
         self.match_each(call.matchers().iter().filter(plain), call, |this, rule, call| {

@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize};
 pub use self::many::{ArchivedMany, Many};
 pub use self::regex::{ArchivedFreeText, FreeText, Regex};
 pub use self::rule::{Rule, Spelling};
-pub use self::selector::{ArchivedDeclared, ArchivedSelector, ArchivedTakes, Declared, Selector};
+pub use self::selector::{
+    ArchivedDeclared, ArchivedSelector, ArchivedTakes, ArchivedTargetSource, Declared, Selector, TargetPart,
+    TargetSource,
+};
 
 /// A mapping whose keys are all optional, stored as it is read.
 macro_rules! mapping {
@@ -136,6 +139,11 @@ program! {
         secrets: Many<Secret>,
         prose: Many<Selector>,
         scripts: Many<Scripts>,
+        #[serde(deserialize_with = "TargetPart::by_name")]
+        #[schemars(with = "IndexMap<String, Many<TargetSource>>")]
+        target: Vec<TargetPart>,
+        not_target: Many<Selector>,
+        retargets: Option<String>,
     }
 }
 

@@ -46,6 +46,41 @@ fn operand_slice(slice: &str) -> Option<Selector> {
     })
 }
 
+/// One part of a program's target, such as its `host`.
+#[derive(Clone, Debug, rkyv::Archive, rkyv::Serialize)]
+pub struct TargetPart {
+    pub name: String,
+    pub from: Many<TargetSource>,
+}
+
+impl TargetPart {
+    pub fn by_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<TargetPart>, D::Error> {
+        let named = indexmap::IndexMap::<String, Many<TargetSource>>::deserialize(deserializer)?;
+        Ok(named.into_iter().map(|(name, from)| TargetPart { name, from }).collect())
+    }
+}
+
+/// A selector, a `$VARIABLE`, or `code:` and a pattern for words in the code that the program runs.
+#[derive(Clone, Debug, PartialEq, Deserialize, schemars::JsonSchema, rkyv::Archive, rkyv::Serialize)]
+#[serde(try_from = "String")]
+pub enum TargetSource {
+    Words(Selector),
+    Variable(String),
+    Code(String),
+}
+
+impl TryFrom<String> for TargetSource {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match (text.strip_prefix('$'), text.strip_prefix("code:")) {
+            (Some(name), _) => Ok(TargetSource::Variable(name.into())),
+            (_, Some(words)) => Ok(TargetSource::Code(words.into())),
+            _ => Selector::try_from(text).map(TargetSource::Words),
+        }
+    }
+}
+
 /// One option with its synonyms, such as `-m|--message=`.
 #[derive(Clone, Debug, rkyv::Archive, rkyv::Serialize)]
 pub struct Declared {

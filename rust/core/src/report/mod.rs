@@ -62,6 +62,10 @@ pub struct Invocation {
     pub host: Host,
     /// The words of each command that leads to another host, such as `ssh -p 22 db`, outermost first.
     pub hops: Vec<Vec<String>>,
+    /// The words that say where it acts, with those of the programs that run it, each after its name.
+    pub target_parts: Vec<(String, String)>,
+    /// For a call in a client's code: that client's command line as written, and its words if it is direct.
+    pub client: Option<(Option<String>, Vec<String>)>,
     pub shell: Shell,
     pub text: String,
     /// In bytes of the typed command.

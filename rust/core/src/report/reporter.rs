@@ -110,6 +110,12 @@ impl<'a> Reporter<'a> {
             started_in: started_in.is_known().then(|| shown(started_in)),
             environment,
             hops: context.hops.iter().map(|hop| words(hop)).collect(),
+            target_parts: site
+                .target_parts
+                .iter()
+                .map(|&(name, value)| (name.into(), shown(value)))
+                .collect(),
+            client: context.client.map(|client| (client.text.map(shown), words(client.direct_argv))),
             host: context.host,
             shell: context.shell,
             text: shown(context.text),
@@ -134,8 +140,8 @@ impl<'a> Reporter<'a> {
         };
         let Invocation { argv, directory, span, file, line, certain, changes_before, .. } = &invocation;
         let order = (*changes_before > 0, invocation.premises.len());
-        let identity =
-            hash(&(argv, directory, span, file, line, certain, order, context.host as u8, &invocation.hops));
+        let place = (&invocation.hops, &invocation.target_parts, &invocation.environment);
+        let identity = hash(&(argv, directory, span, file, line, certain, order, context.host as u8, place));
         (Arc::new(invocation), identity)
     }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::arguments::Arguments;
-use crate::database::entries::{ArchivedEntry, ArchivedMatcher};
+use crate::database::entries::{ArchivedEntry, ArchivedMatcher, Entry};
 use crate::pattern::matches;
 use crate::report::Described;
 use crate::word::{Word, Words};
@@ -83,6 +83,15 @@ impl<'a> World<'a> {
 
     /// The entry for a program word, and what a `*` in the entry's name stands for.
     pub fn look_up(&self, word: &'a Word) -> Option<(&'a ArchivedEntry, &'a str)> {
+        self.look_up_among("", word)
+    }
+
+    /// The same, among the entries whose keys start with `prefix`.
+    pub fn look_up_among(&self, prefix: &str, word: &'a Word) -> Option<(&'a ArchivedEntry, &'a str)> {
+        let program = |name: &str| match prefix {
+            "" => self.database.program(name),
+            _ => self.database.get::<Entry>(&[prefix, name].concat()),
+        };
         let mut name = program_name(word);
         if name.len() > 64 {
             return None;
@@ -90,7 +99,7 @@ impl<'a> World<'a> {
         if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
             name = self.keep(&name.to_ascii_lowercase());
         }
-        let exact = |name: &str| self.database.program(name).map(|entry| (entry, ""));
+        let exact = |name: &str| program(name).map(|entry| (entry, ""));
         // An npm package's scope is no folder: `@railway/cli@4` is not `cli`.
         let scoped = || exact(&word[..=word.strip_prefix('@')?.split('@').next()?.len()]);
         scoped().or_else(|| exact(name)).or_else(|| {
@@ -99,7 +108,7 @@ impl<'a> World<'a> {
                 unversioned.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
             let family = || {
                 let (family, member) = name.split_at(name.find(['.', '-'])? + 1);
-                Some((self.database.program(&[family, "*"].concat())?, member))
+                Some((program(&[family, "*"].concat())?, member))
             };
             (unversioned.len() < name.len()).then(|| exact(unversioned)).flatten().or_else(family)
         })

@@ -1,5 +1,6 @@
 //! Where a command stands: in which text, script and host, and how it was reached.
 
+use super::aim::{Aim, Client, Part};
 use super::{Invoked, Process, REMOTE_HOME, Stream, World};
 use crate::origins::Origins;
 use crate::pack::{Host, Shell};
@@ -46,6 +47,8 @@ pub struct Context<'a> {
     pub is_called_with_arguments: bool,
     /// The words of each command that has led to another host.
     pub hops: &'a [Words<'a>],
+    pub aim: Option<&'a Aim<'a>>,
+    pub client: Option<&'a Client<'a>>,
     pub script: Option<&'a Script<'a>>,
     pub step: Option<&'a Step<'a>>,
     /// The source of the current command, and the innermost such text that lies in the typed command and in
@@ -72,6 +75,7 @@ pub struct Site<'a> {
     pub directory: &'a Word,
     pub started_in: &'a Word,
     pub environment: Vec<(&'a str, &'a Word)>,
+    pub target_parts: Vec<Part<'a>>,
     pub premises: Vec<(usize, bool)>,
     pub changes_before: usize,
     pub places: Places<'a>,
@@ -128,6 +132,7 @@ impl<'a> World<'a> {
         let (premises, places) = (self.endings.list(context.premises), self.places());
         let (command, origins, changes_before) = (self.request.command, self.origins, self.changes);
         Site {
+            target_parts: self.target_parts(call),
             context,
             directory,
             started_in,

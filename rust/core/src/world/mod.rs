@@ -2,6 +2,7 @@
 //!
 //! Shells, models of programs and the matcher all work on one [`World`]. It runs nothing and knows no rule.
 
+mod aim;
 mod calls;
 mod context;
 mod directory;
@@ -63,6 +64,8 @@ pub struct Notes<'a> {
     /// Whether a syntax error was passed over.
     pub recovered: bool,
     pub scripts: Vec<&'a str>,
+    /// What has changed the target of later calls.
+    pub retargets: Vec<aim::Part<'a>>,
     /// The limits that were passed and are not reported yet, each as a call of `dcg:limit`.
     pub limits: Vec<(Invoked<'a>, Site<'a>)>,
 }
