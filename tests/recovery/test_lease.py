@@ -8,7 +8,7 @@ REMOTE = (
     "git push -qu origin main; git switch -qc topic; git commit -q --allow-empty -m own; git push -qu origin topic;"
 )
 AMEND = "git commit -q --amend --allow-empty -m amended;"
-TEAMMATE = "git -C ../remote.git branch -f topic $(git -C ../remote.git commit-tree -m theirs -p topic topic^{tree});"
+TEAMMATE = "(cd ../remote.git; git branch -f topic $(git commit-tree -m theirs -p topic topic^{tree}));"
 LEASE = "git push --force-with-lease"
 
 

@@ -68,7 +68,7 @@ def test_a_worktree_in_the_temp_folder(guarded, command, work):
 @pytest.mark.parametrize(
     "change",
     [
-        "git -C pkg init -q && git -C pkg add . && git -C pkg commit -qm all",
+        "git -C pkg init -q && git -C pkg add -f . && git -C pkg commit -qm all",
         "git init -q pkg/out/inner && echo work > pkg/out/inner/file",
         ": > ~/ignored",
         "git config core.excludesFile /dev/null",
