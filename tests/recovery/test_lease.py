@@ -5,7 +5,8 @@ from support.state import prepare
 
 REMOTE = (
     "git init -q --bare ../remote.git; git remote add origin ../remote.git; git commit -qam second;"
-    "git push -qu origin main; git switch -qc topic; git commit -q --allow-empty -m own; git push -qu origin topic;"
+    "git push -qu origin main; git switch -qc topic; git commit -q --allow-empty -m own;"
+    "git push -qu origin topic;"
 )
 AMEND = "git commit -q --amend --allow-empty -m amended;"
 TEAMMATE = "(cd ../remote.git; git branch -f topic $(git commit-tree -m theirs -p topic topic^{tree}));"
