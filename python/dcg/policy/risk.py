@@ -175,7 +175,7 @@ class Risk:
 
     def _rest_of_line(self, blocking: list[Ruling]) -> tuple[list[Ruling], list[_core.Invocation]]:
         """The promise of an undo is for the whole line, so it covers the parts that are let through."""
-        let_through = [r for r in self._all if r not in blocking and (not r.excuse or r.excuse.entry)]
+        let_through = [r for r in self._all if r not in blocking and not r.is_excused_by("ordinary", "saved")]
         rulings = [ruling for ruling in let_through if ruling.rule.loss or ruling.rule.usual_mode == "deny"]
         rulings += self._plain_changes("delete", "delete-tree", "overwrite", "edit", "append", "move")
         covered = {ruling.finding.invocation.index for ruling in (*blocking, *rulings)}
@@ -194,7 +194,9 @@ class Risk:
                 deletions = [f for f in excused if f.target and f.target.effect.startswith("delete")]
                 gathering.add_at_fault(blocking, {finding.invocation.index for finding in deletions})
                 gathering.add_as_they_are(*self._rest_of_line(blocking))
-            gathering.add_as_they_are(self.saved_first(), ())
+            if saved_first := self.saved_first():
+                deletions_beside = [r for r in self._plain_changes("delete") if _is_local_file(r)]
+                gathering.add_as_they_are([*saved_first, *deletions_beside], ())
             self.obstacle = self._scope.obstacle
         return self._scope
 
@@ -222,3 +224,8 @@ class Risk:
             return None
         store.prune()
         return snapshot
+
+
+def _is_local_file(change: Ruling) -> bool:
+    target = change.finding.target
+    return change.finding.invocation.host == "local" and target is not None and target.path.is_known

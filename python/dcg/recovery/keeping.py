@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from dcg.errors import DcgError
 from dcg.git import line
 from dcg.recovery.measure import group
+from dcg.recovery.measure.base import NoTarget
 from dcg.recovery.snapshot.scope import Scope, TooLarge
 
 TYPE_CHECKING = False
@@ -42,10 +45,10 @@ class Gathering:
     def add_as_they_are(self, rulings: Sequence[Ruling], others: Sequence[_core.Invocation]) -> None:
         """What other parts of the line change."""
         for part in group(rulings):
-            with self:
+            with self, suppress(NoTarget):
                 self._measuring.threat(part).add_to(self.scope)
         for invocation in filter(line.removes_ref, others):
-            with self:
+            with self, suppress(NoTarget):
                 self._measuring.of_refs(invocation).add_to(self.scope)
 
     def __enter__(self) -> None:

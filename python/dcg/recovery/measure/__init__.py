@@ -67,7 +67,7 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey, others: Others) -> Thre
         from dcg.recovery.measure.pushes import Push
 
         return Push(call)
-    if kind == "branch":
+    if kind == "branch" and call.command not in ("checkout", "switch"):
         from dcg.recovery.measure.branches import read
     else:
         from dcg.recovery.measure.discards import read

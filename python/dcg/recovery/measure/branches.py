@@ -133,9 +133,8 @@ def lost(commits: list[str]) -> Callable[[], list[str]]:
 
 
 def read(call: GitCall) -> Threat:
-    if made := call.invocation.value("-B", "--force-create"):
-        words = call.operands[2:] if call.command == "worktree" else call.operands
-        return Branches(call, [[_reset(call, made, next(iter(words), "HEAD"))]])
+    if call.command == "worktree" and (made := call.invocation.value("-B")):
+        return Branches(call, [[reset_of(call, made, [*call.operands, "HEAD"][2])]])
     if not call.operands or any(c in word for word in call.operands for c in "*?["):
         raise OutOfReach(UNKNOWN_TARGET)
     if call.command == "update-ref":
@@ -152,10 +151,10 @@ def read(call: GitCall) -> Threat:
         return Branches(call, [[Move(ref, refs.get(ref), None, with_config=True)] for ref in names])
     if call.has("--move", "-m", "-M", "--copy", "-C"):
         return Branches(call, [_rename(call)])
-    return Branches(call, [[_reset(call, call.operands[0], [*call.operands, "HEAD"][1])]])
+    return Branches(call, [[reset_of(call, call.operands[0], [*call.operands, "HEAD"][1])]])
 
 
-def _reset(call: GitCall, name: str, start: str) -> Move:
+def reset_of(call: GitCall, name: str, start: str) -> Move:
     """A start that an earlier part has yet to fetch, or may move, is taken to keep no old commit."""
     ref = _ref(call, name)
     before, commit = call.repo.refs().get(ref), call.repo.resolve(start)

@@ -13,7 +13,7 @@ from dcg.git.switching import Checkout
 from dcg.git.tracked import Change
 from dcg.recovery import OutOfReach
 from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, NoTarget, Threat
-from dcg.recovery.measure.branches import describe_moves, strands_nothing
+from dcg.recovery.measure.branches import Branches, describe_moves, reset_of, strands_nothing
 from dcg.recovery.measure.files import Tally
 from dcg.recovery.measure.loss import Loss
 
@@ -144,7 +144,8 @@ class Discard(Threat):
                 then = [unforced] if self.moves else []
             return [call.git("stash", "push"), *then]
         if (
-            self._source not in (None, "HEAD")
+            paths.names is None
+            or self._source not in (None, "HEAD")
             or self.removes
             or (self._source and self.keeps_index and self._incoming())
         ):
@@ -235,6 +236,13 @@ class Overwrite(Discard):
         return not any(map(os.path.islink, self._in_the_way())) and super().is_nothing()
 
 
+class BranchReset(Branches):
+    """`git checkout -B`. Edits survive it, but an undo must switch back too."""
+
+    def add_to(self, scope: Scope) -> None:
+        _checkout(self._call).add_to(scope)
+
+
 def describe_edits(
     loss: Loss, repo: Repo, paths: Pathspecs, scans: list[Callable[[], dict[str, Change]]]
 ) -> None:
@@ -270,6 +278,8 @@ def _lines(changes: list[Change]) -> str:
 
 
 def read(call: GitCall) -> Threat:
+    if (made := call.invocation.value("--force-create")) and not call.has("--force"):
+        return BranchReset(call, [[reset_of(call, made, next(iter(call.operands), "HEAD"))]])
     if not all(word.is_known for word in call.invocation.argv):
         return Discard(call)
     if call.command not in _READERS:

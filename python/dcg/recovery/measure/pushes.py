@@ -32,6 +32,13 @@ class Push(Threat):
         argv = self._call.invocation.argv
         if not self._call.has("--force"):
             return [[*argv, "--force-if-includes"]] if self._call.has("--force-with-lease") else None
+        repo, call = self._call.repo, self._call
+        pushed = Pushed(call.invocation, repo, short_name(repo.branch() or ""))
+        pairs = [(repo.refs().get(pushed.tracking(name)), source) for name, source in pushed.sources.items()]
+        tips = [(tip, call.resolve(source)) for tip, source in pairs if tip and source]
+        # Force is then wanted only because the remote has moved, and a lease would refuse just that.
+        if tips and not any(repo.commits(tip, [new]) for tip, new in tips):
+            return None
         leased = ["--force-with-lease" if word in ("-f", "--force") else word for word in argv]
         return [leased] if leased != argv else None
 
