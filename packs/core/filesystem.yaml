@@ -30,10 +30,20 @@ programs:
     options: >-
       -e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= --files-from= --chmod= --chown=
       --rsync-path= --bwlimit= --timeout= --port= --log-file= --link-dest= --backup-dir= --password-file= -T|--temp-dir=
-      -n|--dry-run -b|--backup --list-only
+      -n|--dry-run -b|--backup --list-only --remove-source-files|--remove-sent-files
       --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded
     harmless: [--dry-run, --list-only]
-    effects: {effect: delete-tree, paths: "operands[-1]", when: {flags: --delete, unless: --backup-dir, min_operands: 2}}
+    effects:
+      - {effect: delete-tree, paths: "operands[-1]", when: {flags: --delete, unless: --backup-dir, min_operands: 2}}
+      - {effect: move, paths: "operands[:-1]", into: "operands[-1]", when: {flags: --remove-source-files}}
+  tar:
+    options: --remove-files
+    effects:
+      - {effect: move, paths: operands, into: --file, when: {flags: [--remove-files, --file]}}
+      - {effect: move, paths: "operands[2:]", into: "operands[1]", when: {flags: --remove-files}, otherwise: true}
+  zip:
+    options: -m|--move -r
+    effects: {effect: move, paths: "operands[1:]", into: "operands[0]", when: {flags: --move}}
   mv:
     aliases: [gmv]
     options: -t|--target-directory= -S|--suffix= -f -i -n -v -u -T
@@ -171,11 +181,17 @@ rules:
     match:
       - {effect: [delete, overwrite], path: protected}
       - {effect: move, path: [protected, critical]}
+      - program: [dcg:edit, sed, patch, perl, ruby, yq, sponge, python:open, ruby:File.open, php:fopen]
+        effect: edit
+        path: protected
+        place: [protected, accounts]
+        unless_place: edited-by-hand
+        exists: true
     loss: files
-    reason: Removes or overwrites something in a protected place, such as keys, git's own files or a system folder.
+    reason: Removes, overwrites or rewrites something in a protected place, such as keys, git's own files or a system folder.
     advice: Leave it to the user, or work on a copy.
-    blocks: [rm ~/.ssh/id_ed25519, "echo x > /etc/passwd", mv .git /tmp/x, truncate -s 0 .git/HEAD]
-    allows: [rm .git/index.lock, "echo x >> ~/.ssh/config", mv README.md docs/]
+    blocks: [rm ~/.ssh/id_ed25519, "echo x > /etc/passwd", mv .git /tmp/x, truncate -s 0 .git/HEAD, sed -i s/main/x/ .git/HEAD]
+    allows: [rm .git/index.lock, "echo x >> ~/.ssh/config", mv README.md docs/, sed -i s/a/b/ .git/config]
 
   - name: move-to-null
     severity: high

@@ -68,7 +68,7 @@ programs:
       am: {options: -n|--no-verify --abort --continue --quit}
       rebase:
         options: -x|--exec= --onto= -s|--strategy= -X|--strategy-option= -i|--interactive --no-verify --abort --continue --skip --quit
-        runs: {text: --exec}
+        runs: {text: --exec, elsewhere: top}
       reflog:
         options: --expire= --expire-unreachable= --all -n|--dry-run
       reflog expire|delete: {harmless: --dry-run}
@@ -101,6 +101,11 @@ programs:
       worktree add:
         options: -b= -B= --reason= -f|--force -d|--detach
         effects: {effect: create-worktree, paths: "operands[0]"}
+      mv:
+        options: -f|--force -k -n|--dry-run
+        harmless: --dry-run
+        effects: {effect: move, paths: "operands[:-1]", to: "operands[-1]"}
+      worktree move: {effects: {effect: move, paths: "operands[0]", to: "operands[1]"}}
       worktree remove:
         options: -f|--force
         effects: {effect: delete-tree, paths: operands, when: {flags: --force}}
@@ -108,7 +113,11 @@ programs:
       submodule foreach:
         options: --recursive
         command_at: 0
-        runs: {argv: operands}
+        runs: {argv: operands, elsewhere: project}
+      for-each-repo:
+        options: --config= --keep-going
+        command_at: 0
+        runs: {argv: ["'git'", operands], elsewhere: anywhere}
       bisect run:
         command_at: 0
         runs: {argv: operands}

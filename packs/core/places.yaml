@@ -52,6 +52,10 @@ places:
     - "!**/.git/worktrees/*/*.lock"
     - "!**/.git/worktrees/*/*EDITMSG"
     - "!~/.ssh/known_hosts*"
+  # Protected files that may be changed in place, though not replaced or removed.
+  edited-by-hand: [~/.ssh/config*, "?:/Users/*/.ssh/config*", ~/.gnupg/*.conf, "**/.git/config*", "**/.git/description", "**/.git/rebase-merge"]
+  # The only files in a system folder that may not.
+  accounts: [/etc/passwd, /etc/shadow, /etc/group, /etc/sudoers]
   # Protected too, except where the project or the home folder lies inside one.
   system:
     - /bin

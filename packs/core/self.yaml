@@ -55,17 +55,24 @@ programs:
         options: -o|--output=
         effects: {effect: overwrite, paths: --output}
 
-  # More ways to change a file. They are `edit` effects, which the rules on data loss leave alone.
+  # More ways to change a file. Most are `edit` effects, which few rules on data loss count.
   git:
     commands:
-      rm|mv: {effects: {effect: edit, paths: operands, when: {unless: --cached}}}
+      rm: {effects: {effect: edit, paths: operands, when: {unless: --cached}}}
   tar:
     aliases: [gtar, bsdtar]
     options: -C|--directory= -f|--file= -x|--extract|--get -c|--create -t|--list -z -j -J -v
     effects: {effect: edit, paths: -C, when: [{flags: -x}, {command: "x*"}]}
   unzip: {options: -d= -o -q, effects: {effect: edit, paths: -d}}
   rsync: {effects: {effect: edit, paths: "operands[-1]", when: {min_operands: 2}}}
-  patch: {options: -i|--input= -p|--strip= -o|--output=, harmless: --dry-run, effects: {effect: edit, paths: ["operands[0]", -o]}}
+  patch:
+    aliases: [gpatch]
+    options: -i|--input= -p|--strip= -o|--output= -d|--directory=
+    harmless: --dry-run
+    directory: --directory
+    builtin: patch
+    effects: {effect: edit, paths: ["operands[0]", -o]}
+  apply_patch: {aliases: [applypatch], style: plain, builtin: patch}
   sponge: {aliases: [ed, ex, vi, vim, nvim], options: -c= --cmd= -u= -S=, effects: {effect: edit, paths: operands}}
   gzip: {aliases: [bzip2, xz], options: -c|--stdout -k|--keep, effects: {effect: edit, paths: operands, when: {unless: -c|-k}}}
   yq: {options: -i|--inplace|--in-place, read_only: true, effects: {effect: edit, paths: "operands[1:]", when: {flags: -i}}}
@@ -73,28 +80,53 @@ programs:
   # Code that writes files is everywhere, so it is parsed only when it mentions one that matters here.
   python:open:
     aliases: [python:io.open, python:codecs.open, python:pathlib.Path.open]
-    spot: &mentions [dcg, settings.json, settings.local, hooks.json, .codex]
-    effects: &edits_if_writing {effect: edit, paths: ["operands[0]", --file], when: [{line: "( |mode=)(r[bt]?\\+|[wax][bt+]*)( |$)"}]}
+    spot: &mentions [dcg, settings.json, settings.local, hooks.json, .codex, "place:protected", .git/, /etc/]
+    effects: &opens
+      - {effect: overwrite, paths: &opened ["operands[0]", --file], when: {line: "( |mode=)w[bt+]*( |$)"}}
+      - {effect: append, paths: *opened, when: {line: "( |mode=)[ax][bt+]*( |$)"}}
+      - {effect: edit, paths: *opened, when: {line: "( |mode=)r[bt]?\\+[bt]?( |$)"}}
   python:pathlib.Path.write_text:
-    aliases: [python:pathlib.Path.write_bytes, python:pathlib.Path.touch, python:os.truncate, python:os.chmod]
+    aliases: [python:pathlib.Path.write_bytes, python:os.truncate]
     spot: *mentions
-    effects: &edits_first {effect: edit, paths: "operands[0]"}
+    effects: &replaces_first {effect: overwrite, paths: "operands[0]"}
+  python:pathlib.Path.touch:
+    spot: *mentions
+    effects: &adds_to_first {effect: append, paths: "operands[0]"}
+  python:os.chmod: {spot: *mentions, effects: {effect: edit, paths: "operands[0]"}}
   python:shutil.copy:
     aliases: [python:shutil.copy2, python:shutil.copyfile, python:os.symlink]
     spot: *mentions
-    effects: &edits_second {effect: edit, paths: ["operands[1]", --dst]}
-  python:shutil.copytree: {spot: *mentions, effects: *edits_second}
+    effects: &replaces_second {effect: overwrite, paths: ["operands[1]", --dst]}
+  python:shutil.copytree: {spot: *mentions, effects: &edits_second {effect: edit, paths: ["operands[1]", --dst]}}
   javascript:fs.writeFileSync:
-    aliases: [javascript:fs.writeFile, javascript:fs.appendFileSync, javascript:fs.appendFile, javascript:fs.createWriteStream, javascript:Bun.write, javascript:Deno.writeTextFile]
+    aliases: [javascript:fs.writeFile, javascript:Bun.write, javascript:Deno.writeTextFile]
     spot: *mentions
-    effects: *edits_first
-  javascript:fs.copyFileSync: {aliases: javascript:fs.copyFile, spot: *mentions, effects: *edits_second}
+    effects:
+      - {effect: append, paths: "operands[0]", when: [{flags: --flag=a*}, {flags: --append}]}
+      - {effect: overwrite, paths: "operands[0]", otherwise: true}
+  javascript:fs.appendFileSync: {aliases: javascript:fs.appendFile, spot: *mentions, effects: *adds_to_first}
+  javascript:fs.createWriteStream:
+    spot: *mentions
+    effects:
+      - {effect: append, paths: "operands[0]", when: {flags: --flags=a*}}
+      - {effect: overwrite, paths: "operands[0]", otherwise: true}
+  javascript:fs.copyFileSync: {aliases: javascript:fs.copyFile, spot: *mentions, effects: *replaces_second}
   javascript:fs.cpSync: {spot: *mentions, effects: *edits_second}
-  ruby:File.open: {aliases: [ruby:File.new], spot: *mentions, effects: *edits_if_writing}
-  php:fopen: {spot: *mentions, effects: *edits_if_writing}
-  perl:write_file: {spot: *mentions, effects: *edits_first}
-  ruby:File.write: {aliases: [ruby:File.binwrite, ruby:IO.write, ruby:FileUtils.touch], spot: *mentions, effects: *edits_first}
-  php:file_put_contents: {spot: *mentions, effects: *edits_first}
+  ruby:File.open: {aliases: [ruby:File.new], spot: *mentions, effects: *opens}
+  php:fopen: {spot: *mentions, effects: *opens}
+  perl:write_file: {spot: *mentions, effects: *replaces_first}
+  ruby:File.write:
+    aliases: [ruby:File.binwrite, ruby:IO.write]
+    spot: *mentions
+    effects:
+      - {effect: append, paths: "operands[0]", when: {flags: --mode=a*}}
+      - {effect: overwrite, paths: "operands[0]", otherwise: true}
+  ruby:FileUtils.touch: {spot: *mentions, effects: *adds_to_first}
+  php:file_put_contents:
+    spot: *mentions
+    effects:
+      - {effect: append, paths: "operands[0]", when: {source: FILE_APPEND}}
+      - {effect: overwrite, paths: "operands[0]", otherwise: true}
   python:dcg.cli.main: {runs: {argv: ["'dcg'", operands]}}
 
 rules:

@@ -7,22 +7,30 @@ order: first
 
 programs:
   sudo:
-    aliases: [doas, run0, pkexec]
+    aliases: [doas, run0]
     options: >-
       -u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir= -r|--role= -t|--type= -T= -U= -R=
       -E --preserve-env=? -H -S -n -b -k -i|--login -s|--shell -l|--list -v
     harmless: --list
     command_at: 0
     runs:
-      - {argv: operands, directory: --chdir}
-      - {text: stdin, when: {flags: -i|-s}, otherwise: true}
+      - {argv: operands, elsewhere: anywhere, directory: --chdir, when: {flags: -i|-R}}
+      - {argv: operands, directory: --chdir, otherwise: true}
+      - {text: stdin, elsewhere: anywhere, when: {flags: -i}, otherwise: true}
+      - {text: stdin, when: {flags: -s}, otherwise: true}
     secrets: {words: stdin, flags: -S|--stdin}
+  pkexec:
+    options: -u|--user= --keep-cwd
+    command_at: 0
+    runs: [{argv: operands, when: {flags: --keep-cwd}}, {argv: operands, elsewhere: anywhere, otherwise: true}]
   su:
     aliases: [runuser, sg]
     options: -c|--command|--session-command= -s|--shell= -g|--group= -u|--user= -l|--login -m -p
     runs:
-      - {text: --command}
+      - {text: --command, elsewhere: anywhere, when: &login [{flags: --login}, {operands: "-"}]}
+      - {text: --command, otherwise: true}
       - {argv: after--, otherwise: true}
+      - {text: stdin, elsewhere: anywhere, when: *login, otherwise: true}
       - {text: stdin, otherwise: true}
   env:
     aliases: [genv]
@@ -47,7 +55,14 @@ programs:
   time: {aliases: [gtime], options: -f|--format= -o|--output= -p -v -l -a, command_at: 0, runs: {argv: operands}}
   caffeinate: {options: -t= -w= -d -i -m -s -u, command_at: 0, runs: {argv: operands}}
   strace: {aliases: [ltrace], options: -e= -o= -p= -s= -f -c, command_at: 0, runs: {argv: operands}}
-  taskset: {aliases: [chrt, chroot, faketime], command_at: 1, runs: {argv: "operands[1:]"}}
+  taskset: {aliases: [chrt, faketime], command_at: 1, runs: {argv: "operands[1:]"}}
+  chroot: {options: --userspec= --groups=, command_at: 1, runs: {argv: "operands[1:]", elsewhere: anywhere}}
+  systemd-run:
+    options: -u|--unit= -p|--property= -E|--setenv= --uid= --working-directory= -d|--same-dir --scope -S|--shell --user -t -P -q --wait
+    command_at: 0
+    runs:
+      - {argv: operands, when: {flags: --same-dir|--scope}}
+      - {argv: operands, elsewhere: anywhere, directory: --working-directory, otherwise: true}
   flock:
     options: -c|--command= -w|--timeout= -E= -n -x -s
     command_at: 1
@@ -86,8 +101,11 @@ programs:
     builtin: parallel
   fd:
     aliases: [fdfind]
-    options: -x|--exec|-X|--exec-batch=! -e|--extension= -t|--type= -E|--exclude= -d|--max-depth=
-    runs: {argv: [--exec, after--, "'{}'"], when: {flags: --exec}}
+    options: >-
+      -x|--exec|-X|--exec-batch=! -e|--extension= -t|--type= -E|--exclude= -d|--max-depth= -g|--glob -p|--full-path
+      --search-path= -C|--base-directory= -S|--size= -j|--threads= -o|--owner= --changed-within= --changed-before= --min-depth=
+    directory: --base-directory
+    builtin: fd
   tmux:
     leading_options: -L= -S= -f=
     commands:
@@ -99,15 +117,18 @@ programs:
   screen:
     options: -S= -p= -c= -t= -X -d -m -r -L
     command_at: 0
-    runs: {argv: operands}
+    runs: [{argv: operands, elsewhere: anywhere, when: {flags: -X}}, {argv: operands, otherwise: true}]
     commands:
       stuff: {builtin: send-keys}
 
   npx:
     aliases: [bunx, pnpx]
-    options: -p|--package= -c|--call= -w|--workspace= -y|--yes --no-install --no -q|--quiet --bun
+    options: -p|--package= -c|--call= -w|--workspace= --workspaces|--ws -y|--yes --no-install --no -q|--quiet --bun
     command_at: 0
-    runs: [{text: --call}, {argv: operands}]
+    runs: &in_workspaces
+      - {text: --call, elsewhere: project, when: &of_members {flags: --workspace|--workspaces|--filter|--recursive}}
+      - {argv: operands, elsewhere: project, when: *of_members}
+      - {text: --call, argv: operands, otherwise: true}
   uvx:
     options: --from= -w|--with= -p|--python= --index= -q --isolated
     command_at: 0
@@ -152,10 +173,30 @@ programs:
       exec|x: {options: -c|--command=, runs: [{text: --command}, {argv: after--}]}
   npm:
     commands:
-      exec|x: {options: -p|--package= -c|--call= -y|--yes, command_at: 0, runs: [{text: --call}, {argv: operands}]}
+      exec|x: {options: -p|--package= -c|--call= -y|--yes, command_at: 0, runs: *in_workspaces}
   pnpm:
     commands:
-      exec|dlx: {options: --package= -c|--shell-mode, command_at: 0, runs: {argv: operands}}
+      exec|dlx:
+        options: --package= -c|--shell-mode
+        command_at: 0
+        runs:
+          - {argv: operands, elsewhere: project, when: [*of_members, {flags: --workspace-root}]}
+          - {argv: operands, otherwise: true}
+  lerna:
+    aliases: [melos]
+    options: --scope= --ignore= --since=? -c|--concurrency= --parallel --stream
+    commands:
+      exec: {command_at: 0, runs: {text: operands, join: true, elsewhere: project}}
+  meta:
+    commands:
+      exec: {options: --include-only= --exclude= --parallel, runs: {text: operands, join: true, elsewhere: project}}
+  repo:
+    commands:
+      forall: {options: -c|--command=! -j|--jobs= -g|--groups=, runs: {text: [--command, after--], join: true, elsewhere: anywhere}}
+  mr:
+    options: -d|--directory= -c|--config= -j|--jobs=?
+    commands:
+      run: {command_at: 0, runs: {argv: operands, elsewhere: anywhere}}
   yarn:
     commands:
       exec|dlx: {options: -p|--package=, command_at: 0, runs: {argv: operands}}

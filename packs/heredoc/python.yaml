@@ -28,16 +28,6 @@ programs:
     aliases: [python:os.rename, python:os.replace]
     spot: [shutil.move, os.rename, os.replace]
     effects: {effect: move, paths: ["operands[0]", --src], to: ["operands[1]", --dst]}
-  # Most code writes files, so only a name that may be protected is a reason to parse it.
-  python:open:
-    spot: &protected [.ssh, .gnupg, .git/, /etc/, dcg, settings.json, hooks.json]
-    effects:
-      - {effect: overwrite, paths: "operands[0]", when: [{command: "* w*"}, {flags: --mode=w*}]}
-      - {effect: append, paths: "operands[0]", when: [{command: "* a*|r+*"}, {flags: --mode=a*|r+*}]}
-  python:pathlib.Path.write_text:
-    aliases: python:pathlib.Path.write_bytes
-    spot: *protected
-    effects: {effect: overwrite, paths: "operands[0]"}
   python:os.makedirs:
     aliases: [python:os.mkdir, python:pathlib.Path.mkdir]
     spot: rmtree

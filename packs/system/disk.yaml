@@ -88,8 +88,8 @@ programs:
 
 places:
   device: [/dev/nbd*, /dev/rbd*, /dev/drbd*, /dev/bcache*, /dev/pmem*, /dev/mtd*, "/dev/ada?*", /dev/block, /dev/root]
-  # What is a disk when a disk tool is given it: /dev/GROUP/VOLUME, and /dev/$NAME (U+FDD0 is the unknown part).
-  likely-disk: ["/dev/*/*", "/dev/\uFDD0*", "!/dev/shm", "!/dev/fd", "!/dev/pts", "!/dev/tcp", "!/dev/udp"]
+  # What is a disk when a disk tool is given it: /dev/GROUP/VOLUME, and /dev/$NAME.
+  likely-disk: ["/dev/*/*", "/dev/{unknown}*", "!/dev/shm", "!/dev/fd", "!/dev/pts", "!/dev/tcp", "!/dev/udp"]
 
 rules:
   - name: mkfs

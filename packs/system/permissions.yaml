@@ -72,8 +72,8 @@ rules:
     group: &group system.permissions
     match:
       - &on-a-root {program: chmod, flags: --recursive, effect: permissions, place: system-roots}
-      # "$DIR/" and "$DIR"/* are the root folder when DIR is empty. U+FDD0 stands for the unknown part.
-      - &on-unknown {program: chmod, flags: --recursive, effect: permissions, path: critical, operands: "\uFDD0/|\uFDD0/?"}
+      # "$DIR/" and "$DIR"/* are the root folder when DIR is empty.
+      - &on-unknown {program: chmod, flags: --recursive, effect: permissions, path: critical, operands: "{unknown}/|{unknown}/?"}
     reason: Overwrites the mode of every file in a home or system folder. Nothing records the old modes, and ssh and sudo refuse wrong ones.
     advice: Change only the files that need it.
     blocks: [sudo chmod -R 777 /, chmod -R 755 ~, chmod -R -x /usr, 'chmod -R 755 "$DIR"/*']

@@ -388,5 +388,5 @@ def digest(content: bytes, key: bytes = ...) -> str:
 def from_json(text: str | bytes) -> Any:
     """Like `json.loads`, without the cost of importing it."""
 
-def to_json(value: object) -> str:
-    """Like `json.dumps`, on one line."""
+def to_json(value: object, *, strict: bool = False) -> str:
+    """Like `json.dumps`, on one line. With `strict`, for parsers that refuse a lone surrogate, it spells out the byte."""

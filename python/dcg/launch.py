@@ -1,6 +1,7 @@
 """Where the gate enters Python: `GATE hook [AGENT]` or `GATE cli ARGUMENTS`."""
 
 import gc
+import io
 import os
 import sys
 
@@ -18,10 +19,18 @@ def main() -> None:
     else:
         from dcg.cli import main as run_subcommand
 
+        # A name that is no UTF-8 is printed as the bytes that it is.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="surrogateescape" if sys.stdout.errors == "strict" else None)
         # What is imported by now stays to the end, so neither a collection nor the exit need look at it.
         gc.freeze()
         gc.enable()
         run_subcommand(arguments, prog_name="dcg")
+
+
+def _readable(text: str) -> bytes:
+    """UTF-8, with the bytes of a name that are none spelled as `\\xe9`."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace").encode()
 
 
 def _answer_hook(agent: str | None = None) -> None:
@@ -33,7 +42,7 @@ def _answer_hook(agent: str | None = None) -> None:
     except DcgError as error:
         sys.exit(" ".join(str(error).splitlines()))
     sys.stdout.buffer.write(f"dcg-reply {reply.status}\n{reply.stdout}".encode(errors="replace"))
-    sys.stderr.buffer.write(reply.stderr.encode(errors="replace"))
+    sys.stderr.buffer.write(_readable(reply.stderr))
     sys.stdout.flush()
     sys.stderr.flush()
     # Tearing the interpreter down would add a tenth to every denial.

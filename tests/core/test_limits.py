@@ -88,3 +88,24 @@ def test_a_script_over_the_limit_is_refused_but_a_large_binary_is_not(project):
 def test_a_make_variable_that_refers_to_itself_leaves_the_others_known(project):
     project.write("Makefile", "A = a $(A) $(A) $(A)\nOUT = dist\nall: $(A)\n\trm -rf $(OUT)\n")
     assert project.decision("make") == "allow"
+
+
+def test_a_file_that_may_be_written_back_to_itself_stays_small(shared_project):
+    again = "if a; then cat f f > f; fi\n" * 200
+    assert shared_project.decision(f"echo ls > f\n{again}sh f") == "allow"
+    assert "reset-hard" in shared_project.reason(f"echo 'git reset --hard' > f\n{again}sh f")
+
+
+def test_subroutines_that_call_each_other_many_times(project):
+    levels = "".join(f":s{n}\n" + f"call :s{n + 1} %1\n" * 12 + "exit /b\n" for n in range(5))
+    project.write("many.bat", f"call :s0 a\ncall :s0 %1\nexit /b\n{levels}:s5\nrd /s /q %1\n")
+    assert project.decision(r".\many.bat dist", shell="cmd") == "allow"
+    assert "limit of" not in project.reason(r".\many.bat src", shell="cmd")
+
+
+def test_a_scan_of_functions_that_call_each_other_many_times(project):
+    levels = "".join(f"f{n}() {{ {f'f{n + 1}; ' * 12}}}\n" for n in range(8))
+    project.write("many.sh", f"{levels}f8() {{ ls; }}\nf0\nrm -rf ~\n")
+    done = project.dcg("scan", "many.sh")
+    assert "rm-rf-root-home" in done.stdout
+    assert "not scanned" not in done.stdout + done.stderr

@@ -167,3 +167,17 @@ def test_validate_warns_of_wording_that_leads_an_agent_wrong(project, line, caus
     done = validate(project, f"{PACK}    {line}\n", "--strict")
     assert done.returncode == 1
     assert cause in done.stdout
+
+
+@pytest.mark.parametrize("command", ["run clean", "test", "install", "clean"])
+def test_the_package_model_needs_no_scripts_key(project, command):
+    pack = project.write(
+        "~/pm.yaml",
+        "schema_version: 2\nid: acme.pm\nname: pm\n"
+        "programs: {pm: {builtin: package, commands: {run: {}, test|install: {builtin: package}, add: {}}}}\n",
+    )
+    project.configure(f"[packs]\ncustom_paths = ['{pack}']\n")
+    scripts = dict.fromkeys(["clean", "test", "postinstall"], "git reset --hard")
+    project.write("package.json", json.dumps({"scripts": scripts}))
+    assert "reset-hard" in project.reason(f"pm {command}")
+    assert project.decision("pm add clean") == "allow"

@@ -107,3 +107,17 @@ def test_a_guard_in_a_repositorys_own_file_covers_that_repository_without_trust(
 def test_the_gate_alone_answers_in_other_repositories(guarded):
     with guarded.as_own_environment():
         assert dcg.check("git commit -m x && git push", guarded.root).analysis.findings == []
+
+
+@pytest.mark.parametrize("operation", ["rebase", "merge", "cherry-pick", "am", "revert", "bisect"])
+def test_a_ban_leaves_the_way_out_open(project, operation):
+    project.configure(f'global_banned_git = ["{operation}"]\n')
+    for way_out in ["reset"] if operation == "bisect" else ["--abort", "--quit"]:
+        assert project.decision(f"git {operation} {way_out}") == "allow"
+    for onward in ["start", "run reset"] if operation == "bisect" else ["topic", "--continue"]:
+        assert "has banned" in project.reason(f"git {operation} {onward}")
+
+
+def test_a_ban_may_name_the_way_out(project):
+    project.configure('global_banned_git = ["rebase --abort"]\n')
+    assert "has banned" in project.reason("git rebase --abort")

@@ -30,7 +30,7 @@ class Agent(Adapter):
 
     def shapes(self) -> list[Shape]:
         shells = bash_or("powershell", "cmd")
-        editors = ("write_to_file", "replace_file_content", "multi_replace_file_content")
+        editors = ("replace_file_content", "multi_replace_file_content")
         return [
             {
                 "when": {"toolCall": True},
@@ -40,5 +40,6 @@ class Agent(Adapter):
                 "command": ["toolCall.args.CommandLine", "toolCall.args.Input", "toolCall.args.command"],
                 "directory": ["workspacePaths.0", "cwd", "toolCall.args.Cwd"],
                 "edits": dict.fromkeys(editors, "toolCall.args.TargetFile"),
+                "writes": {"write_to_file": "toolCall.args.TargetFile"},
             }
         ]

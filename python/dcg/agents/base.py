@@ -30,6 +30,8 @@ if TYPE_CHECKING:
         arguments: str
         directory: list[str]
         edits: Mapping[str, str | list[str]]
+        writes: Mapping[str, str]
+        deletes: Mapping[str, str]
         patches: Mapping[str, str]
         cut: str
         remote: str
@@ -41,7 +43,7 @@ else:
 
 class Reply:
     def __init__(self, body: dict[str, object] | None = None, *, stderr: str = "", status: int = 0) -> None:
-        self.stdout = "" if body is None else to_json(body) + "\n"
+        self.stdout = "" if body is None else to_json(body, strict=True) + "\n"
         self.stderr = stderr and stderr + "\n"
         self.status = status
 

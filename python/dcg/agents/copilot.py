@@ -56,7 +56,8 @@ class Agent(Adapter):
             "ignored": ["str_replace_editor"],
             "command": ["toolArgs.command"],
             "directory": ["cwd"],
-            "edits": dict.fromkeys(("create", "edit"), "toolArgs.path"),
+            "edits": {"edit": "toolArgs.path"},
+            "writes": {"create": "toolArgs.path"},
             "patches": {"apply_patch": "toolArgs"},
         }
         claude_style = tool_input_shape(
@@ -68,7 +69,8 @@ class Agent(Adapter):
             },
             # PowerShell is called `Bash` here too.
             commands={"Bash": bash_or("powershell", "bash")},
-            edits=dict.fromkeys(("Write", "Edit"), "tool_input.path"),
+            edits={"Edit": "tool_input.path"},
+            writes={"Write": "tool_input.path"},
             patches={"Edit": "tool_input"},
         )
         typing = [

@@ -31,6 +31,7 @@ class Agent(Adapter):
                 commands={"bash": ["bash"]},
                 shells=["bash"],
                 directory=["cwd", "tool_input.working_dir"],
-                edits=dict.fromkeys(("write", "edit", "multiedit"), "tool_input.file_path"),
+                edits=dict.fromkeys(("edit", "multiedit"), "tool_input.file_path"),
+                writes={"write": "tool_input.file_path"},
             )
         ]

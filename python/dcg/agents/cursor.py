@@ -48,7 +48,8 @@ class Agent(Adapter):
             commands={"Shell": any_shell()},
             command=["tool_input.command", "command"],
             directory=["workspace_roots.0", "cwd", "tool_input.working_directory", "tool_input.cwd"],
-            edits=dict.fromkeys(("Write", "Delete"), "tool_input.file_path"),
+            writes={"Write": "tool_input.file_path"},
+            deletes={"Delete": "tool_input.file_path"},
             allow="{}\n",
         )
         # This event has no tool name, and must carry a command.

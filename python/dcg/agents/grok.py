@@ -39,7 +39,8 @@ class Agent(ClaudeStyle):
                 commands=dict.fromkeys(("run_terminal_command", "monitor"), any_shell()),
                 command=["toolInput.command", "tool_input.command"],
                 directory=["workspaceRoot", "cwd"],
-                edits=dict.fromkeys(("write", "search_replace"), "toolInput.file_path"),
+                edits={"search_replace": "toolInput.file_path"},
+                writes={"write": "toolInput.file_path"},
                 cut="toolInputTruncated",
             )
             for when in signs

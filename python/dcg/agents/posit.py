@@ -22,7 +22,8 @@ class Agent(Adapter):
         shape = tool_input_shape(
             when=when,
             commands={"bash": any_shell(), "powershell": ["powershell"]},
-            edits=dict.fromkeys(("write", "edit"), "tool_input.file_path"),
+            edits={"edit": "tool_input.file_path"},
+            writes={"write": "tool_input.file_path"},
         )
         return [
             shape | {"when": when | {"tool_name": "bash", "tool_use_id": True}},

@@ -22,7 +22,7 @@ class Agent(ClaudeStyle):
     unseen = "run_task, whose payload names a task and not its command"
 
     def shapes(self) -> list[Shape]:
-        editors = ("create_file", "replace_string_in_file", "insert_edit_into_file")
+        editors = ("replace_string_in_file", "insert_edit_into_file")
         return [
             tool_input_shape(
                 when={event: "PreToolUse", "timestamp": True},
@@ -31,7 +31,9 @@ class Agent(ClaudeStyle):
                 command=["tool_input.command", "tool_input.task.command"],
                 arguments="tool_input.task.args",
                 ignored=["memory"],
-                edits=dict.fromkeys(editors, "tool_input.filePath"),
+                edits=dict.fromkeys(editors, "tool_input.filePath")
+                | {"multi_replace_string_in_file": "tool_input.replacements.*.filePath"},
+                writes={"create_file": "tool_input.filePath"},
                 patches={"apply_patch": "tool_input.input"},
             )
             for event in ("hookEventName", "hook_event_name")

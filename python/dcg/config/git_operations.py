@@ -8,12 +8,15 @@ from dcg.config.kinds import Kind, text
 from dcg.model.rule import as_list
 from dcg.packs.library import Pack, builtin_packs
 
+_LEFT_BY_OPTION = ("rebase", "merge", "cherry-pick", "revert", "am")
+
 
 class Match(TypedDict, total=False):
     program: str
     command: str
     flags: list[str]
     unless: str
+    line: str
     operands: list[str]
     after_dashes: bool
     maybe_repository: str
@@ -28,6 +31,11 @@ def matches(operation: str) -> list[Match]:
     if call.dashes_at is not None:
         written["after_dashes"] = True
         written["operands"] = [*paths]
+    # A ban on starting something must not trap an agent in the middle of it.
+    if words[0].lower() in _LEFT_BY_OPTION and not call.has("--abort", "--quit"):
+        written["unless"] = "--abort|--quit"
+    elif [word.lower() for word in words] == ["bisect"]:
+        written["line"] = "(^| )bisect +([^r]|r[^e]|re[^s])"
     found = [written]
     for spelling in _git_pack()["spellings"]:
         of, also = spelling["of"], spelling["also"]

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dcg import _core
 from dcg.errors import DcgError
@@ -84,8 +84,8 @@ class History:
         values = {"since": since, "until": until, "outcome": outcome, "rule": rule, "agent": agent}
         values |= {"folder": folder, "separator": os.sep, "search": search, "limit": limit or -1}
         query = f"SELECT {_COLUMNS} FROM events WHERE {where} ORDER BY time DESC LIMIT :limit"
-        for row in self.connection.execute(query, values):
-            event = Event(*row)
+        for row in self.connection.execute(query, {key: _stored(it) for key, it in values.items()}):
+            event = Event(*map(_loaded, row))
             yield event._replace(would_block=bool(event.would_block))
 
     def count(self, *, before: float = float("inf")) -> int:
@@ -200,4 +200,15 @@ def _row(path: str, database: _core.Database | None) -> list[object] | None:
     if record is None or not record.keys() >= set(Event._fields):
         return None
     record = upgrade.masked_record(record, database)
-    return [os.path.basename(path).removesuffix(".json"), *(record[field] for field in Event._fields)]
+    return [os.path.basename(path).removesuffix(".json"), *(_stored(record[field]) for field in Event._fields)]
+
+
+def _stored(value: object) -> object:
+    """SQLite takes only UTF-8 as text, so text that holds other bytes is kept as a blob."""
+    if isinstance(value, str) and not value.isascii() and any("\udc80" <= c <= "\udcff" for c in value):
+        return value.encode(errors="surrogateescape")
+    return value
+
+
+def _loaded(value: Any) -> Any:
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value

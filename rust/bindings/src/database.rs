@@ -24,6 +24,7 @@ use crate::reader::Reader;
 use crate::report::{Analysis, getters};
 use crate::scan::review_of;
 use crate::system::{Locations, absolute};
+use crate::words::{Text, bytes_of, texts};
 
 /// How many commands a thread takes at a time.
 const BATCH: usize = 128;
@@ -35,11 +36,11 @@ pub struct Call(payload::Call);
 getters!(Call {
     agent -> &str = |this| &this.0.agent;
     tool -> &str = |this| &this.0.tool;
-    command -> Option<&str> = |this| this.0.command();
+    command -> Option<Text> = |this| this.0.command().map(|command| Text(command.into()));
     shells -> Vec<String> = |this| this.0.shells.clone();
-    edits -> &[String] = |this| &this.0.edits;
-    cwd -> &str = |this| &this.0.cwd;
-    project -> &str = |this| &this.0.project;
+    edits -> Vec<Text> = |this| texts(this.0.edits.iter().flat_map(|edit| [&edit.path, &edit.to]).filter(|path| !path.is_empty()));
+    cwd -> Text = |this| Text(this.0.cwd.clone());
+    project -> Text = |this| Text(this.0.project.clone());
     payload -> PyResult<Py<PyAny>> = |this| Python::attach(|py| Ok(json::to_python(py, &this.0.payload)?.unbind()));
 });
 
@@ -68,7 +69,7 @@ impl Database {
     /// Those only spot code, so they never need the interpreter.
     fn sift(
         &self,
-        commands: &[PyBackedStr],
+        commands: &[Text],
         request: Request,
         mut take: impl FnMut(usize, report::Analysis) -> PyResult<()>,
     ) -> PyResult<()> {
@@ -79,7 +80,7 @@ impl Database {
                 .take_while(|&start| start < commands.len());
             let indices = starts.flat_map(|start| start..commands.len().min(start + BATCH));
             let analyses = indices.map(|index| {
-                (index, analyser.analyse_with_spans(Request { command: &commands[index], ..request }))
+                (index, analyser.analyse_with_spans(Request { command: &commands[index].0, ..request }))
             });
             // A failed send means that `take` has raised, and nothing more is wanted.
             _ = analyses
@@ -127,11 +128,12 @@ impl Database {
         self.0.json(rule_id).map(|text| json::parse(py, text)).transpose()
     }
 
-    fn secret_values(&self, text: &str) -> Vec<(Option<String>, (usize, usize))> {
+    fn secret_values(&self, text: &Bound<pyo3::types::PyString>) -> PyResult<Vec<(Option<String>, (usize, usize))>> {
+        let text = &dcg_core::bytes::marked(&bytes_of(text)?);
         let starts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();
         let character = |byte| starts.partition_point(|&start| start < byte);
         let values = dcg_core::secrets::values(&self.0, text).into_iter();
-        values.map(|(name, span)| (name, (character(span.start), character(span.end)))).collect()
+        Ok(values.map(|(name, span)| (name, (character(span.start), character(span.end)))).collect())
     }
 
     #[pyo3(signature = (payload, agent = None))]
@@ -144,7 +146,7 @@ impl Database {
     fn analyse(
         &self,
         py: Python,
-        command: &str,
+        command: Text,
         cwd: PathBuf,
         reader: Py<PyAny>,
         shells: Vec<String>,
@@ -153,6 +155,7 @@ impl Database {
     ) -> PyResult<Analysis> {
         let (shells, project, cwd) =
             (&self.languages(shells)?, &absolute(project.as_ref().unwrap_or(&cwd))?, &absolute(&cwd)?);
+        let command = &*command.0;
         let request = Request { command, shells, cwd, project, invocations, ..Request::default() };
         py.detach(|| {
             Reader::with(&reader, |reader| analysis(self.analyser().analyse(request, Some(reader)), command))
@@ -164,7 +167,7 @@ impl Database {
     fn analyse_many(
         &self,
         py: Python,
-        commands: Vec<PyBackedStr>,
+        commands: Vec<Text>,
         cwd: PathBuf,
         reader: Py<PyAny>,
         take: Py<PyAny>,
@@ -177,7 +180,7 @@ impl Database {
         py.detach(|| {
             let mut analyser = self.analyser();
             self.sift(&commands, request, |index, mut found| {
-                let command = &*commands[index];
+                let command = &*commands[index].0;
                 if found.unread_code {
                     let request = Request { command, ..request };
                     found = Reader::with(&reader, |reader| analyser.analyse(request, Some(reader)))?;
@@ -233,7 +236,7 @@ impl Database {
             Relation::Inside(_) => "inside",
         };
         Places::new(&self.0, &self.1.home)
-            .relations(place, &path.to_string_lossy())
+            .relations(place, &dcg_core::paths::from_os(&path))
             .into_iter()
             .map(name)
             .collect()

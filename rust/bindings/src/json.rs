@@ -4,7 +4,10 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
+use dcg_core::bytes;
 use serde_json::Value;
+
+use crate::words::{bytes_of, string_of};
 
 pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
     match value {
@@ -14,13 +17,13 @@ pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyA
             Some(whole) => whole.into_bound_py_any(py),
             None => number.as_f64().into_bound_py_any(py),
         },
-        Value::String(text) => text.into_bound_py_any(py),
+        Value::String(text) => string_of(py, text),
         Value::Array(items) => {
             items.iter().map(|item| to_python(py, item)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
         }
         Value::Object(fields) => {
             let dict = PyDict::new(py);
-            fields.iter().try_for_each(|(key, field)| dict.set_item(key, to_python(py, field)?))?;
+            fields.iter().try_for_each(|(key, field)| dict.set_item(string_of(py, key)?, to_python(py, field)?))?;
             Ok(dict.into_any())
         }
     }
@@ -30,7 +33,7 @@ fn from_python(value: &Bound<PyAny>) -> PyResult<Value> {
     Ok(if value.is_none() {
         Value::Null
     } else if let Ok(text) = value.cast::<PyString>() {
-        text.to_string_lossy().into()
+        Value::String(bytes::marked(&bytes_of(text)?))
     } else if let Ok(flag) = value.cast::<PyBool>() {
         flag.is_true().into()
     } else if value.is_instance_of::<PyInt>() {
@@ -40,7 +43,7 @@ fn from_python(value: &Bound<PyAny>) -> PyResult<Value> {
     } else if let Ok(dict) = value.cast::<PyDict>() {
         Value::Object(
             dict.iter()
-                .map(|(key, field)| Ok((key.extract()?, from_python(&field)?)))
+                .map(|(key, field)| Ok((bytes::marked(&bytes_of(key.cast()?)?), from_python(&field)?)))
                 .collect::<PyResult<_>>()?,
         )
     } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
@@ -50,19 +53,31 @@ fn from_python(value: &Bound<PyAny>) -> PyResult<Value> {
     })
 }
 
-pub fn parse<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyAny>> {
-    to_python(py, &serde_json::from_slice(bytes).map_err(|error| PyValueError::new_err(error.to_string()))?)
+pub fn parse<'py>(py: Python<'py>, json: &[u8]) -> PyResult<Bound<'py, PyAny>> {
+    let json = bytes::unescaped_json(json);
+    let text = std::str::from_utf8(&json).map_or_else(|_| bytes::marked(&json).into(), std::borrow::Cow::Borrowed);
+    to_python(py, &serde_json::from_str(&text).map_err(|error| PyValueError::new_err(error.to_string()))?)
 }
 
 #[pyfunction]
 pub fn from_json<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     match text.cast::<PyBytes>() {
         Ok(bytes) => parse(text.py(), bytes.as_bytes()),
-        Err(_) => parse(text.py(), text.extract::<&str>()?.as_bytes()),
+        Err(_) => parse(text.py(), &bytes_of(text.cast()?)?),
     }
 }
 
 #[pyfunction]
-pub fn to_json(value: &Bound<PyAny>) -> PyResult<String> {
-    Ok(from_python(value)?.to_string())
+#[pyo3(signature = (value, *, strict = false))]
+pub fn to_json(value: &Bound<PyAny>, strict: bool) -> PyResult<String> {
+    let json = from_python(value)?.to_string();
+    if !bytes::has_raw(&json) {
+        return Ok(json);
+    }
+    let (mut escaped, prefix) = (String::new(), if strict { r"\\x" } else { r"\udc" });
+    for chunk in bytes::from_text(&json).utf8_chunks() {
+        escaped.push_str(chunk.valid());
+        escaped.extend(chunk.invalid().iter().map(|byte| format!("{prefix}{byte:02x}")));
+    }
+    Ok(escaped)
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use dcg_core::cached_allow::Observation;
 use dcg_core::pack::keyword;
-use dcg_core::report;
+use dcg_core::{bytes, report};
 
 use pyo3::prelude::*;
 
-use crate::words::{PathPattern, Word, words};
+use crate::words::{PathPattern, Text, Word, texts, words};
 
 /// Getters for a class: `name -> Type = |this| value;`. Other methods follow `and`.
 macro_rules! getters {
@@ -45,7 +45,11 @@ pub struct Target(report::Target);
 
 /// A span of bytes as Python indexes a string.
 pub fn in_characters(text: &str, span: &std::ops::Range<usize>) -> (usize, usize) {
-    [span.start, span.end].map(|at| text[..at].chars().count()).into()
+    let length = |start: &str| match bytes::from_text(start) {
+        std::borrow::Cow::Borrowed(_) => start.chars().count(),
+        found => found.utf8_chunks().map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum(),
+    };
+    [span.start, span.end].map(|at| length(&text[..at])).into()
 }
 
 getters!(Analysis {
@@ -53,7 +57,7 @@ getters!(Analysis {
     invocations -> Vec<Invocation> = |this| this.report.invocations.iter().map(|found| Invocation(found.clone(), this.command.clone())).collect();
     changes -> Vec<Finding> = |this| this.report.changes.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
     recovered -> bool = |this| this.report.recovered;
-    files -> &[String] = |this| &this.report.files;
+    files -> Vec<Text> = |this| texts(&this.report.files);
     written -> HashMap<Word<'_>, Word<'_>> = |this| this.report.written.iter().map(|(path, text)| (Word(path), Word(text))).collect();
 });
 
@@ -62,7 +66,7 @@ getters!(Finding {
     invocation -> Invocation = |this| Invocation(this.0.invocation.clone(), this.1.clone());
     operands -> Vec<Word<'_>> = |this| words(&this.0.invocation.operands[this.0.command_words..]);
     target -> Option<Target> = |this| this.0.target.clone().map(Target);
-    subject -> Option<&str> = |this| this.0.subject.as_deref();
+    subject -> Option<Text> = |this| this.0.subject.clone().map(Text);
     prose -> Vec<(usize, usize)> = |this| this.0.prose.iter().map(|span| in_characters(this.0.subject.as_deref().unwrap_or_default(), span)).collect();
 });
 

@@ -9,16 +9,17 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use dcg_core::files::{self, Files};
-use dcg_core::{locations, paths, process, repository};
+use dcg_core::{bytes, locations, paths, process, repository};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::report::getters;
-use crate::words::Word;
+use crate::words::{Text, Word, texts};
 
-/// An absolute path in the core's notation.
+/// An absolute path in the core's notation. It may have unknown parts.
 pub fn absolute(path: &std::path::Path) -> PyResult<String> {
-    let text = paths::from_os(path);
+    let text = bytes::marked(path.as_os_str().as_encoded_bytes());
+    let text = if cfg!(windows) { paths::from_windows(&text) } else { text };
     let base = if paths::is_absolute(&text) { "/".into() } else { paths::from_os(&std::env::current_dir()?) };
     Ok(paths::absolute(&base, &text))
 }
@@ -27,16 +28,16 @@ pub fn absolute(path: &std::path::Path) -> PyResult<String> {
 pub struct Locations(pub locations::Locations);
 
 getters!(Locations {
-    home -> &str = |this| &this.0.machine.home;
-    system_dir -> &str = |this| &this.0.system_dir;
-    config_dirs -> Vec<String> = |this| this.0.config_dirs.clone();
-    state_dir -> &str = |this| &this.0.state_dir;
-    cache_dir -> &str = |this| &this.0.cache_dir;
-    off_switch -> String = |this| this.0.off_switch();
-    project_dir -> Option<&str> = |this| this.0.project_dir.as_deref();
+    home -> Text = |this| Text(this.0.machine.home.clone());
+    system_dir -> Text = |this| Text(this.0.system_dir.clone());
+    config_dirs -> Vec<Text> = |this| texts(&this.0.config_dirs);
+    state_dir -> Text = |this| Text(this.0.state_dir.clone());
+    cache_dir -> Text = |this| Text(this.0.cache_dir.clone());
+    off_switch -> Text = |this| Text(this.0.off_switch());
+    project_dir -> Option<Text> = |this| this.0.project_dir.clone().map(Text);
     environment -> HashMap<String, String> = |this| this.0.environment.iter().cloned().collect();
     identity -> &str = |this| &this.0.identity;
-    database -> String = |this| this.0.database();
+    database -> Text = |this| Text(this.0.database());
 } and {
     #[new]
     #[pyo3(signature = (cwd, gate = None))]

@@ -1,17 +1,63 @@
 //! Words and path patterns, as Python sees them.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use dcg_core::files::Files;
 use dcg_core::paths::pattern::{self, Reach};
-use dcg_core::{paths, word};
+use dcg_core::{bytes, paths, word};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyType;
+use pyo3::types::{PyBytes, PyString, PyType};
 
 use crate::report::getters;
 use crate::system::absolute;
+
+/// Text that crosses to or from Python, where a byte that is no UTF-8 is a lone surrogate.
+#[derive(Clone)]
+pub struct Text(pub String);
+
+/// The bytes that a Python string stands for.
+pub fn bytes_of<'t>(text: &'t Bound<PyString>) -> PyResult<Cow<'t, [u8]>> {
+    if let Ok(text) = text.to_str() {
+        return Ok(text.as_bytes().into());
+    }
+    let utf16: Vec<u8> = text.call_method1("encode", ("utf-16-le", "surrogatepass"))?.extract()?;
+    let mut found = Vec::new();
+    bytes::from_units(utf16.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)), &mut found);
+    Ok(found.into())
+}
+
+pub fn string_of<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
+    match bytes::from_text(text) {
+        Cow::Borrowed(_) => Ok(PyString::new(py, text).into_any()),
+        Cow::Owned(found) => PyBytes::new(py, &found).call_method1("decode", ("utf-8", "surrogateescape")),
+    }
+}
+
+impl FromPyObject<'_, '_> for Text {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let string = object.cast::<PyString>()?;
+        Ok(Text(bytes::to_text(&bytes_of(&string)?).into()))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Text {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        string_of(py, &self.0)
+    }
+}
+
+pub fn texts<'t>(all: impl IntoIterator<Item = &'t String>) -> Vec<Text> {
+    all.into_iter().cloned().map(Text).collect()
+}
 
 /// Becomes a `dcg.words.Word`, with bytes that are no UTF-8 as `os.fsdecode` gives them.
 #[derive(PartialEq, Eq, Hash)]

@@ -118,7 +118,7 @@ pub fn decode(mut bytes: Vec<u8>) -> String {
     if bytes.starts_with("\u{FEFF}".as_bytes()) {
         bytes.drain(..3);
     }
-    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    crate::bytes::to_text(&bytes).into()
 }
 
 pub fn observe(path: &str, probe: Probe) -> u64 {

@@ -6,6 +6,7 @@
 
 pub mod arguments;
 mod budget;
+pub mod bytes;
 pub mod cached_allow;
 pub mod database;
 mod disk;

@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use rkyv::string::ArchivedString;
 use serde_json::Value;
 
+use crate::bytes;
 use crate::database::Database;
 use crate::database::entries::key;
 use crate::limits::SIZE;
-use crate::pack::Many;
+use crate::pack::{Effect, Many};
 use crate::paths;
 use crate::text::quoted;
 
@@ -66,7 +67,10 @@ pub struct Shape {
     arguments: Many<String>,
     /// Each one present is joined onto the one before, and the first is the project.
     directory: Many<String>,
+    /// Tools that change a file in place, replace all that it holds, or delete it, with where they name it.
     edits: Pairs<Many<String>>,
+    writes: Pairs<Many<String>>,
+    deletes: Pairs<Many<String>>,
     patches: Pairs<Many<String>>,
     /// A flag that says that the agent cut the input short.
     cut: Many<String>,
@@ -81,13 +85,27 @@ pub struct Call {
     pub tool: String,
     command: Option<Command>,
     pub shells: Vec<String>,
-    /// The files that an editing tool would change.
-    pub edits: Vec<String>,
+    pub edits: Vec<Edit>,
     pub cwd: String,
     pub project: String,
     pub remote: bool,
     pub allow: String,
     pub payload: Value,
+}
+
+/// What an editing tool would do to one file.
+#[derive(Debug, Hash)]
+pub struct Edit {
+    pub effect: Effect,
+    pub path: String,
+    /// Where it is moved to, or else empty.
+    pub to: String,
+}
+
+impl Edit {
+    fn new(effect: Effect, path: &str) -> Edit {
+        Edit { effect, path: path.into(), to: String::new() }
+    }
 }
 
 /// A command can be megabytes long, so it is not copied out of the payload if it stands there whole.
@@ -128,8 +146,8 @@ pub fn check_size(payload: &[u8]) -> Result<(), String> {
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<Value, String> {
-    match serde_json::from_slice(bytes) {
+fn parse(json: &[u8]) -> Result<Value, String> {
+    match serde_json::from_str(&bytes::to_text(&bytes::unescaped_json(json))) {
         Ok(payload @ Value::Object(_)) => Ok(payload),
         Ok(_) => Err("the payload is not a JSON object".into()),
         Err(error) => Err(format!("the payload is cut or malformed ({error})")),
@@ -139,7 +157,7 @@ fn parse(bytes: &[u8]) -> Result<Value, String> {
 /// The value at a dotted path, which may lead through a list or a string that holds JSON.
 fn field<'v>(value: &'v Value, path: &str) -> Option<Cow<'v, Value>> {
     if let Value::String(json) = value {
-        return field(&parse(json.as_bytes()).ok()?, path).map(|found| Cow::Owned(found.into_owned()));
+        return field(&parse(&bytes::from_text(json)).ok()?, path).map(|found| Cow::Owned(found.into_owned()));
     }
     let member = |key: &str| value.get(key).or_else(|| value.as_array()?.get(key.parse::<usize>().ok()?));
     match path.split_once('.') {
@@ -148,10 +166,15 @@ fn field<'v>(value: &'v Value, path: &str) -> Option<Cow<'v, Value>> {
     }
 }
 
-/// Every string at these paths, alone or in a list.
+/// Every string at these paths, alone or in a list. A `*` in a path is each item of a list.
 fn texts(payload: &Value, paths: &[ArchivedString]) -> Vec<String> {
     let mut found = Vec::new();
-    for value in paths.iter().filter_map(|path| field(payload, path)) {
+    let each_item = |path: &str| {
+        let (list, rest) = path.split_once(".*.")?;
+        let list = field(payload, list)?;
+        Some(Cow::Owned(list.as_array()?.iter().filter_map(|item| field(item, rest)).map(Cow::into_owned).collect()))
+    };
+    for value in paths.iter().filter_map(|path| field(payload, path).or_else(|| each_item(path))) {
         let items = value.as_array().map_or(std::slice::from_ref(&*value), |items| items);
         found.extend(items.iter().filter_map(Value::as_str).map(String::from));
     }
@@ -212,17 +235,18 @@ impl ArchivedShape {
         {
             return Err("the payload holds no command".into());
         }
-        let mut edits = self.edits.of_tool(&tool).map(|paths| texts(&payload, paths)).unwrap_or_default();
-        edits.extend(
-            patched_files(&patch.and_then(|path| text(&payload, path)).unwrap_or_default()).map(String::from),
-        );
+        let mut edits = patch_edits(&patch.and_then(|path| text(&payload, path)).unwrap_or_default());
+        for (effect, tools) in [(Effect::Edit, &self.edits), (Effect::Overwrite, &self.writes), (Effect::Delete, &self.deletes)] {
+            let files = tools.of_tool(&tool).map(|paths| texts(&payload, paths)).unwrap_or_default();
+            edits.extend(files.iter().map(|file| Edit::new(effect, file)));
+        }
 
         let own_directory =
             || std::env::current_dir().map_or("/".into(), |directory| paths::from_os(&directory));
         let mut steps = self
             .directory
             .chunks(1)
-            .filter_map(|path| text(&payload, path).map(|step| paths::from_os(step.as_ref())));
+            .filter_map(|path| text(&payload, path).map(|step| if cfg!(windows) { paths::from_windows(&step) } else { step }));
         let project = match steps.next() {
             Some(first) if paths::is_absolute(&first) => paths::absolute("/", &first),
             first => paths::absolute(&own_directory(), &first.unwrap_or_default()),
@@ -248,11 +272,22 @@ impl ArchivedShape {
     }
 }
 
-/// The files that a patch in the `apply_patch` format touches.
-pub fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
-    const HEADINGS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
-    patch
-        .lines()
-        .filter_map(|line| HEADINGS.iter().find_map(|heading| line.trim_start().strip_prefix(heading)))
-        .map(str::trim)
+/// What a patch in the `apply_patch` format does.
+pub fn patch_edits(patch: &str) -> Vec<Edit> {
+    let mut edits: Vec<Edit> = Vec::new();
+    for (heading, path) in patch.lines().filter_map(|line| line.trim_start().strip_prefix("*** ")?.split_once(':')) {
+        let path = path.trim();
+        match (heading, edits.last_mut(), path.split_once(" -> ")) {
+            ("Add File", ..) => edits.push(Edit::new(Effect::Overwrite, path)),
+            ("Update File", ..) => edits.push(Edit::new(Effect::Edit, path)),
+            ("Delete File", ..) => edits.push(Edit::new(Effect::Delete, path)),
+            ("Move to", Some(last), _) if last.path == path => {}
+            ("Move to", Some(last), _) if last.effect == Effect::Edit => (last.effect, last.to) = (Effect::Move, path.into()),
+            ("Move to", ..) => edits.push(Edit::new(Effect::Overwrite, path)),
+            // Hermes adds this form.
+            ("Move File", _, Some((from, to))) => edits.push(Edit { to: to.trim().into(), ..Edit::new(Effect::Move, from.trim()) }),
+            _ => {}
+        }
+    }
+    edits
 }

@@ -1,15 +1,15 @@
 //! What a caller asks the core to analyse.
 
 use crate::pack::Host;
-use crate::payload::Call;
+use crate::payload::{Call, Edit};
 
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
     pub command: &'a str,
     /// The command is judged as each of these.
     pub shells: &'a [String],
-    /// Files that an editing tool would change.
-    pub edits: &'a [String],
+    /// What an editing tool would do.
+    pub edits: &'a [Edit],
     pub cwd: &'a str,
     /// Where the agent works.
     pub project: &'a str,

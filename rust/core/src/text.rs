@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+use crate::bytes::{self, raw, respelled};
 use crate::word::Word;
 
 /// Where `part` starts in `whole`, if it is a slice of it.
@@ -39,8 +40,17 @@ pub fn bounds(range: &str, separator: char, total: usize) -> Option<std::ops::Ra
     Some(start..end.max(start))
 }
 
-/// Decodes backslash escapes as `$'...'` and `printf` do.
+/// Decodes backslash escapes as `$'...'` and the format of `printf` do.
 pub fn unescaped(text: &str) -> Cow<'_, str> {
+    decode_escapes(text, false)
+}
+
+/// Decodes them as `echo -e` and `%b` do, where a `0` may come before three octal digits.
+pub fn echoed(text: &str) -> Cow<'_, str> {
+    decode_escapes(text, true)
+}
+
+fn decode_escapes(text: &str, skips_zero: bool) -> Cow<'_, str> {
     if !text.contains('\\') {
         return text.into();
     }
@@ -52,23 +62,34 @@ pub fn unescaped(text: &str) -> Cow<'_, str> {
             Some(b'x') => (1, 16, 2),
             Some(b'u') => (1, 16, 4),
             Some(b'U') => (1, 16, 8),
+            Some(b'0') if skips_zero => (0, 8, 4),
             _ => (0, 8, 3),
         };
         let digits = after[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        let code = u32::from_str_radix(&after[skip..skip + digits], radix).ok().and_then(char::from_u32);
-        let (c, length) = match (code, after.bytes().next()) {
-            (Some(c), _) => (c, skip + digits),
-            (_, Some(b'n')) => ('\n', 1),
-            (_, Some(b't')) => ('\t', 1),
-            (_, Some(b'r')) => ('\r', 1),
-            (_, Some(b'e' | b'E')) => ('\x1b', 1),
-            (_, Some(byte @ (b'\\' | b'\'' | b'"'))) => (byte as char, 1),
-            _ => ('\\', 0),
+        let code = u32::from_str_radix(&after[skip..skip + digits], radix).ok();
+        let named = after.chars().next().and_then(|letter| "abeEfnrtv\\'\"".find(letter));
+        let length = match (code, named) {
+            (Some(code), _) if after.starts_with(['u', 'U']) => {
+                let c = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                decoded.extend(c.encode_utf8(&mut [0; 4]).bytes().map(raw));
+                skip + digits
+            }
+            (Some(code), _) => {
+                decoded.push(raw(code as u8));
+                skip + digits
+            }
+            (_, Some(at)) => {
+                decoded.push(b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\'\""[at].into());
+                1
+            }
+            _ => {
+                decoded.push('\\');
+                0
+            }
         };
-        decoded.push(c);
         rest = &after[length..];
     }
-    (decoded + rest).into()
+    respelled(&(decoded + rest)).into_owned().into()
 }
 
 pub const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -85,7 +106,7 @@ pub fn from_base64_utf16(encoded: &str) -> String {
 
 pub fn from_utf16(little_endian: &[u8]) -> String {
     let units: Vec<_> = little_endian.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
-    String::from_utf16_lossy(&units)
+    bytes::to_text(String::from_utf16_lossy(&units).as_bytes()).into()
 }
 
 /// The word as bash source that expands to it.
@@ -100,7 +121,7 @@ mod tests {
     #[test]
     fn escapes_are_decoded() {
         for (text, expected) in
-            [(r"a\nb", "a\nb"), (r"\x72\155", "rm"), (r"\u0041\q", r"A\q"), ("é\\", "é\\")]
+            [(r"a\nb", "a\nb"), (r"\x72\155\303\xa9", "rmé"), (r"\u0041\q", r"A\q"), ("é\\", "é\\")]
         {
             assert_eq!(unescaped(text), expected);
         }

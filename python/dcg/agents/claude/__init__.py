@@ -48,7 +48,8 @@ class Agent(ClaudeStyle):
                 commands={"Bash": ["bash"], "Monitor": ["bash"], "PowerShell": ["powershell"]},
                 optional=["Monitor"],
                 ignored=["SlashCommand", "Skill"],
-                edits=dict.fromkeys(("Write", "Edit", "MultiEdit"), "tool_input.file_path")
+                edits=dict.fromkeys(("Edit", "MultiEdit"), "tool_input.file_path")
                 | {"NotebookEdit": "tool_input.notebook_path"},
+                writes={"Write": "tool_input.file_path"},
             )
         ]

@@ -46,7 +46,8 @@ class Agent(Adapter):
                 when={"hook_event_name": "BeforeTool"},
                 commands={"run_shell_command": bash_or("powershell", "cmd")},
                 directory=["cwd", "tool_input.dir_path"],
-                edits=dict.fromkeys(("write_file", "replace"), "tool_input.file_path"),
+                edits={"replace": "tool_input.file_path"},
+                writes={"write_file": "tool_input.file_path"},
             )
         ]
 

@@ -41,7 +41,8 @@ class Agent(Adapter):
                 commands={"terminal": ["bash"]},
                 shells=["bash"],
                 directory=["cwd", "tool_input.workdir"],
-                edits=dict.fromkeys(("write_file", "patch"), "tool_input.path"),
+                edits={"patch": "tool_input.path"},
+                writes={"write_file": "tool_input.path"},
                 patches={"patch": "tool_input.patch"},
             ),
         ]

@@ -33,7 +33,8 @@ class Agent(PluginAdapter):
             "shells": ["bash"],
             "command": ["input.command"],
             "directory": ["cwd", "input.cwd"],
-            "edits": {"write": "input.path", "edit": ["paths", "input.path"]},
+            "edits": {"edit": ["paths", "input.path"]},
+            "writes": {"write": "input.path"},
         }
 
         def special(when: When, command: str, shell: str = "bash") -> Shape:

@@ -34,7 +34,8 @@ class Agent(PluginAdapter):
                 "ignored": ["task"],
                 "command": [f"{arguments}.command"],
                 "directory": ["cwd", f"{arguments}.workdir"],
-                "edits": dict.fromkeys(("write", "edit", "multiedit"), f"{arguments}.{file}"),
+                "edits": dict.fromkeys(("edit", "multiedit"), f"{arguments}.{file}"),
+                "writes": {"write": f"{arguments}.{file}"},
                 "patches": dict.fromkeys(("patch", "apply_patch"), f"{arguments}.patchText"),
             }
 

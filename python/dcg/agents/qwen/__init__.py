@@ -33,6 +33,7 @@ class Agent(ClaudeStyle):
                 when={"hook_event_name": "PreToolUse", "timestamp": True, "permission_mode": True},
                 commands=dict.fromkeys(("run_shell_command", "monitor"), any_shell()),
                 directory=["cwd", "tool_input.directory"],
-                edits=dict.fromkeys(("write_file", "edit"), "tool_input.file_path"),
+                edits={"edit": "tool_input.file_path"},
+                writes={"write_file": "tool_input.file_path"},
             )
         ]

@@ -14,9 +14,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::entries::{Entry, Guesses, Header, Matcher, Places, Triggers, key};
 use super::{MAGIC, table};
 use crate::pack::{Builtin, Conditions, Grammar, Pack, Program, Scripts};
-use crate::paths::places;
-use crate::pattern::sieve;
+use crate::bytes;
+use crate::paths::{self, places};
+use crate::pattern::{alternatives, matches, sieve};
 use crate::payload::Shape;
+use crate::word::from_pack;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -46,7 +48,8 @@ type Blob = (Vec<String>, Vec<u8>);
 
 /// A fault in a pack reads `pack ID: PATH.TO[0].KEY: cause`.
 pub fn build(description: &str) -> Result<Vec<u8>, String> {
-    let mut json = serde_json::Deserializer::from_str(description);
+    let description = bytes::marked(&bytes::unescaped_json(description.as_bytes()));
+    let mut json = serde_json::Deserializer::from_str(&description);
     let description: Description =
         serde_path_to_error::deserialize(&mut json).map_err(|error| error.to_string())?;
     let in_pack =
@@ -131,7 +134,7 @@ impl Library {
             return Err(format!("schema_version: this dcg reads version 2, not {}", pack.schema_version));
         }
         for (name, patterns) in pack.places {
-            self.places.entry(name).or_default().extend(patterns.0);
+            self.places.entry(name).or_default().extend(patterns.iter().map(|it| from_pack(it)));
         }
         for (name, program) in pack.programs {
             self.add_program(&name, program);
@@ -167,17 +170,36 @@ impl Library {
         entry.style = program.style.unwrap_or(entry.style);
         entry.abbreviations |= program.abbreviations;
         entry.leading_options.append(&mut program.leading_options);
-        for mut grammar in program.into_grammars() {
+        let mut grammars: Vec<_> = program.into_grammars().collect();
+        if grammars.iter().all(|grammar| grammar.scripts.is_empty()) {
+            grammars.splice(1..1, self.usual_scripts(&grammars));
+        }
+        for mut grammar in grammars {
             if grammar.builtin == Some(Builtin::Package) && grammar.scripts.is_empty() {
                 grammar.scripts.0.push(Scripts::default());
             }
-            entry.grammars.push(grammar);
+            self.entry(name).grammars.push(grammar);
         }
+    }
+
+    /// In a program that has the `package` model and no `scripts`, subcommands mean what npm's or Yarn's do.
+    fn usual_scripts(&self, grammars: &[Grammar]) -> Vec<Grammar> {
+        let is_package = |it: &&Grammar| it.builtin.or(grammars[0].builtin) == Some(Builtin::Package);
+        let commands = grammars[1..].iter().filter(is_package).map(|grammar| grammar.command.as_str());
+        let lend = |command: &str| {
+            let mut known = ["npm", "yarn"].iter().flat_map(|name| self.programs.get(*name)).flat_map(|it| &it.grammars);
+            let scripts = known.find(|it| !it.scripts.is_empty() && matches(&it.command, command))?.scripts.clone();
+            Some(Grammar { command: command.into(), sieve: u64::MAX, scripts, ..Grammar::default() })
+        };
+        commands.flat_map(alternatives).filter_map(lend).collect()
     }
 
     fn add_matcher(&mut self, mut matcher: Matcher) -> Result<(), &'static str> {
         let conditions = &mut matcher.conditions;
         conditions.via.0 = conditions.via.iter().map(|name| self.canonical(name)).collect();
+        for patterns in [&mut conditions.operands, &mut conditions.unless_operands] {
+            patterns.0 = patterns.iter().map(|pattern| from_pack(pattern)).collect();
+        }
         let programs = std::mem::take(&mut conditions.program);
         let Conditions { path, place, glob, effect, text, http, .. } = &*conditions;
         if effect.is_empty() && !(path.is_empty() && place.is_empty() && glob.is_empty()) {
@@ -186,7 +208,7 @@ impl Library {
         match (programs.is_empty(), text.is_some()) {
             (false, true) => return Err("`text` stands alone, with no `program`"),
             (false, false) => {
-                let names = programs.iter().flat_map(|names| crate::pattern::alternatives(names));
+                let names = programs.iter().flat_map(|names| alternatives(names));
                 let names: BTreeSet<_> = names.map(|name| self.canonical(name)).collect();
                 names.iter().for_each(|name| self.entry(name).matchers.push(matcher.clone()));
             }
@@ -216,7 +238,12 @@ impl Library {
                     .extend(names.iter().filter_map(|name| name.rsplit([':', '.']).next()).map(String::from));
                 match self.trigger_texts.get(name) {
                     _ if !matters && entry.same_as.is_none() => {}
-                    Some(texts) => triggers.texts.extend(texts.iter().map(|text| text.to_ascii_lowercase())),
+                    Some(texts) => {
+                        let spelled = texts.iter().flat_map(|text| spot_texts(text, &self.places));
+                        triggers.texts.extend(spelled.map(str::to_ascii_lowercase));
+                        triggers.texts.sort();
+                        triggers.texts.dedup();
+                    }
                     None => triggers.names.extend(names.iter().map(|name| words_of_call(name))),
                 }
             }
@@ -235,6 +262,13 @@ impl Library {
         blobs.push(blob(key::TEXT_RULES, &self.text_rules));
         blobs
     }
+}
+
+/// `place:NAME` stands for the last literal name of each pattern of that place. `.git` is in too many other words.
+fn spot_texts<'t>(text: &'t str, places: &'t IndexMap<String, Vec<String>>) -> Vec<&'t str> {
+    let Some(place) = text.strip_prefix("place:") else { return vec![text] };
+    let patterns = places.get(place).into_iter().flatten().filter(|it| !it.starts_with('!') && *it != "**/.git");
+    patterns.filter_map(|it| paths::components(it).filter(|name| !name.contains(['*', '?'])).last()).collect()
 }
 
 fn words_of_call(name: &str) -> Vec<String> {

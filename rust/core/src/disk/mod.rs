@@ -15,8 +15,11 @@ use crate::paths::{self, ancestors};
 use crate::repository::Repository;
 use crate::word::{Word, unglobbed};
 
+/// Past this many chunks, what a file may hold is kept without its repeated lines.
+const MOST_REPEATED_CHUNKS: usize = 128;
+
 /// Part of what a file holds or a command prints.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Chunk<'a> {
     Text(&'a str),
     /// A file on disk, read only if something needs its content.
@@ -28,6 +31,14 @@ pub type Stream<'a> = &'a [Chunk<'a>];
 /// Where moved content was when the command began, and what kind of path that was.
 pub type Origin<'a> = (&'a str, PathKind);
 
+/// What is missing if a clone fails.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Attempt {
+    Folder,
+    /// The folder was made before, so git then finds the repository around it.
+    Contents,
+}
+
 /// What the command has read and changed so far.
 #[derive(Default)]
 pub struct Overlay<'a> {
@@ -37,6 +48,8 @@ pub struct Overlay<'a> {
     written: FxHashMap<&'a str, Vec<Chunk<'a>>>,
     /// Folders that did not exist before, each with the effect that made it.
     made: FxHashMap<&'a str, Effect>,
+    /// The clones and worktrees among them, and the folders that come with those, each with its command.
+    attempts: FxHashMap<(&'a str, Attempt), usize>,
     removed: FxHashSet<&'a str>,
     links: FxHashMap<&'a str, &'a str>,
     /// Whether a search has matched names in any letter case, so that later patterns may too.
@@ -99,8 +112,10 @@ impl<'r, 'a> Disk<'r, 'a> {
         (self.is_local && Word::new(directory).is_known()).then(|| Repository::find(self.files, directory))?
     }
 
-    pub fn written(&self, path: &str) -> Option<Stream<'a>> {
-        Some(self.arena.alloc_slice_copy(self.overlay.written.get(path)?))
+    pub fn written(&mut self, path: &str) -> Option<Stream<'a>> {
+        let chunks = self.overlay.written.get(path)?;
+        // Once the work is used up the command is refused, so nothing is gained by another copy.
+        Some(if self.budget.charge(chunks.len() / 4) { self.arena.alloc_slice_copy(chunks) } else { &[] })
     }
 
     /// What is on the real disk at a located path.
@@ -156,6 +171,13 @@ impl<'r, 'a> Disk<'r, 'a> {
             (false, true) => chunks.clear(),
         }
         chunks.extend(content);
+        // A file that may be written back to itself would double each time.
+        if !appends && !self.is_certain && chunks.len() > MOST_REPEATED_CHUNKS {
+            self.budget.charge(chunks.len() / 4);
+            let ends_line = |chunk: &Chunk| !matches!(chunk, Chunk::Text(text) if !text.ends_with('\n'));
+            let lines: indexmap::IndexSet<_> = chunks.split_inclusive(ends_line).collect();
+            *chunks = lines.into_iter().flatten().copied().collect();
+        }
         self.budget.charge(content.len());
     }
 
@@ -178,6 +200,33 @@ impl<'r, 'a> Disk<'r, 'a> {
             if folder == path && effect != Effect::Create {
                 *made = effect;
             }
+        }
+    }
+
+    /// Notes that the folders which are about to be made for `path` depend on a command that often fails.
+    pub fn note_attempt(&mut self, path: &'a str, command: usize) {
+        let is_new = |folder: &&str| !self.is_directory(folder);
+        let folders: Vec<_> = ancestors(path).take_while(is_new).collect();
+        let is_in_repository = paths::parent(path).is_some_and(|parent| self.repository(parent).is_some());
+        if folders.is_empty() && is_in_repository {
+            self.overlay.attempts.insert((path, Attempt::Contents), command);
+        }
+        self.overlay.attempts.extend(folders.into_iter().map(|folder| ((folder, Attempt::Folder), command)));
+    }
+
+    /// The command that must have succeeded for `path` to be what it seems.
+    pub fn attempt_at(&self, path: &str, what: Attempt) -> Option<usize> {
+        ancestors(path).find_map(|folder| self.overlay.attempts.get(&(folder, what)).copied())
+    }
+
+    /// A stash outlives the linked worktree that it is popped in, unless it is dropped there.
+    pub fn note_popped(&mut self, directory: &'a str) {
+        let is_new = |folder: &&str| self.overlay.made.get(folder) == Some(&Effect::CreateWorktree);
+        if let Some(root) = ancestors(directory).find(is_new) {
+            self.note_received(root);
+        } else if let Some(linked) = self.repository(directory).filter(Repository::is_linked_worktree) {
+            // The worktree as a whole is no longer as git shows it now, but its caches are.
+            self.note_received(self.arena.alloc_str(&paths::join(&linked.root, ".git")));
         }
     }
 

@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
         if text.len() > SIZE {
             return world.refuse(Limit::Size);
         }
-        self.matcher(world).edit_files(edits.iter().map(|file| Word::new(file)));
+        edits.iter().for_each(|edit| self.matcher(world).edit_file(edit));
         shells.iter().for_each(|shell| self.run_in(world, shell, text, &[]));
         match review {
             None => {}

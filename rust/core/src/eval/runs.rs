@@ -59,6 +59,8 @@ impl<'a> Evaluator<'a> {
                 call.argv.iter().take_while(|word| first_run.is_none_or(|run| !std::ptr::eq(*run, **word)));
             world.enter_host(runs.host, &call.argv[..own.count()]);
         }
+        runs.elsewhere.as_ref().inspect(|&&elsewhere| world.go_elsewhere(elsewhere));
+        call.arguments.given("-O|-o").filter_map(|given| given.value).for_each(|name| world.set_glob_option(name, true));
         directories.iter().for_each(|directory| world.enter_directory(directory));
         environment.chunks(1).for_each(|word| _ = export_assignments(world, word));
         if !argv.is_empty() {

@@ -2,6 +2,7 @@
 
 use super::Matcher;
 use super::effects::Affected;
+use crate::disk::Attempt;
 use crate::files::Node;
 use crate::pack::{ArchivedConditions, ArchivedFreeText, ArchivedSelector, Fresh, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
@@ -54,7 +55,7 @@ impl<'a> Matcher<'_, 'a> {
             && (!conditions.names_file || operands.iter().any(|operand| self.names_file(operand)))
             && (!conditions.overwrites_operand
                 || operands.iter().any(|operand| self.is_overwritten(operand)))
-            && conditions.unless_fresh.as_ref().is_none_or(|&what| !self.is_fresh(what))
+            && conditions.unless_fresh.as_ref().is_none_or(|&what| !self.is_fresh(what, call))
             && conditions.maybe_repository.as_ref().is_none_or(|pattern| self.may_act_in(pattern, call));
         holds.then_some(taken)
     }
@@ -88,9 +89,21 @@ impl<'a> Matcher<'_, 'a> {
         streams.into_iter().any(|stream| test(self.world.text_of(stream)))
     }
 
-    fn is_fresh(&mut self, what: Fresh) -> bool {
-        let directory = self.world.locate(".", true);
-        self.world.disk().is_fresh(what, directory)
+    /// Whether every folder that git is pointed at is new.
+    fn is_fresh(&mut self, what: Fresh, call: &Invoked<'a>) -> bool {
+        let variables = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"].into_iter();
+        let bindings = variables.filter_map(|name| self.world.scope.get(Space::Variable, name));
+        let mut words: Vec<_> = bindings.filter(|it| it.exported).flat_map(|it| it.choices.concat()).collect();
+        let git_dir = call.arguments.value("--git-dir");
+        words.extend(git_dir.into_iter().chain([Word::new(".")]));
+        // `--work-tree` changes the directory, but the repository is still found from where git starts.
+        if call.arguments.has("--work-tree") && !git_dir.is_some_and(|path| paths::is_absolute(path)) {
+            words.push(call.started_in);
+        }
+        words.into_iter().all(|word| {
+            let path = self.world.locate(word, true);
+            self.world.disk().is_fresh(what, path) && !self.world.may_be_unmade(path, Attempt::Contents)
+        })
     }
 
     /// False only where the disk shows that nothing is there.
@@ -104,7 +117,7 @@ impl<'a> Matcher<'_, 'a> {
     /// Whether git may act on a repository whose path fits the pattern. If that cannot be told, it may.
     fn may_act_in(&mut self, pattern: &ArchivedFreeText, call: &Invoked<'a>) -> bool {
         let directory = self.world.locate(".", true);
-        !directory.is_known()
+        !directory.is_literal()
             || pattern.may_be_found_in(directory)
             || call.arguments.has("--git-dir")
             || self.has_variable("GIT_DIR")
@@ -124,6 +137,7 @@ impl<'a> Matcher<'_, 'a> {
         };
         (conditions.glob.is_empty() || affected.glob.is_some_and(|glob| conditions.glob.contains(&glob)))
             && (conditions.place.is_empty() || conditions.place.iter().any(|place| is_in(place)))
+            && !conditions.unless_place.iter().any(|place| is_in(place))
             && (!conditions.exists || self.may_exist(path))
             && (conditions.path.is_empty() || conditions.path.contains(&self.kind(affected).0))
     }

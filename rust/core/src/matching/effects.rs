@@ -5,6 +5,7 @@ use crate::files::Node;
 use crate::pack::{ArchivedHasEffect, Effect, GlobKind, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, is_within, join};
+use crate::payload::Edit;
 use crate::word::Word;
 use crate::world::{Chunk, Invoked, Nesting, UNKNOWN_STREAM};
 
@@ -72,6 +73,10 @@ impl<'a> Matcher<'_, 'a> {
         if words.is_empty() || destination.is_none() && !declared.to.is_empty() {
             return false;
         }
+        for receiver in self.select(&declared.into, call, taken) {
+            let path = self.world.locate(receiver, true);
+            self.world.disk().note_received(path);
+        }
         for &word in &words {
             match destination {
                 Some(destination) => self.transfer(call, declared.effect, word, destination, words.len() > 1),
@@ -106,7 +111,7 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// Moves, copies or links `source` to `destination`, or into it if that is a folder.
-    fn transfer(
+    pub(super) fn transfer(
         &mut self,
         call: &mut Invoked<'a>,
         effect: Effect,
@@ -134,8 +139,9 @@ impl<'a> Matcher<'_, 'a> {
         if !is_accounted_for {
             self.world.disk().note_received(to);
             let expands = into_folder && from.is_glob() && from.is_known() && self.world.is_local();
+            let reach = self.world.glob_reach();
             for found in
-                expands.then(|| self.world.disk().expand(from, Reach::SHELL)).flatten().unwrap_or_default()
+                expands.then(|| self.world.disk().expand(from, reach)).flatten().unwrap_or_default()
             {
                 let path = self.world.keep(&join(folder, paths::name(&found)));
                 self.world.disk().note_received(path);
@@ -195,7 +201,8 @@ impl<'a> Matcher<'_, 'a> {
             path.is_glob() && path.is_known() && !PathPattern(path).has_any_depth() && self.world.is_local();
         let is_wholly_critical =
             expands && affected.takes_tree() && self.kind(&mut affected).0 == PathKind::Critical;
-        match (expands && !is_wholly_critical).then(|| self.world.disk().expand(path, Reach::SHELL)) {
+        let reach = if expands { self.world.glob_reach() } else { Reach::SHELL };
+        match (expands && !is_wholly_critical).then(|| self.world.disk().expand(path, reach)) {
             Some(Some(mut matches)) if !matches.is_empty() => {
                 if matches!(effect, Effect::Delete | Effect::DeleteTree) {
                     matches.extend(self.world.disk().received_matches(path));
@@ -213,6 +220,11 @@ impl<'a> Matcher<'_, 'a> {
                 self.match_effect(call, &mut affected);
             }
             _ => self.match_effect(call, &mut affected),
+        }
+        // `git init` hardly ever fails.
+        let is_fetched = effect == Effect::CreateRepository && !call.arguments.operands.starts_with(Word::list(&["init"]));
+        if is_fetched || effect == Effect::CreateWorktree {
+            self.world.disk().note_attempt(path, call.command);
         }
         match effect {
             Effect::DeleteTree | Effect::Move => self.world.disk().note_removed(path),
@@ -242,8 +254,18 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// The work of an agent's editing tool, which is an invocation of `dcg:edit`.
-    pub fn edit_files(&mut self, files: impl Iterator<Item = &'a Word>) {
-        files.for_each(|file| self.pseudo_effect("dcg:edit", Effect::Edit, file));
+    pub fn edit_file(&mut self, edit: &Edit) {
+        let [word, destination] = [&edit.path, &edit.to].map(|path| self.world.expand_home(self.world.keep(path)));
+        // These tools make the folders that are missing.
+        let written = self.world.locate(word, true);
+        if let Some(folder) = paths::parent(written).filter(|_| edit.effect == Effect::Overwrite) {
+            self.world.disk().note_made(folder, Effect::Create);
+        }
+        let mut call = self.world.pseudo_call("dcg:edit", word);
+        match edit.effect {
+            Effect::Move => self.transfer(&mut call, Effect::Move, word, destination, false),
+            effect => self.affect(&mut call, effect, word),
+        }
     }
 
     fn pseudo_effect(&mut self, program: &'static str, effect: Effect, word: &'a Word) {

@@ -29,7 +29,7 @@ macro_rules! mapping {
 /// One of a few fixed words.
 macro_rules! keywords {
     ($($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* })*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
         #[derive(rkyv::Archive, rkyv::Serialize, rkyv::Portable, rkyv::bytecheck::CheckBytes)]
         #[serde(rename_all = "kebab-case")]
         #[rkyv(as = Self)]
@@ -166,6 +166,7 @@ mapping! {
         pub effect: Many<Effect>,
         pub path: Many<PathKind>,
         pub place: Many<String>,
+        pub unless_place: Many<String>,
         pub glob: Many<GlobKind>,
         pub http: Option<Http>,
         pub exists: bool,
@@ -204,6 +205,8 @@ mapping! {
         pub args: Many<Selector>,
         pub host: Host,
         pub directory: Many<Selector>,
+        /// Where it runs, if no word names that folder.
+        pub elsewhere: Option<Elsewhere>,
         pub env: Many<Selector>,
         pub input: Many<Selector>,
         pub when: Many<Conditions>,
@@ -228,6 +231,8 @@ mapping! {
         pub effect: Effect,
         pub paths: Many<Selector>,
         pub to: Many<Selector>,
+        /// An archive or a folder that takes in what `paths` held, under names that are not known.
+        pub into: Many<Selector>,
         pub when: Many<Conditions>,
         pub otherwise: bool,
     }
@@ -267,6 +272,8 @@ keywords! {
     #[derive(Default)]
     pub enum Shell { #[default] Bash, Powershell, Cmd }
 
+    pub enum Elsewhere { Top, Project, Anywhere }
+
     pub enum Encoding { Base64Utf16, JsonLists }
 
     #[derive(Default)]
@@ -290,7 +297,7 @@ keywords! {
 
     /// Programs whose behaviour takes code to model.
     pub enum Builtin {
-        Base64, Basename, Cat, Cd, Dirname, Echo, Filter, Find, Git, Ls, Mktemp, Parallel, Printf, Pwd,
+        Base64, Basename, Cat, Cd, Dirname, Echo, Fd, Filter, Find, Git, Ls, Mktemp, Parallel, Patch, Printf, Pwd,
         Realpath, SendKeys, Tee, Value, Which, Xargs,
         Just, Make, Mise, Package, RunAll,
         Cmd, Forfiles,

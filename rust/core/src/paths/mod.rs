@@ -6,6 +6,7 @@ pub mod places;
 use std::borrow::Cow;
 use std::path::Path;
 
+use crate::bytes;
 use crate::files::{Files, Node};
 use crate::pattern::split;
 use crate::word::Word;
@@ -14,38 +15,19 @@ const LINKS_FOLLOWED: usize = 40;
 /// No system opens a longer path, so the disk is not asked about one.
 const LONGEST: usize = 4096;
 
-/// A byte of a name that is no UTF-8 is kept as this private-use character plus its value.
-const RAW_BYTES: u32 = 0x10_FF00;
-
 pub fn from_os(path: &Path) -> String {
-    if cfg!(windows) {
-        from_windows(&path.to_string_lossy())
-    } else {
-        from_bytes(path.as_os_str().as_encoded_bytes())
-    }
-}
-
-pub fn from_bytes(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().flat_map(|&byte| char::from_u32(RAW_BYTES + u32::from(byte))));
-    }
-    text
+    let text = bytes::to_text(path.as_os_str().as_encoded_bytes());
+    if cfg!(windows) { from_windows(&text) } else { text.into() }
 }
 
 /// The path with the bytes that [`from_os`] found in it.
 pub fn to_os(path: &str) -> Cow<'_, Path> {
+    let Cow::Owned(bytes) = bytes::from_text(path) else { return Cow::Borrowed(Path::new(path)) };
     #[cfg(unix)]
-    if path.as_bytes().contains(&0xF4) {
-        let bytes = path.chars().flat_map(|c| match u32::from(c).checked_sub(RAW_BYTES + 0x80) {
-            Some(above_ascii) => vec![0x80 + above_ascii as u8],
-            None => c.to_string().into_bytes(),
-        });
-        let name: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes.collect());
-        return Cow::Owned(name.into());
-    }
-    Cow::Borrowed(Path::new(path))
+    let name: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    #[cfg(not(unix))]
+    let name = String::from_utf8_lossy(&bytes).into_owned();
+    Cow::Owned(name.into())
 }
 
 pub fn from_windows(path: &str) -> String {
@@ -161,6 +143,11 @@ pub fn walk(base: &str, path: &str, link: &mut dyn FnMut(&str, bool) -> Option<S
             match step {
                 "" | "." => continue,
                 ".." if !Word::new(name(&resolved)).is_known() => resolved = Word::NONEMPTY.to_string(),
+                // One step up from any depth is any depth below the folder above.
+                ".." if Word::ANY_DEPTH == name(&resolved) => {
+                    let start = parent(&resolved).unwrap_or_default();
+                    resolved = join(parent(start).unwrap_or(start), Word::ANY_DEPTH);
+                }
                 ".." => resolved.truncate(parent(&resolved).map_or(before, str::len)),
                 _ => {
                     if before > 0 && !resolved.ends_with('/') {

@@ -4,7 +4,7 @@ use super::Runner;
 use crate::pack::{Effect, Shell};
 use crate::text::quoted;
 use crate::word::{Word, Words, globbed};
-use crate::world::{Invoked, World};
+use crate::world::{Invoked, Nesting, World};
 
 /// With more items than this, a command that is run for each gets one unknown item.
 const MOST_ITEMS: usize = 1000;
@@ -64,14 +64,16 @@ pub fn parallel<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, operands
             items(world, if input.is_empty() { Word::NONEMPTY } else { input }, |c| matches!(c, '\n' | '\0'))
         }
     };
-    let command = command.join(" ");
+    let derived = ["{.}", "{/}", "{//}", "{/.}", "{1}", "{2}"];
+    let has_derived = derived.iter().any(|part| command.iter().any(|word| word.contains(part)));
+    let command = derived.iter().fold(command.join(" "), |text, part| text.replace(part, Word::NONEMPTY));
     world.add_step();
     world.context.stdin = &[];
     for item in items {
         let word = if item == &*globbed(item) && !item.is_glob() { quoted(item) } else { item.into() };
         let line = match () {
             () if command.is_empty() => item.into(),
-            () if command.contains("{}") => command.replace("{}", &word),
+            () if has_derived || command.contains("{}") => command.replace("{}", &word),
             () => format!("{command} {word}"),
         };
         runner.run_code(world, Shell::Bash, world.keep(&line), &[]);
@@ -94,6 +96,11 @@ pub fn send_keys<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, keys: &
         "Space" => " ",
         text => text,
     });
+    let text = world.keep(&typed.collect::<String>());
     world.add_step();
-    runner.run_code(world, Shell::Bash, world.keep(&typed.collect::<String>()), &[]);
+    // The terminal is most often in this folder, where scripts can be read, but it may be in any.
+    world.isolated(|world| {
+        world.set_directories(world.any_of(&[world.directory(), Word::NONEMPTY]));
+        runner.run_code(world, Shell::Bash, text, &[]);
+    });
 }

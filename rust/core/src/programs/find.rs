@@ -4,10 +4,10 @@ use super::Runner;
 use super::feeders::filled;
 use crate::limits::NESTING;
 use crate::pack::Effect;
-use crate::paths::join;
+use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::word::{Word, Words, globbed, product};
-use crate::world::{Invoked, World};
+use crate::world::{Invoked, Nesting, World};
 
 const TESTS_WITH_VALUE: &str = "-type|-xtype|-user|-group|-perm|-size|-?time|-?min|-*newer*|-*regex|-regextype|-lname|\
     -links|-inum|-samefile|-mindepth|-maxdepth|-fstype|-printf|-uid|-gid";
@@ -22,6 +22,8 @@ struct Find<'r, 'a> {
     starts: Words<'a>,
     words: Words<'a>,
     is_shallow: bool,
+    /// Whether a starting folder itself may be among what is found.
+    finds_starts: bool,
     has_action: bool,
 }
 
@@ -39,7 +41,8 @@ pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut I
         words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
     let is_shallow = words.windows(2).any(|pair| pair == ["-maxdepth", "1"]);
     let starts = if starts.is_empty() { Word::list(&["."]) } else { starts };
-    let mut search = Find { runner, world, call, starts, words, is_shallow, has_action: false };
+    let finds_starts = !words.windows(2).any(|pair| pair == ["-type", "f"] || pair[0] == "-mindepth");
+    let mut search = Find { runner, world, call, starts, words, is_shallow, finds_starts, has_action: false };
     let names = search.expression(&None, 0);
     if !search.has_action && search.world.is_output_read() {
         search.found(&names).iter().for_each(|path| search.world.emit_line(path));
@@ -122,6 +125,9 @@ impl<'a> Find<'_, 'a> {
                 let end = self.words.iter().position(|&word| word == ";" || word == "+");
                 let length = end.unwrap_or(self.words.len());
                 let command = self.words.split_off(..length).unwrap_or_default();
+                if action.ends_with("dir") {
+                    return self.run_beside(paths, names, command);
+                }
                 // A search for empty files still runs its command, on paths that do not matter.
                 for path in if paths.is_empty() { &[Word::EMPTY] } else { &paths[..] } {
                     self.runner.invoke(self.world, filled(self.world, command, "{}", path));
@@ -129,4 +135,62 @@ impl<'a> Find<'_, 'a> {
             }
         }
     }
+
+    /// `-execdir` runs its command in the folder that holds each path.
+    fn run_beside(&mut self, mut found: Vec<&'a Word>, names: &Names, command: Words<'a>) {
+        let is_harmless = found.is_empty();
+        if is_harmless {
+            found = self.found(&None);
+        }
+        for &start in self.starts {
+            let start = Word::new(start.trim_end_matches('/'));
+            let fits = |names: &Vec<String>| names.iter().any(|name| Word::new(name).fits(start.name()));
+            let path = self.world.locate(start, false);
+            let is_found = self.finds_starts || !self.world.disk().is_directory(path);
+            if is_found && !matches("|.|..", start.name()) && names.as_ref().is_none_or(fits) {
+                found.push(start);
+            }
+        }
+        for path in found {
+            let name = if is_harmless { String::new() } else { join(".", path.name()) };
+            self.world.isolated(|world| {
+                world.enter_directory(paths::parent(path).unwrap_or("."));
+                self.runner.invoke(world, filled(world, command, "{}", &name));
+            });
+        }
+    }
+}
+
+/// `fd`, with a command for what it finds. Its pattern is a regular expression, read here only if it is plain.
+pub fn fd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked<'a>) -> Option<()> {
+    let arguments = &call.arguments;
+    let (own, rest) = arguments.operands.split_at(arguments.dashes_at.unwrap_or(arguments.operands.len()));
+    let command = [&[arguments.value("--exec")?], rest].concat();
+    let values = |option| arguments.given(option).filter_map(|given| given.value);
+    let mut starts: Vec<_> = own.iter().skip(1).copied().chain(values("--search-path")).collect();
+    starts.extend(starts.is_empty().then_some(Word::new(".")));
+    let mut names: Vec<_> = values("--extension").map(|it| [Word::STAR, ".", it.trim_start_matches('.')].concat()).collect();
+    if names.is_empty() {
+        let pattern = own.first().filter(|_| !arguments.has("--full-path")).copied().unwrap_or_default();
+        names.push(if arguments.has("--glob") && !pattern.is_empty() { globbed(pattern).into() } else { as_glob(pattern) });
+    }
+    let has_placeholder = command.iter().any(|word| matches("*{}*|*{/}*|*{//}*|*{.}*|*{/.}*", word));
+    let command = [&command[..], if has_placeholder { &[][..] } else { Word::list(&["{}"]) }].concat();
+    for (start, name) in starts.iter().flat_map(|start| names.iter().map(move |name| (start, name))) {
+        let folder = join(start, Word::ANY_DEPTH);
+        let (path, any) = (join(&folder, name), join(&folder, Word::STAR));
+        let parts: [(_, &str); 5] = [("{}", &path), ("{//}", &folder), ("{.}", &any), ("{/}", Word::NONEMPTY), ("{/.}", Word::NONEMPTY)];
+        let argv = parts.iter().fold(world.slice(&command), |words, (part, text)| filled(world, words, part, text));
+        runner.invoke(world, argv);
+    }
+    Some(())
+}
+
+/// A glob that takes every name in which the regular expression is found.
+fn as_glob(regex: &str) -> String {
+    let (before, rest) = regex.strip_prefix('^').map_or((Word::STAR, regex), |rest| (Word::EMPTY, rest));
+    let (after, rest) = rest.strip_suffix('$').map_or((Word::STAR, rest), |rest| (Word::EMPTY, rest));
+    let text = rest.replace(r"\.", ".");
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    if is_plain && !matches!(rest, "" | ".") { [before.as_str(), &text, after].concat() } else { Word::STAR.into() }
 }

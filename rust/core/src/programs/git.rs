@@ -31,7 +31,13 @@ pub fn git<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoke
         ["clone", url] if !arguments.has("--bare|--mirror") => {
             let name = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()?;
             let folder = world.locate(name, true);
+            world.disk().note_attempt(folder, call.command);
             world.disk().note_made(folder, Effect::CreateRepository);
+            None
+        }
+        ["stash", "pop" | "branch", ..] => {
+            let directory = world.locate(".", true);
+            world.disk().note_popped(directory);
             None
         }
         ["config", name, value] | ["config", "set", name, value] if name.starts_with("alias.") => {

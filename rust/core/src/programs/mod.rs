@@ -4,6 +4,7 @@ mod cmd;
 mod feeders;
 mod find;
 mod git;
+mod patch;
 pub mod printers;
 pub mod tasks;
 
@@ -38,6 +39,11 @@ pub fn follow<'a>(
         Builtin::Cmd => cmd::start_cmd(runner, world, call),
         Builtin::Forfiles => cmd::for_files(runner, world, call),
         Builtin::Find => find::find(runner, world, call),
+        Builtin::Fd => find::fd(runner, world, call)?,
+        Builtin::Patch => {
+            patch::patch(runner, world, call, operands);
+            return None;
+        }
         Builtin::Git => return git::git(runner, world, call),
         Builtin::Xargs => feeders::xargs(runner, world, call, operands),
         Builtin::Parallel => feeders::parallel(runner, world, operands),

@@ -2,11 +2,12 @@
 
 use base64::Engine;
 
+use crate::bytes;
 use crate::files::hash;
 use crate::pack::Builtin;
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
-use crate::text::{BASE64, quoted, unescaped};
+use crate::text::{BASE64, echoed, quoted, unescaped};
 use crate::word::{Word, Words};
 use crate::world::{Chunk, Invoked, Nesting, Outcome, World};
 
@@ -38,7 +39,7 @@ pub fn print<'a>(
         Builtin::Base64 if call.arguments.has("--decode") => {
             let encoded: String =
                 world.capture_text(|world| world.emit_files(files)).split_whitespace().collect();
-            world.emit_line(&String::from_utf8_lossy(&BASE64.decode(encoded).ok()?));
+            world.emit_line(&bytes::to_text(&BASE64.decode(encoded).ok()?));
         }
         Builtin::Filter => filter(world),
         Builtin::Pwd => world.emit_line(world.directory()),
@@ -79,7 +80,7 @@ fn echo<'a>(world: &mut World<'a>, words: &[&'a Word]) {
     let text = match words {
         [only] if !only.contains('\\') => only,
         _ if words.iter().any(|word| word.contains(":\\")) => world.keep(&words.join(" ")),
-        _ => world.keep(&unescaped(&words.join(" "))),
+        _ => world.keep(&echoed(&words.join(" "))),
     };
     world.emit(&[Chunk::Text(text)]);
     if !options.iter().any(|option| option.contains('n')) {
@@ -102,7 +103,7 @@ pub fn formatted<'a>(world: &World<'a>, words: &[&Word]) -> &'a Word {
                 Some(letter) => {
                     let value = values.split_off_first().copied().unwrap_or_default();
                     text.push_str(&match letter {
-                        'b' => unescaped(value),
+                        'b' => echoed(value),
                         'q' => quoted(value).into(),
                         _ => value.as_str().into(),
                     });

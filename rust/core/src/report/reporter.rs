@@ -106,8 +106,8 @@ impl<'a> Reporter<'a> {
                 .collect(),
             operands: words(&arguments.operands),
             dashes_at: arguments.dashes_at,
-            directory: directory.is_known().then(|| shown(directory)),
-            started_in: started_in.is_known().then(|| shown(started_in)),
+            directory: directory.is_literal().then(|| shown(directory)),
+            started_in: started_in.is_literal().then(|| shown(started_in)),
             environment,
             hops: context.hops.iter().map(|hop| words(hop)).collect(),
             target_parts: site

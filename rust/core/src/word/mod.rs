@@ -18,6 +18,15 @@ const ANY_CHAR: char = '\u{FDD3}';
 /// For the readers of other languages. The last stands for each name in a listing, and is never handed back.
 pub const MARKERS: [char; 5] = [UNKNOWN, NONEMPTY, STAR, ANY_CHAR, '\u{FDEF}'];
 
+pub fn is_marker(c: char) -> bool {
+    ('\u{FDD0}'..='\u{FDEF}').contains(&c)
+}
+
+/// A pack's pattern, in which `{unknown}` stands for a part that is not known and may be empty.
+pub fn from_pack(pattern: &str) -> String {
+    pattern.replace("{unknown}", Word::UNKNOWN)
+}
+
 /// An argument, a path or a variable's value. Like `Path`, it is a view of text, and costs nothing.
 #[derive(Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -202,10 +211,14 @@ pub fn globbed(text: &str) -> Cow<'_, str> {
     let mut chars = text.char_indices();
     while let Some((at, c)) = chars.next() {
         glob.push(match c {
+            // zsh's `***/` is `**/` that follows links too.
+            '*' if glob.ends_with(Word::ANY_DEPTH.as_str()) => continue,
             '*' => STAR,
             '?' => ANY_CHAR,
             '[' if last_bracket.is_some_and(|close| close > at + 1) => {
-                chars.by_ref().skip(1).find(|&(_, c)| c == ']');
+                // A class such as `[:alpha:]` does not end the expression.
+                let is_end = |end| !text[..end].ends_with(':') || !text.as_bytes()[end.saturating_sub(9).max(at + 1)..end].windows(2).any(|pair| pair == b"[:");
+                chars.by_ref().skip(1).find(|&(end, c)| c == ']' && (Some(end) == last_bracket || is_end(end)));
                 ANY_CHAR
             }
             c => c,
@@ -230,7 +243,7 @@ mod tests {
 
     #[test]
     fn only_closed_brackets_are_wildcards() {
-        for (text, expected) in [("[a-z]*", "?*"), ("[", "["), ("a[]", "a[]"), ("[]]x", "?x")] {
+        for (text, expected) in [("[a-z]*", "?*"), ("[", "["), ("a[]", "a[]"), ("[]]x", "?x"), ("[[:alpha:]]*", "?*")] {
             assert_eq!(shown(&globbed(text)), expected);
         }
     }

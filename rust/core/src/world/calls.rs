@@ -14,6 +14,8 @@ pub struct Invoked<'a> {
     pub argv: Words<'a>,
     pub arguments: Arguments<'a>,
     pub index: usize,
+    /// The shell command whose exit status is this call's.
+    pub command: usize,
     /// Whether it has had an effect on a path.
     pub changes: bool,
     /// Whether it is taken to succeed, as making a folder is.
@@ -71,7 +73,8 @@ impl<'a> World<'a> {
         let name = entry.map_or_else(|| program_name(argv[0]), |entry| &entry.name);
         let (index, arguments) = (self.calls, Arguments::none(self.arena));
         let (changes, succeeds, started_in) = (false, false, self.directory());
-        Invoked { name, entry, argv, arguments, index, changes, succeeds, started_in, described: None }
+        let command = self.context.command;
+        Invoked { name, entry, argv, arguments, index, command, changes, succeeds, started_in, described: None }
     }
 
     /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.

@@ -2,7 +2,12 @@
 
 use super::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, World, distinct};
 use crate::pack::Shell;
+use crate::disk::Attempt;
+use crate::pack::Elsewhere;
 use crate::paths;
+use crate::paths::pattern::Reach;
+use crate::pattern::matches;
+use crate::bytes::respelled;
 use crate::repository::Repository;
 use crate::word::Word;
 
@@ -29,6 +34,50 @@ impl<'a> World<'a> {
         self.set_directories(self.choice(directory));
     }
 
+    /// Goes where a wrapper runs its command. Some folder at or beneath another is written as a glob.
+    pub fn go_elsewhere(&mut self, elsewhere: Elsewhere) {
+        let here = self.locate(".", true);
+        let top = self.disk().repository(here).map_or(here, |repository| self.keep(&repository.root));
+        let directory = match elsewhere {
+            Elsewhere::Top if here.is_literal() => top,
+            Elsewhere::Top | Elsewhere::Project => self.keep(&paths::join(top, Word::ANY_DEPTH)),
+            Elsewhere::Anywhere => Word::NONEMPTY,
+        };
+        self.set_directories(self.choice(directory));
+    }
+
+    /// Notes an option of bash or zsh, if it is one that lets globs take hidden names or any letter case.
+    pub fn set_glob_option(&mut self, name: &str, is_on: bool) {
+        let name = name.replace('_', "").to_ascii_lowercase();
+        let (name, is_on) = name.strip_prefix("no").map_or((&*name, is_on), |name| (name, !is_on));
+        let (setting, is_wide) = match name {
+            "dotglob" | "globdots" => ("hidden names", is_on),
+            "caseglob" => ("any case", !is_on),
+            _ => return,
+        };
+        self.scope.set_text(Space::Setting, setting, if is_wide { "on" } else { "off" }, true);
+    }
+
+    /// How far the shell's globs reach, with the options that may be set.
+    pub fn glob_reach(&self) -> Reach {
+        let may_be = |space, name, pattern| {
+            let values = self.scope.choices(space, name).unwrap_or_default().concat();
+            values.iter().any(|value| matches(pattern, value))
+        };
+        let is_wide = may_be(Space::Setting, "hidden names", "on")
+            || may_be(Space::Setting, "any case", "on")
+            || may_be(Space::Variable, "GLOBIGNORE", "?*");
+        if is_wide { Reach { most: Reach::SHELL.most, ..Reach::WIDEST } } else { Reach::SHELL }
+    }
+
+    /// Whether the path is in a clone or worktree that may have failed, with nothing to deal with that.
+    pub fn may_be_unmade(&mut self, path: &str, what: Attempt) -> bool {
+        let Some(command) = self.disk().attempt_at(path, what) else { return false };
+        let stops_on_error = self.scope.choices(Space::Setting, "errexit").is_some_and(|it| it == [["on"]]);
+        !stops_on_error
+            && !self.endings.list(self.context.premises).contains(&(command, true))
+    }
+
     /// The absolute path that a word names in the current directory.
     pub fn locate(&mut self, word: &str, follow_last: bool) -> &'a Word {
         let (directory, word) = (self.directory(), self.as_path(word));
@@ -47,6 +96,7 @@ impl<'a> World<'a> {
 
     /// The word in the notation of `paths`.
     pub fn as_path(&self, word: &str) -> String {
+        let word = &*respelled(word);
         let is_windows = matches!(word.as_bytes(), [_, b':', b'\\', ..] | [b'\\', b'\\', ..]);
         if is_windows || cfg!(windows) || matches!(self.context.shell, Shell::Powershell | Shell::Cmd) {
             let path = paths::from_windows(word);
@@ -56,7 +106,7 @@ impl<'a> World<'a> {
     }
 
     pub fn repository_here(&mut self) -> Option<Repository> {
-        let directory = self.locate(".", true);
+        let directory = Some(self.locate(".", true)).filter(|directory| directory.is_literal())?;
         self.disk().repository(directory)
     }
 
@@ -69,7 +119,7 @@ impl<'a> World<'a> {
             let (from, to) = (from.concat(), to.concat());
             let directory = self.keep(&paths::absolute(&from, &self.as_path(&to)));
             let physical = self.locate(directory, true);
-            arrives &= self.disk().is_directory(physical)
+            arrives &= self.disk().is_directory(physical) && !self.may_be_unmade(physical, Attempt::Folder)
                 || ["/", "/tmp", self.home()].contains(&directory.as_str());
             // `cd "$UNSET"` stays where it is.
             reached.extend((Word::UNKNOWN == &*to).then(|| self.choice(self.keep(&from))[0]));

@@ -56,6 +56,8 @@ pub struct World<'a> {
     /// Standard output so far, if anything reads it.
     output: Option<Vec<Chunk<'a>>>,
     calls: usize,
+    /// What has been followed since work ran low.
+    followed: rustc_hash::FxHashSet<u64>,
 }
 
 /// What the report must mention about the input, whatever the rules say.
@@ -96,6 +98,7 @@ impl<'a> World<'a> {
             overlay: Overlay::new(request.project),
             output: None,
             calls: 0,
+            followed: Default::default(),
         };
         world.budget.add_input(command.len());
         world.set_directories(world.choice(request.cwd));
@@ -172,6 +175,11 @@ impl<'a> World<'a> {
             self.refuse(Limit::Work);
         }
         !self.budget.is_stopped()
+    }
+
+    /// Whether work is low, and this same thing has been followed since then.
+    pub fn is_spared(&mut self, what: impl std::hash::Hash) -> bool {
+        self.budget.is_low() && !self.followed.insert(crate::files::hash(&what))
     }
 
     /// Undoes all changes to variables since `mark`, and returns them.

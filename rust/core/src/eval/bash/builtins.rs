@@ -36,6 +36,14 @@ impl<'a> Bash<'_, 'a> {
             "trap" => self.trap(operands(args)),
             "alias" => self.alias(operands(args)),
             "set" => self.set(args),
+            "shopt" | "setopt" | "unsetopt" => {
+                let has = |letter| args.iter().any(|word| word.starts_with('-') && word.contains(letter));
+                if name != "shopt" || has('s') || has('u') {
+                    let is_on = name == "setopt" || has('s');
+                    operands(args).iter().for_each(|option| self.world.set_glob_option(option, is_on));
+                }
+                return self.evaluator.invoke(self.world, argv).into();
+            }
             "shift" => self.shift(args.first().map_or(Some(1), |count| count.parse().ok())),
             "unset" => self.unset(args),
             "read" | "mapfile" | "readarray" => return self.read(name, args),
@@ -154,6 +162,7 @@ impl<'a> Bash<'_, 'a> {
                 return self.set_positional(args);
             }
             let long = if word.ends_with('o') { args.split_off_first().copied() } else { None };
+            long.inspect(|option| self.world.set_glob_option(option, word.starts_with('-')));
             for (letter, option) in [('e', "errexit"), ('u', "nounset"), ('a', "allexport")] {
                 if word.contains(letter) || long == Some(Word::new(option)) {
                     let state = if word.starts_with('-') { "on" } else { "off" };

@@ -329,7 +329,13 @@ impl<'a> Bash<'_, 'a> {
             self.evaluator.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
             let is_running =
                 |frame: &&Frame<'a>| frame.function.is_some_and(|other| std::ptr::eq(other, body));
-            if self.frames.iter().filter(is_running).count() >= RECURSION {
+            // A review reads every function anyway, and in a long file they call each other in countless ways.
+            let is_review = self.world.request.review.is_some();
+            let is_deep = is_review && self.world.context.depth > crate::limits::NESTING / 2;
+            if self.frames.iter().filter(is_running).count() >= RECURSION
+                || is_deep && self.frames.iter().any(|frame| is_running(&frame))
+                || is_review && self.world.is_spared((std::ptr::from_ref(body).addr(), args))
+            {
                 return Outcome::Undecided.into();
             }
             let call = |shell: &mut Self| {

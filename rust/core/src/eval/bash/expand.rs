@@ -113,7 +113,14 @@ impl<'a> Bash<'_, 'a> {
                 }
                 Part::Array(words) => self.expand_words(words),
                 Part::GlobGroup { operator, inner } => {
-                    self.expand_text(inner);
+                    // `@(.env|a)` names a hidden file, and zsh's `*(D)` takes them all.
+                    let takes_hidden = |text: &&Word| {
+                        text.split('|').any(|name| name.len() > 1 && name.starts_with('.'))
+                            || text.len() < 5 && text.contains('D')
+                    };
+                    if self.expand_text(inner).iter().any(takes_hidden) {
+                        self.world.set_glob_option("dotglob", true);
+                    }
                     self.world.choice(if operator { Word::STAR } else { "" })
                 }
             };

@@ -174,7 +174,10 @@ impl<'a> Cmd<'_, 'a> {
             (split_quoted(line, DELIMITERS).map(Word::new).collect(), self.run.statements);
         let is_target = |node: &Node| matches!((node, args.first()), (Node::Label(label), Some(name)) if label.eq_ignore_ascii_case(name));
         let Some(start) = statements.iter().position(|(node, _)| is_target(node)) else { return };
-        if self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
+        // Calls within calls multiply. When work runs low, each is followed once for the same words.
+        let is_repeat = !self.run.callers.is_empty()
+            && self.world.is_spared((std::ptr::from_ref(&statements[start]).addr(), &args, self.world.directory()));
+        if !is_repeat && self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
             args[0] = self.run.args.first().unwrap_or(&Word::NONEMPTY);
             let callers = [&self.run.callers[..], &[start]].concat();
             let run = Run { statements, args, callers, ..Run::default() };

@@ -220,7 +220,7 @@ impl<'a> PowerShell<'_, 'a> {
             ("text.encoding.utf8.getstring" | "text.encoding.ascii.getstring", [_]) => {
                 let bytes = only(Kind::Instance, arguments[0])
                     .and_then(|encoded| BASE64.decode(encoded.as_str()).ok());
-                bytes.map_or(UNKNOWN_VALUE, |bytes| self.string(&String::from_utf8_lossy(&bytes)))
+                bytes.map_or(UNKNOWN_VALUE, |bytes| self.string(&crate::bytes::to_text(&bytes)))
             }
             ("diagnostics.process.start", [program, line @ ..]) => {
                 self.start_program(program, line);

@@ -39,13 +39,15 @@ pub fn run(machine: &mut dyn Machine, call: &TaskCall) -> bool {
         run_in_workspaces(machine, call, name, arguments);
         return true;
     }
-    let mut is_script = false;
-    for package in selected(machine, call) {
+    let (mut is_script, packages) = (false, selected(machine, call));
+    for package in &packages {
         is_script |= package.run(machine, name, arguments, has_hooks);
     }
     let is_file = scripts.files.as_ref().is_some_and(|files| matches(files, name));
     let is_program = !is_script && !is_file && scripts.or_program;
-    if is_program {
+    if is_program && call.has("--filter|--recursive|--workspace-root") && !packages.is_empty() {
+        packages.iter().for_each(|package| run_command(machine, call.operands, &package.directory));
+    } else if is_program {
         run_command(machine, call.operands, call.directory);
     }
     is_script || is_program
