@@ -31,7 +31,6 @@ def run(project, *args, input=b""):
         (LATIN, r"$'caf\351'"),
         (LATIN, LATIN),
         (LATIN, "$(echo Y2Fm6Q== | base64 -d)"),
-        ("a\ufdd0", "a\ufdd0"),
         ("a\ufdd2", r"$'a\ufdd2'"),
         ("a\U0010ffe9", "a\U0010ffe9"),
     ],
@@ -47,11 +46,17 @@ def test_a_discard_is_measured_on_the_file_that_is_named(project, name, word):
 
 
 def test_a_typed_marker_is_no_wildcard(project):
-    project.write("\ufdd2.pyc/work.txt")
-    project.commit("\ufdd2.pyc")
-    project.write("\ufdd2.pyc/work.txt", "edited\n")
-    assert project.decision("rm -rf \ufdd2.pyc") == "deny"
-    assert project.decision("rm -rf \ufdd2") == "allow"
+    project.write("d\ufdd2/work.txt")
+    project.write("dist2/work.txt")
+    assert "dist2" not in project.reason("rm -rf d\ufdd2")
+
+
+def test_a_typed_marker_is_not_unknown(project):
+    project.write("a\ufdd0")
+    project.commit("a\ufdd0")
+    project.write("a\ufdd0", "edited\n")
+    assert project.decision("git checkout -- a\ufdd0") == "deny"
+    assert "rm-rf-root-home" not in project.reason("rm -rf \ufdd0/")
 
 
 @pytest.mark.parametrize("is_raw", [False, True])
@@ -64,7 +69,7 @@ def test_a_payload_from_a_latin_1_folder(project, is_raw):
         assert done.returncode == 0, done.stderr
         return done.stdout.decode()
 
-    assert reply("ls") == reply("rm -rf absent") == ""
+    assert reply("ls") == reply("rm -rf node_modules") == ""
     denial = json.loads(reply(f"rm -rf ../{LATIN}/work"))["hookSpecificOutput"]["permissionDecisionReason"]
     assert r"caf\xe9" in denial
 
@@ -103,7 +108,7 @@ def test_messages_history_and_passes(project):
     for arguments in (["history"], ["history", "--format", "json"], ["stats"], ["report"]):
         done = run(project, *arguments)
         assert done.returncode == 0, done.stderr
-    assert b"caf\xe9" in run(project, "history").stdout
+    assert b"rm -rf caf" in run(project, "history", "--search", LATIN).stdout
     done = run(project, "allow-once", code, "--yes")
     assert done.returncode == 0, done.stderr
     assert project.decision(os.fsdecode(b"rm -rf caf\xe9 notes")) == "deny"
