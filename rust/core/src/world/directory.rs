@@ -55,6 +55,9 @@ impl<'a> World<'a> {
             "caseglob" => ("any case", !is_on),
             _ => return,
         };
+        if is_wide && name == "caseglob" {
+            self.disk().note_any_case();
+        }
         self.scope.set_text(Space::Setting, setting, if is_wide { "on" } else { "off" }, true);
     }
 
@@ -64,10 +67,9 @@ impl<'a> World<'a> {
             let values = self.scope.choices(space, name).unwrap_or_default().concat();
             values.iter().any(|value| matches(pattern, value))
         };
-        let is_wide = may_be(Space::Setting, "hidden names", "on")
-            || may_be(Space::Setting, "any case", "on")
-            || may_be(Space::Variable, "GLOBIGNORE", "?*");
-        if is_wide { Reach { most: Reach::SHELL.most, ..Reach::WIDEST } } else { Reach::SHELL }
+        let any_case = may_be(Space::Setting, "any case", "on");
+        let takes_hidden = may_be(Space::Setting, "hidden names", "on") || may_be(Space::Variable, "GLOBIGNORE", "?*");
+        Reach { is_widest: any_case || takes_hidden, any_case, ..Reach::SHELL }
     }
 
     /// Whether the path is in a clone or worktree that may have failed, with nothing to deal with that.
