@@ -389,4 +389,4 @@ def from_json(text: str | bytes) -> Any:
     """Like `json.loads`, without the cost of importing it."""
 
 def to_json(value: object, *, strict: bool = False) -> str:
-    """Like `json.dumps`, on one line. With `strict`, for parsers that refuse a lone surrogate, it spells out the byte."""
+    """Like `json.dumps`, on one line. With `strict`, a byte that is no UTF-8 is spelled out."""

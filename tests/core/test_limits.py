@@ -98,7 +98,7 @@ def test_a_file_that_may_be_written_back_to_itself_stays_small(shared_project):
 
 def test_subroutines_that_call_each_other_many_times(project):
     levels = "".join(f":s{n}\n" + f"call :s{n + 1} %1\n" * 12 + "exit /b\n" for n in range(5))
-    project.write("many.bat", f"call :s0 a\ncall :s0 %1\nexit /b\n{levels}:s5\nrd /s /q %1\n")
+    project.write("many.bat", f"call :s0 build\ncall :s0 %1\nexit /b\n{levels}:s5\nrd /s /q %1\n")
     assert project.decision(r".\many.bat dist", shell="cmd") == "allow"
     assert "limit of" not in project.reason(r".\many.bat src", shell="cmd")
 

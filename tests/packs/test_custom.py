@@ -174,7 +174,8 @@ def test_the_package_model_needs_no_scripts_key(project, command):
     pack = project.write(
         "~/pm.yaml",
         "schema_version: 2\nid: acme.pm\nname: pm\n"
-        "programs: {pm: {builtin: package, commands: {run: {}, test|install: {builtin: package}, add: {}}}}\n",
+        "programs: {pm: {builtin: package, "
+        "commands: {run: {}, test|install: {builtin: package}, add: {}}}}\n",
     )
     project.configure(f"[packs]\ncustom_paths = ['{pack}']\n")
     scripts = dict.fromkeys(["clean", "test", "postinstall"], "git reset --hard")

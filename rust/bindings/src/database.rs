@@ -128,7 +128,10 @@ impl Database {
         self.0.json(rule_id).map(|text| json::parse(py, text)).transpose()
     }
 
-    fn secret_values(&self, text: &Bound<pyo3::types::PyString>) -> PyResult<Vec<(Option<String>, (usize, usize))>> {
+    fn secret_values(
+        &self,
+        text: &Bound<pyo3::types::PyString>,
+    ) -> PyResult<Vec<(Option<String>, (usize, usize))>> {
         let text = &dcg_core::bytes::marked(&bytes_of(text)?);
         let starts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();
         let character = |byte| starts.partition_point(|&start| start < byte);

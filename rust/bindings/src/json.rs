@@ -1,10 +1,10 @@
 //! JSON for the hook, which cannot afford to import Python's.
 
+use dcg_core::bytes;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
-use dcg_core::bytes;
 use serde_json::Value;
 
 use crate::words::{bytes_of, string_of};
@@ -23,7 +23,9 @@ pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyA
         }
         Value::Object(fields) => {
             let dict = PyDict::new(py);
-            fields.iter().try_for_each(|(key, field)| dict.set_item(string_of(py, key)?, to_python(py, field)?))?;
+            fields
+                .iter()
+                .try_for_each(|(key, field)| dict.set_item(string_of(py, key)?, to_python(py, field)?))?;
             Ok(dict.into_any())
         }
     }
@@ -55,7 +57,8 @@ fn from_python(value: &Bound<PyAny>) -> PyResult<Value> {
 
 pub fn parse<'py>(py: Python<'py>, json: &[u8]) -> PyResult<Bound<'py, PyAny>> {
     let json = bytes::unescaped_json(json);
-    let text = std::str::from_utf8(&json).map_or_else(|_| bytes::marked(&json).into(), std::borrow::Cow::Borrowed);
+    let text =
+        std::str::from_utf8(&json).map_or_else(|_| bytes::marked(&json).into(), std::borrow::Cow::Borrowed);
     to_python(py, &serde_json::from_str(&text).map_err(|error| PyValueError::new_err(error.to_string()))?)
 }
 

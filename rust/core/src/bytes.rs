@@ -121,7 +121,8 @@ mod tests {
 
     #[test]
     fn any_bytes_come_back_and_none_is_a_marker() {
-        for bytes in [&b"caf\xe9"[..], "é\u{FDD0}\u{FDD2}".as_bytes(), "\u{10FFE9}".as_bytes(), b"\xef\xb7"] {
+        for bytes in [&b"caf\xe9"[..], "é\u{FDD0}\u{FDD2}".as_bytes(), "\u{10FFE9}".as_bytes(), b"\xef\xb7"]
+        {
             let text = to_text(bytes);
             assert!(!text.contains(is_marker));
             assert_eq!((&*from_text(&text), respelled(&text)), (bytes, text.clone()));

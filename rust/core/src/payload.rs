@@ -157,7 +157,8 @@ fn parse(json: &[u8]) -> Result<Value, String> {
 /// The value at a dotted path, which may lead through a list or a string that holds JSON.
 fn field<'v>(value: &'v Value, path: &str) -> Option<Cow<'v, Value>> {
     if let Value::String(json) = value {
-        return field(&parse(&bytes::from_text(json)).ok()?, path).map(|found| Cow::Owned(found.into_owned()));
+        return field(&parse(&bytes::from_text(json)).ok()?, path)
+            .map(|found| Cow::Owned(found.into_owned()));
     }
     let member = |key: &str| value.get(key).or_else(|| value.as_array()?.get(key.parse::<usize>().ok()?));
     match path.split_once('.') {
@@ -172,7 +173,9 @@ fn texts(payload: &Value, paths: &[ArchivedString]) -> Vec<String> {
     let each_item = |path: &str| {
         let (list, rest) = path.split_once(".*.")?;
         let list = field(payload, list)?;
-        Some(Cow::Owned(list.as_array()?.iter().filter_map(|item| field(item, rest)).map(Cow::into_owned).collect()))
+        Some(Cow::Owned(
+            list.as_array()?.iter().filter_map(|item| field(item, rest)).map(Cow::into_owned).collect(),
+        ))
     };
     for value in paths.iter().filter_map(|path| field(payload, path).or_else(|| each_item(path))) {
         let items = value.as_array().map_or(std::slice::from_ref(&*value), |items| items);
@@ -236,17 +239,18 @@ impl ArchivedShape {
             return Err("the payload holds no command".into());
         }
         let mut edits = patch_edits(&patch.and_then(|path| text(&payload, path)).unwrap_or_default());
-        for (effect, tools) in [(Effect::Edit, &self.edits), (Effect::Overwrite, &self.writes), (Effect::Delete, &self.deletes)] {
+        for (effect, tools) in
+            [(Effect::Edit, &self.edits), (Effect::Overwrite, &self.writes), (Effect::Delete, &self.deletes)]
+        {
             let files = tools.of_tool(&tool).map(|paths| texts(&payload, paths)).unwrap_or_default();
             edits.extend(files.iter().map(|file| Edit::new(effect, file)));
         }
 
         let own_directory =
             || std::env::current_dir().map_or("/".into(), |directory| paths::from_os(&directory));
-        let mut steps = self
-            .directory
-            .chunks(1)
-            .filter_map(|path| text(&payload, path).map(|step| if cfg!(windows) { paths::from_windows(&step) } else { step }));
+        let mut steps = self.directory.chunks(1).filter_map(|path| {
+            text(&payload, path).map(|step| if cfg!(windows) { paths::from_windows(&step) } else { step })
+        });
         let project = match steps.next() {
             Some(first) if paths::is_absolute(&first) => paths::absolute("/", &first),
             first => paths::absolute(&own_directory(), &first.unwrap_or_default()),
@@ -275,17 +279,23 @@ impl ArchivedShape {
 /// What a patch in the `apply_patch` format does.
 pub fn patch_edits(patch: &str) -> Vec<Edit> {
     let mut edits: Vec<Edit> = Vec::new();
-    for (heading, path) in patch.lines().filter_map(|line| line.trim_start().strip_prefix("*** ")?.split_once(':')) {
+    for (heading, path) in
+        patch.lines().filter_map(|line| line.trim_start().strip_prefix("*** ")?.split_once(':'))
+    {
         let path = path.trim();
         match (heading, edits.last_mut(), path.split_once(" -> ")) {
             ("Add File", ..) => edits.push(Edit::new(Effect::Overwrite, path)),
             ("Update File", ..) => edits.push(Edit::new(Effect::Edit, path)),
             ("Delete File", ..) => edits.push(Edit::new(Effect::Delete, path)),
             ("Move to", Some(last), _) if last.path == path => {}
-            ("Move to", Some(last), _) if last.effect == Effect::Edit => (last.effect, last.to) = (Effect::Move, path.into()),
+            ("Move to", Some(last), _) if last.effect == Effect::Edit => {
+                (last.effect, last.to) = (Effect::Move, path.into())
+            }
             ("Move to", ..) => edits.push(Edit::new(Effect::Overwrite, path)),
             // Hermes adds this form.
-            ("Move File", _, Some((from, to))) => edits.push(Edit { to: to.trim().into(), ..Edit::new(Effect::Move, from.trim()) }),
+            ("Move File", _, Some((from, to))) => {
+                edits.push(Edit { to: to.trim().into(), ..Edit::new(Effect::Move, from.trim()) })
+            }
             _ => {}
         }
     }

@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::entries::{Entry, Guesses, Header, Matcher, Places, Triggers, key};
 use super::{MAGIC, table};
-use crate::pack::{Builtin, Conditions, Grammar, Pack, Program, Scripts};
 use crate::bytes;
+use crate::pack::{Builtin, Conditions, Grammar, Pack, Program, Scripts};
 use crate::paths::{self, places};
 use crate::pattern::{alternatives, matches, sieve};
 use crate::payload::Shape;
@@ -187,8 +187,10 @@ impl Library {
         let is_package = |it: &&Grammar| it.builtin.or(grammars[0].builtin) == Some(Builtin::Package);
         let commands = grammars[1..].iter().filter(is_package).map(|grammar| grammar.command.as_str());
         let lend = |command: &str| {
-            let mut known = ["npm", "yarn"].iter().flat_map(|name| self.programs.get(*name)).flat_map(|it| &it.grammars);
-            let scripts = known.find(|it| !it.scripts.is_empty() && matches(&it.command, command))?.scripts.clone();
+            let mut known =
+                ["npm", "yarn"].iter().flat_map(|name| self.programs.get(*name)).flat_map(|it| &it.grammars);
+            let scripts =
+                known.find(|it| !it.scripts.is_empty() && matches(&it.command, command))?.scripts.clone();
             Some(Grammar { command: command.into(), sieve: u64::MAX, scripts, ..Grammar::default() })
         };
         commands.flat_map(alternatives).filter_map(lend).collect()
@@ -267,7 +269,8 @@ impl Library {
 /// `place:NAME` stands for the last literal name of each pattern of that place. `.git` is in too many other words.
 fn spot_texts<'t>(text: &'t str, places: &'t IndexMap<String, Vec<String>>) -> Vec<&'t str> {
     let Some(place) = text.strip_prefix("place:") else { return vec![text] };
-    let patterns = places.get(place).into_iter().flatten().filter(|it| !it.starts_with('!') && *it != "**/.git");
+    let patterns =
+        places.get(place).into_iter().flatten().filter(|it| !it.starts_with('!') && *it != "**/.git");
     patterns.filter_map(|it| paths::components(it).filter(|name| !name.contains(['*', '?'])).last()).collect()
 }
 

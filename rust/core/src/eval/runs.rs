@@ -60,7 +60,10 @@ impl<'a> Evaluator<'a> {
             world.enter_host(runs.host, &call.argv[..own.count()]);
         }
         runs.elsewhere.as_ref().inspect(|&&elsewhere| world.go_elsewhere(elsewhere));
-        call.arguments.given("-O|-o").filter_map(|given| given.value).for_each(|name| world.set_glob_option(name, true));
+        call.arguments
+            .given("-O|-o")
+            .filter_map(|given| given.value)
+            .for_each(|name| world.set_glob_option(name, true));
         directories.iter().for_each(|directory| world.enter_directory(directory));
         environment.chunks(1).for_each(|word| _ = export_assignments(world, word));
         if !argv.is_empty() {

@@ -93,7 +93,8 @@ impl<'a> Matcher<'_, 'a> {
     fn is_fresh(&mut self, what: Fresh, call: &Invoked<'a>) -> bool {
         let variables = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"].into_iter();
         let bindings = variables.filter_map(|name| self.world.scope.get(Space::Variable, name));
-        let mut words: Vec<_> = bindings.filter(|it| it.exported).flat_map(|it| it.choices.concat()).collect();
+        let mut words: Vec<_> =
+            bindings.filter(|it| it.exported).flat_map(|it| it.choices.concat()).collect();
         let git_dir = call.arguments.value("--git-dir");
         words.extend(git_dir.into_iter().chain([Word::new(".")]));
         // `--work-tree` changes the directory, but the repository is still found from where git starts.

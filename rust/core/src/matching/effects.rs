@@ -140,8 +140,7 @@ impl<'a> Matcher<'_, 'a> {
             self.world.disk().note_received(to);
             let expands = into_folder && from.is_glob() && from.is_known() && self.world.is_local();
             let reach = self.world.glob_reach();
-            for found in
-                expands.then(|| self.world.disk().expand(from, reach)).flatten().unwrap_or_default()
+            for found in expands.then(|| self.world.disk().expand(from, reach)).flatten().unwrap_or_default()
             {
                 let path = self.world.keep(&join(folder, paths::name(&found)));
                 self.world.disk().note_received(path);
@@ -222,7 +221,8 @@ impl<'a> Matcher<'_, 'a> {
             _ => self.match_effect(call, &mut affected),
         }
         // `git init` hardly ever fails.
-        let is_fetched = effect == Effect::CreateRepository && !call.arguments.operands.starts_with(Word::list(&["init"]));
+        let is_fetched =
+            effect == Effect::CreateRepository && !call.arguments.operands.starts_with(Word::list(&["init"]));
         if is_fetched || effect == Effect::CreateWorktree {
             self.world.disk().note_attempt(path, call.command);
         }
@@ -255,7 +255,8 @@ impl<'a> Matcher<'_, 'a> {
 
     /// The work of an agent's editing tool, which is an invocation of `dcg:edit`.
     pub fn edit_file(&mut self, edit: &Edit) {
-        let [word, destination] = [&edit.path, &edit.to].map(|path| self.world.expand_home(self.world.keep(path)));
+        let [word, destination] =
+            [&edit.path, &edit.to].map(|path| self.world.expand_home(self.world.keep(path)));
         // These tools make the folders that are missing.
         let written = self.world.locate(word, true);
         if let Some(folder) = paths::parent(written).filter(|_| edit.effect == Effect::Overwrite) {

@@ -169,18 +169,30 @@ pub fn fd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked
     let values = |option| arguments.given(option).filter_map(|given| given.value);
     let mut starts: Vec<_> = own.iter().skip(1).copied().chain(values("--search-path")).collect();
     starts.extend(starts.is_empty().then_some(Word::new(".")));
-    let mut names: Vec<_> = values("--extension").map(|it| [Word::STAR, ".", it.trim_start_matches('.')].concat()).collect();
+    let mut names: Vec<_> =
+        values("--extension").map(|it| [Word::STAR, ".", it.trim_start_matches('.')].concat()).collect();
     if names.is_empty() {
         let pattern = own.first().filter(|_| !arguments.has("--full-path")).copied().unwrap_or_default();
-        names.push(if arguments.has("--glob") && !pattern.is_empty() { globbed(pattern).into() } else { as_glob(pattern) });
+        names.push(if arguments.has("--glob") && !pattern.is_empty() {
+            globbed(pattern).into()
+        } else {
+            as_glob(pattern)
+        });
     }
     let has_placeholder = command.iter().any(|word| matches("*{}*|*{/}*|*{//}*|*{.}*|*{/.}*", word));
     let command = [&command[..], if has_placeholder { &[][..] } else { Word::list(&["{}"]) }].concat();
     for (start, name) in starts.iter().flat_map(|start| names.iter().map(move |name| (start, name))) {
         let folder = join(start, Word::ANY_DEPTH);
         let (path, any) = (join(&folder, name), join(&folder, Word::STAR));
-        let parts: [(_, &str); 5] = [("{}", &path), ("{//}", &folder), ("{.}", &any), ("{/}", Word::NONEMPTY), ("{/.}", Word::NONEMPTY)];
-        let argv = parts.iter().fold(world.slice(&command), |words, (part, text)| filled(world, words, part, text));
+        let parts: [(_, &str); 5] = [
+            ("{}", &path),
+            ("{//}", &folder),
+            ("{.}", &any),
+            ("{/}", Word::NONEMPTY),
+            ("{/.}", Word::NONEMPTY),
+        ];
+        let argv =
+            parts.iter().fold(world.slice(&command), |words, (part, text)| filled(world, words, part, text));
         runner.invoke(world, argv);
     }
     Some(())
@@ -192,5 +204,9 @@ fn as_glob(regex: &str) -> String {
     let (after, rest) = rest.strip_suffix('$').map_or((Word::STAR, rest), |rest| (Word::EMPTY, rest));
     let text = rest.replace(r"\.", ".");
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
-    if is_plain && !matches!(rest, "" | ".") { [before.as_str(), &text, after].concat() } else { Word::STAR.into() }
+    if is_plain && !matches!(rest, "" | ".") {
+        [before.as_str(), &text, after].concat()
+    } else {
+        Word::STAR.into()
+    }
 }

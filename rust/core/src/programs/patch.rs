@@ -7,7 +7,12 @@ use crate::programs::Runner;
 use crate::word::{Word, Words};
 use crate::world::{Invoked, World};
 
-pub fn patch<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut Invoked<'a>, operands: Words<'a>) {
+pub fn patch<'a>(
+    runner: &mut dyn Runner<'a>,
+    world: &mut World<'a>,
+    call: &mut Invoked<'a>,
+    operands: Words<'a>,
+) {
     let input = call.arguments.value("--input").map_or(world.context.stdin, |file| world.open(file));
     let given = operands.first().copied();
     let text = given.filter(|text| text.contains('\n')).unwrap_or_else(|| world.text_of(input));
@@ -30,6 +35,11 @@ fn diff_effects(diff: &str, strip: Option<usize>) -> impl Iterator<Item = (Effec
         let old = first.strip_prefix("--- ")?.split('\t').next()?;
         let new = second.strip_prefix("+++ ")?.split('\t').next()?;
         let (effect, path) = if new == "/dev/null" { (Effect::Delete, old) } else { (Effect::Edit, new) };
-        Some((effect, strip.map_or(Some(paths::name(path)), |count| path.splitn(count.saturating_add(1), '/').nth(count))?))
+        Some((
+            effect,
+            strip.map_or(Some(paths::name(path)), |count| {
+                path.splitn(count.saturating_add(1), '/').nth(count)
+            })?,
+        ))
     })
 }

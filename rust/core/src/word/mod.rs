@@ -217,8 +217,16 @@ pub fn globbed(text: &str) -> Cow<'_, str> {
             '?' => ANY_CHAR,
             '[' if last_bracket.is_some_and(|close| close > at + 1) => {
                 // A class such as `[:alpha:]` does not end the expression.
-                let is_end = |end| !text[..end].ends_with(':') || !text.as_bytes()[end.saturating_sub(9).max(at + 1)..end].windows(2).any(|pair| pair == b"[:");
-                chars.by_ref().skip(1).find(|&(end, c)| c == ']' && (Some(end) == last_bracket || is_end(end)));
+                let is_end = |end| {
+                    !text[..end].ends_with(':')
+                        || !text.as_bytes()[end.saturating_sub(9).max(at + 1)..end]
+                            .windows(2)
+                            .any(|pair| pair == b"[:")
+                };
+                chars
+                    .by_ref()
+                    .skip(1)
+                    .find(|&(end, c)| c == ']' && (Some(end) == last_bracket || is_end(end)));
                 ANY_CHAR
             }
             c => c,
@@ -243,7 +251,9 @@ mod tests {
 
     #[test]
     fn only_closed_brackets_are_wildcards() {
-        for (text, expected) in [("[a-z]*", "?*"), ("[", "["), ("a[]", "a[]"), ("[]]x", "?x"), ("[[:alpha:]]*", "?*")] {
+        for (text, expected) in
+            [("[a-z]*", "?*"), ("[", "["), ("a[]", "a[]"), ("[]]x", "?x"), ("[[:alpha:]]*", "?*")]
+        {
             assert_eq!(shown(&globbed(text)), expected);
         }
     }

@@ -74,7 +74,18 @@ impl<'a> World<'a> {
         let (index, arguments) = (self.calls, Arguments::none(self.arena));
         let (changes, succeeds, started_in) = (false, false, self.directory());
         let command = self.context.command;
-        Invoked { name, entry, argv, arguments, index, command, changes, succeeds, started_in, described: None }
+        Invoked {
+            name,
+            entry,
+            argv,
+            arguments,
+            index,
+            command,
+            changes,
+            succeeds,
+            started_in,
+            described: None,
+        }
     }
 
     /// Something that is no program, such as a redirection, so that rules and reports can treat it as one.

@@ -1,13 +1,13 @@
 //! The working directory, the directory stack, and the paths that words name from there.
 
 use super::{Choices, EMPTY_LIST, Space, UNKNOWN_CHOICE, World, distinct};
-use crate::pack::Shell;
+use crate::bytes::respelled;
 use crate::disk::Attempt;
 use crate::pack::Elsewhere;
+use crate::pack::Shell;
 use crate::paths;
 use crate::paths::pattern::Reach;
 use crate::pattern::matches;
-use crate::bytes::respelled;
 use crate::repository::Repository;
 use crate::word::Word;
 
@@ -68,7 +68,8 @@ impl<'a> World<'a> {
             values.iter().any(|value| matches(pattern, value))
         };
         let any_case = may_be(Space::Setting, "any case", "on");
-        let takes_hidden = may_be(Space::Setting, "hidden names", "on") || may_be(Space::Variable, "GLOBIGNORE", "?*");
+        let takes_hidden =
+            may_be(Space::Setting, "hidden names", "on") || may_be(Space::Variable, "GLOBIGNORE", "?*");
         Reach { is_widest: any_case || takes_hidden, any_case, ..Reach::SHELL }
     }
 
@@ -76,8 +77,7 @@ impl<'a> World<'a> {
     pub fn may_be_unmade(&mut self, path: &str, what: Attempt) -> bool {
         let Some(command) = self.disk().attempt_at(path, what) else { return false };
         let stops_on_error = self.scope.choices(Space::Setting, "errexit").is_some_and(|it| it == [["on"]]);
-        !stops_on_error
-            && !self.endings.list(self.context.premises).contains(&(command, true))
+        !stops_on_error && !self.endings.list(self.context.premises).contains(&(command, true))
     }
 
     /// The absolute path that a word names in the current directory.

@@ -176,7 +176,11 @@ impl<'a> Cmd<'_, 'a> {
         let Some(start) = statements.iter().position(|(node, _)| is_target(node)) else { return };
         // Calls within calls multiply. When work runs low, each is followed once for the same words.
         let is_repeat = !self.run.callers.is_empty()
-            && self.world.is_spared((std::ptr::from_ref(&statements[start]).addr(), &args, self.world.directory()));
+            && self.world.is_spared((
+                std::ptr::from_ref(&statements[start]).addr(),
+                &args,
+                self.world.directory(),
+            ));
         if !is_repeat && self.run.callers.iter().filter(|&&caller| caller == start).count() < RECURSION {
             args[0] = self.run.args.first().unwrap_or(&Word::NONEMPTY);
             let callers = [&self.run.callers[..], &[start]].concat();
