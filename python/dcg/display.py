@@ -28,7 +28,12 @@ def sized(size: float) -> str:
 
 def printable(text: str) -> str:
     """Names come from the repository: none may break a line or steer a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return text if text.isprintable() else "".join(c if c.isprintable() else _escaped(c) for c in text)
+
+
+def _escaped(character: str) -> str:
+    """A byte that is no UTF-8 arrives as a lone surrogate, and is shown as that byte."""
+    return ascii(character)[1:-1].replace("\\udc", "\\x")
 
 
 def quoted(name: str) -> str:
