@@ -39,7 +39,8 @@ programs:
   tar:
     options: --remove-files
     effects:
-      - {effect: move, paths: operands, into: --file, when: {flags: [--remove-files, --file]}}
+      - {effect: edit, paths: -C, into: --file, when: {flags: [--remove-files, -C]}}
+      - {effect: move, paths: operands, into: --file, when: {flags: [--remove-files, --file]}, otherwise: true}
       - {effect: move, paths: "operands[2:]", into: "operands[1]", when: {flags: --remove-files}, otherwise: true}
   zip:
     options: -m|--move -r

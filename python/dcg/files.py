@@ -47,7 +47,10 @@ def text_or_empty(path: str | os.PathLike[str]) -> str:
 def encoded_like(original: bytes, text: str) -> bytes:
     """Text from `read_text`, with the line ends and byte order mark that its file had."""
     text = text.replace("\n", "\r\n") if b"\r\n" in original else text
-    return text.encode("utf-8-sig" if original.startswith("\ufeff".encode()) else "utf-8")
+    try:
+        return text.encode("utf-8-sig" if original.startswith("\ufeff".encode()) else "utf-8")
+    except UnicodeEncodeError:
+        raise DcgError("a name that is not UTF-8 cannot be written to a settings file") from None
 
 
 def holds(folder: str, path: str) -> bool:

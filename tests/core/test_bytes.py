@@ -86,6 +86,12 @@ def test_a_script_in_latin_1(project):
     assert run(project, "scan", "clean.sh").stderr == b""
 
 
+@pytest.mark.parametrize("literal", [r"'caf\udce9'", r"b'caf\xe9'"])
+def test_an_escape_in_python_code(project, literal):
+    project.write(f"{LATIN}/a.txt")
+    assert r"project/caf\xe9" in project.reason(f'python3 -c "import shutil; shutil.rmtree({literal})"')
+
+
 def test_the_library(project):
     project.write(f"{LATIN}/a.txt")
     commands = [f"rm -rf {LATIN}", f"python3 -c 'import shutil; shutil.rmtree(\"{LATIN}\")'", f"ls {LATIN}"]

@@ -200,7 +200,10 @@ def _row(path: str, database: _core.Database | None) -> list[object] | None:
     if record is None or not record.keys() >= set(Event._fields):
         return None
     record = upgrade.masked_record(record, database)
-    return [os.path.basename(path).removesuffix(".json"), *(_stored(record[field]) for field in Event._fields)]
+    return [
+        os.path.basename(path).removesuffix(".json"),
+        *(_stored(record[field]) for field in Event._fields),
+    ]
 
 
 def _stored(value: object) -> object:

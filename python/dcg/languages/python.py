@@ -412,7 +412,7 @@ def _constant(constant: object) -> Value:
         case str():
             return [from_letters(constant)]
         case bytes():
-            return [constant.decode(errors="replace")]
+            return [constant.decode(errors="surrogateescape")]
         case bool():
             return [str(constant).lower()]
         case int() if constant.bit_length() < 64:

@@ -5,7 +5,18 @@ use std::cell::RefCell;
 use dcg_core::eval::{CodeCall, CodeReader, Source};
 use pyo3::prelude::*;
 
-type Returned = Vec<(String, Vec<String>, Vec<(String, String)>, usize, usize, bool)>;
+use crate::words::bytes_of;
+
+type Returned = Vec<(String, Vec<Value>, Vec<(Value, Value)>, usize, usize, bool)>;
+
+/// A string that a reader worked out. Its markers are meant, and an escape may have put a lone surrogate in it.
+#[derive(FromPyObject)]
+#[pyo3(transparent)]
+struct Value(#[pyo3(from_py_with = marked)] String);
+
+fn marked(text: &Bound<PyAny>) -> PyResult<String> {
+    Ok(dcg_core::bytes::marked(&bytes_of(text.cast()?)?))
+}
 
 pub struct Reader<'f> {
     function: &'f Py<PyAny>,
@@ -35,8 +46,8 @@ impl CodeReader for Reader<'_> {
             .into_iter()
             .map(|(name, operands, options, start, end, certain)| CodeCall {
                 name,
-                operands,
-                options,
+                operands: operands.into_iter().map(|operand| operand.0).collect(),
+                options: options.into_iter().map(|(name, value)| (name.0, value.0)).collect(),
                 span: start..end,
                 certain,
             })

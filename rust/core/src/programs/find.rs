@@ -4,6 +4,7 @@ use super::Runner;
 use super::feeders::filled;
 use crate::limits::NESTING;
 use crate::pack::Effect;
+use crate::paths::pattern::Reach;
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::word::{Word, Words, globbed, product};
@@ -11,6 +12,8 @@ use crate::world::{Invoked, Nesting, World};
 
 const TESTS_WITH_VALUE: &str = "-type|-xtype|-user|-group|-perm|-size|-?time|-?min|-*newer*|-*regex|-regextype|-lname|\
     -links|-inum|-samefile|-mindepth|-maxdepth|-fstype|-printf|-uid|-gid";
+
+const MOST_SEARCHED: usize = 50_000;
 
 /// The names that a test lets through; `None` is any name.
 type Names = Option<Vec<String>>;
@@ -183,6 +186,7 @@ pub fn fd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked
     let command = [&command[..], if has_placeholder { &[][..] } else { Word::list(&["{}"]) }].concat();
     for (start, name) in starts.iter().flat_map(|start| names.iter().map(move |name| (start, name))) {
         let folder = join(start, Word::ANY_DEPTH);
+        let name = sole_name(world, &folder, name).unwrap_or(name);
         let (path, any) = (join(&folder, name), join(&folder, Word::STAR));
         let parts: [(_, &str); 5] = [
             ("{}", &path),
@@ -196,6 +200,17 @@ pub fn fd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked
         runner.invoke(world, argv);
     }
     Some(())
+}
+
+/// `fd node_modules` finds any name that holds that word. Returns the word if the disk has no longer one.
+fn sole_name<'g>(world: &mut World, folder: &str, glob: &'g str) -> Option<&'g str> {
+    let word = glob.strip_prefix(Word::STAR.as_str())?.strip_suffix(Word::STAR.as_str())?;
+    let pattern =
+        Some(world.locate(&join(folder, glob), false)).filter(|it| it.is_known() && world.is_local())?;
+    let is_settled = world.changes == 0 && world.spend(MOST_SEARCHED / 10);
+    let found = is_settled
+        .then(|| world.disk().expand(pattern, Reach { most: MOST_SEARCHED, ..Reach::WIDEST }))??;
+    found.iter().all(|path| paths::name(path) == word).then_some(word)
 }
 
 /// A glob that takes every name in which the regular expression is found.
