@@ -192,3 +192,10 @@ def test_a_script_with_overlooked_edits_is_not_committed(guarded):
     guarded.git("update-index", "--assume-unchanged", "tidy.sh")
     guarded.write("tidy.sh", "grep -q x y || git reset --hard\n")
     assert guarded.decision("sh tidy.sh") == "deny"
+
+
+@pytest.mark.parametrize("word", [":/save", "clea?", "cle*"])
+def test_a_forced_checkout_of_what_may_be_a_revision_is_not_measured_as_a_path(guarded, word):
+    prepare(guarded, "touch clean save; git add clean save; git commit -qm save clean save; git branch clean")
+    assert guarded.decision(f"git checkout -f {word}") == "deny"
+    assert guarded.decision(f"git checkout -f -- {word}") == "allow"

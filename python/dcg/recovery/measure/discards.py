@@ -292,6 +292,12 @@ def _tree(call: GitCall, revision: str) -> str:
 
 
 def _checkout(call: GitCall) -> Threat:
+    first = next(iter(call.operands), "") if call.invocation.dashes_at is None else ""
+    # `:/text` is also a commit, and the shell may expand a wildcard to the name of a branch.
+    if (first.startswith(":/") or "*" in first or "?" in first) and (
+        call.has("--force") or call.operands[1:]
+    ):
+        raise OutOfReach(UNKNOWN_TARGET)
     checkout = Checkout(call.invocation, lambda name: call.repo.resolve(name, "tree"))
     if not checkout.pathspecs:
         return _switch(call, checkout)
