@@ -26,6 +26,9 @@ use crate::scan::review_of;
 use crate::system::{Locations, absolute};
 use crate::words::{Text, bytes_of, texts};
 
+/// The name that a secret is given under, and where its value stands.
+type SecretValue = (Option<String>, (usize, usize));
+
 /// How many commands a thread takes at a time.
 const BATCH: usize = 128;
 pub const STACK_SIZE: usize = 8 << 20;
@@ -128,10 +131,7 @@ impl Database {
         self.0.json(rule_id).map(|text| json::parse(py, text)).transpose()
     }
 
-    fn secret_values(
-        &self,
-        text: &Bound<pyo3::types::PyString>,
-    ) -> PyResult<Vec<(Option<String>, (usize, usize))>> {
+    fn secret_values(&self, text: &Bound<pyo3::types::PyString>) -> PyResult<Vec<SecretValue>> {
         let text = &dcg_core::bytes::marked(&bytes_of(text)?);
         let starts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();
         let character = |byte| starts.partition_point(|&start| start < byte);

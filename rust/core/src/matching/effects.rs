@@ -172,6 +172,7 @@ impl<'a> Matcher<'_, 'a> {
         {
             return;
         }
+        let word = self.world.without_negations(word);
         let follows = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Move | Effect::Link);
         let path = self.world.locate(word, follows);
         // A search that deletes whatever it finds, file by file, removes a tree all the same.

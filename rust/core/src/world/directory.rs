@@ -46,12 +46,13 @@ impl<'a> World<'a> {
         self.set_directories(self.choice(directory));
     }
 
-    /// Notes an option of bash or zsh, if it is one that lets globs take hidden names or any letter case.
+    /// Notes an option of bash or zsh, if it is one that lets globs take more names.
     pub fn set_glob_option(&mut self, name: &str, is_on: bool) {
         let name = name.replace('_', "").to_ascii_lowercase();
         let (name, is_on) = name.strip_prefix("no").map_or((&*name, is_on), |name| (name, !is_on));
         let (setting, is_wide) = match name {
             "dotglob" | "globdots" => ("hidden names", is_on),
+            "extendedglob" => ("negation", is_on),
             "caseglob" => ("any case", !is_on),
             _ => return,
         };
@@ -59,6 +60,20 @@ impl<'a> World<'a> {
             self.disk().note_any_case();
         }
         self.scope.set_text(Space::Setting, setting, if is_wide { "on" } else { "off" }, true);
+    }
+
+    /// With zsh's `extendedglob`, `^a` and `*~a` take every name but some, and are read as taking all.
+    pub fn without_negations(&self, word: &'a Word) -> &'a Word {
+        let may_be_on = || {
+            self.scope.choices(Space::Setting, "negation").is_some_and(|it| it.iter().any(|on| *on == ["on"]))
+        };
+        if !word.contains(['^', '~']) || !may_be_on() {
+            return word;
+        }
+        let kept = word.split_once('~').map(|(kept, _)| kept).filter(|kept| Word::new(kept).is_glob());
+        let widened =
+            |name: &str| name.split_once('^').map_or(name.into(), |(start, _)| [start, Word::STAR].concat());
+        self.keep(&kept.unwrap_or(word).split('/').map(widened).collect::<Vec<_>>().join("/"))
     }
 
     /// How far the shell's globs reach, with the options that may be set.
