@@ -83,7 +83,11 @@ def test_a_script_in_latin_1(project):
     project.write(f"{LATIN}/a.txt")
     project.write("clean.sh", b"rm -rf caf\xe9\n")
     assert project.decision("sh clean.sh") == "deny"
-    assert run(project, "scan", "clean.sh").stderr == b""
+    project.write("escaped.sh", r"rm -rf $'caf\351'")
+    for style in ("pretty", "json", "sarif"):
+        done = run(project, "scan", "--format", style, "clean.sh", "escaped.sh")
+        assert b"rm-rf-general" in done.stdout
+        assert done.stderr == b""
 
 
 @pytest.mark.parametrize("literal", [r"'caf\udce9'", r"b'caf\xe9'"])

@@ -24,7 +24,7 @@ use crate::reader::Reader;
 use crate::report::{Analysis, getters};
 use crate::scan::review_of;
 use crate::system::{Locations, absolute};
-use crate::words::{Text, bytes_of, texts};
+use crate::words::{Marked, Text, texts};
 
 /// The name that a secret is given under, and where its value stands.
 type SecretValue = (Option<String>, (usize, usize));
@@ -131,12 +131,12 @@ impl Database {
         self.0.json(rule_id).map(|text| json::parse(py, text)).transpose()
     }
 
-    fn secret_values(&self, text: &Bound<pyo3::types::PyString>) -> PyResult<Vec<SecretValue>> {
-        let text = &dcg_core::bytes::marked(&bytes_of(text)?);
+    fn secret_values(&self, text: Marked) -> Vec<SecretValue> {
+        let text = &text.0;
         let starts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();
         let character = |byte| starts.partition_point(|&start| start < byte);
         let values = dcg_core::secrets::values(&self.0, text).into_iter();
-        Ok(values.map(|(name, span)| (name, (character(span.start), character(span.end)))).collect())
+        values.map(|(name, span)| (name, (character(span.start), character(span.end)))).collect()
     }
 
     #[pyo3(signature = (payload, agent = None))]
@@ -200,7 +200,7 @@ impl Database {
     fn review(
         &self,
         py: Python,
-        texts: Vec<(PyBackedStr, PyBackedStr, PathBuf, String)>,
+        texts: Vec<(Marked, PyBackedStr, PathBuf, String)>,
         file: Option<PathBuf>,
         project: PathBuf,
         reader: Py<PyAny>,
@@ -209,7 +209,7 @@ impl Database {
         let (file, project) = (file.as_deref().map(absolute).transpose()?, &absolute(&project)?);
         py.detach(|| {
             let mut analyser = self.analyser();
-            let review = |(command, kind, cwd, host): (PyBackedStr, PyBackedStr, PathBuf, String)| {
+            let review = |(Marked(command), kind, cwd, host): (Marked, PyBackedStr, PathBuf, String)| {
                 let (review, cwd) = (review_of(&kind, file.as_deref()), &absolute(&cwd)?);
                 let host = serde_json::from_value(host.into()).ok().filter(|_| review.is_some());
                 let host = host.ok_or_else(|| PyValueError::new_err("no such kind of text, or host"))?;

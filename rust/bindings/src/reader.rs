@@ -5,18 +5,9 @@ use std::cell::RefCell;
 use dcg_core::eval::{CodeCall, CodeReader, Source};
 use pyo3::prelude::*;
 
-use crate::words::bytes_of;
+use crate::words::Marked;
 
-type Returned = Vec<(String, Vec<Value>, Vec<(Value, Value)>, usize, usize, bool)>;
-
-/// A string that a reader worked out. Its markers are meant, and an escape may have put a lone surrogate in it.
-#[derive(FromPyObject)]
-#[pyo3(transparent)]
-struct Value(#[pyo3(from_py_with = marked)] String);
-
-fn marked(text: &Bound<PyAny>) -> PyResult<String> {
-    Ok(dcg_core::bytes::marked(&bytes_of(text.cast()?)?))
-}
+type Returned = Vec<(String, Vec<Marked>, Vec<(Marked, Marked)>, usize, usize, bool)>;
 
 pub struct Reader<'f> {
     function: &'f Py<PyAny>,

@@ -18,6 +18,15 @@ use crate::system::absolute;
 #[derive(Clone)]
 pub struct Text(pub String);
 
+/// Like [`Text`], for a word that dcg's own Python worked out, whose markers are meant.
+#[derive(Default, FromPyObject)]
+#[pyo3(transparent)]
+pub struct Marked(#[pyo3(from_py_with = marked)] pub String);
+
+fn marked(text: &Bound<PyAny>) -> PyResult<String> {
+    Ok(bytes::marked(&bytes_of(text.cast()?)?))
+}
+
 /// The bytes that a Python string stands for.
 pub fn bytes_of<'t>(text: &'t Bound<PyString>) -> PyResult<Cow<'t, [u8]>> {
     if let Ok(text) = text.to_str() {
@@ -88,9 +97,9 @@ getters!(PathPattern {
     is_literal -> bool = |this| word::Word::new(&this.0).is_literal();
 } and {
     #[new]
-    #[pyo3(signature = (folder, glob = ""))]
-    fn new(folder: PathBuf, glob: &str) -> PyResult<Self> {
-        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &word::globbed(glob)), false))
+    #[pyo3(signature = (folder, glob = Marked::default()))]
+    fn new(folder: PathBuf, glob: Marked) -> PyResult<Self> {
+        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &word::globbed(&glob.0)), false))
     }
 
     fn pathspecs(&self, root: PathBuf) -> PyResult<Vec<std::ffi::OsString>> {
