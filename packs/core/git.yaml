@@ -30,9 +30,10 @@ programs:
     commands:
       ? status|log|diff|show|rev-parse|rev-list|ls-files|ls-tree|ls-remote|grep|blame|describe|shortlog|cat-file|merge-base|for-each-ref|show-ref|check-ignore|diff-tree|name-rev|cherry|range-diff|count-objects|version|help
       : {read_only: true}
-      ? apply|archive|bundle|fetch|format-patch|fsck|mv|notes|remote|repack|sparse-checkout|symbolic-ref|tag|lfs|hash-object|write-tree|commit-tree|merge-tree|update-index|maintenance|bisect|submodule|worktree|filter-repo
+      ? apply|archive|bundle|format-patch|fsck|mv|notes|remote|repack|sparse-checkout|symbolic-ref|tag|lfs|hash-object|write-tree|commit-tree|merge-tree|update-index|maintenance|bisect|submodule|worktree|filter-repo
       : {}
-      add|stage: {options: -A|--all -u|--update -f|--force -n|--dry-run -p|--patch -v|--verbose -N|--intent-to-add --pathspec-from-file=}
+      fetch: {roles: neutral}
+      add|stage: {roles: neutral, options: -A|--all -u|--update -f|--force -n|--dry-run -p|--patch -v|--verbose -N|--intent-to-add --pathspec-from-file=}
       reset: {options: --hard --merge --keep --soft --mixed -p|--patch --pathspec-from-file=}
       checkout:
         options: >-
@@ -58,6 +59,7 @@ programs:
           -u|--set-upstream -o|--push-option= --repo= --receive-pack= --exec= --all --tags --follow-tags -v|--verbose --atomic
         harmless: --dry-run
       commit:
+        roles: neutral
         options: >-
           -m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= --author= --date= --fixup= --squash=
           --trailer= --cleanup= --pathspec-from-file= -n|--no-verify -a|--all --amend --dry-run -S|--gpg-sign=?

@@ -7,6 +7,7 @@ order: first
 
 programs:
   bash:
+    roles: interpreter
     aliases: [sh, zsh, dash, ksh, ash, mksh, fish]
     options: >-
       -c|--command -s -n -e -u -x -v -l|--login -i -f -o= -O= +o= +O= +e +u +x --rcfile= --init-file= --norc --noprofile

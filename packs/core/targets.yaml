@@ -4,6 +4,16 @@ name: Targets
 description: Which arguments and variables say where a client acts, and which say nothing about that.
 
 programs:
+  # An offered command carries these options, whatever its program.
+  dcg:any:
+    target:
+      host: [--host, --hostname, --port, --url, --endpoint, --endpoint-url, --server]
+      context: [--context, --kubeconfig, --kube-context, --kubecontext, --cluster, --namespace, --config]
+      region: [--region, --zone, --location]
+      profile: [--profile, --account, --subscription, --org, --team, --user, --username]
+      project: [--project, --resource-group, --app, --repo, --repository]
+      workspace: [--workspace, --stack, --stage, --env, --environment]
+      database: [--database, --dbname, --vault]
   psql:
     target:
       <<: &postgres

@@ -45,14 +45,15 @@ programs:
     command_at: 0
     runs: {argv: operands}
   timeout:
+    roles: neutral
     aliases: [gtimeout]
     options: -s|--signal= -k|--kill-after= --foreground --preserve-status -v
     command_at: 1
     runs: {argv: "operands[1:]"}
-  nice: {options: -n|--adjustment=, command_at: 0, runs: {argv: operands}}
-  ionice: {options: -c|--class= -n|--classdata= -p= -t, command_at: 0, runs: {argv: operands}}
-  stdbuf: {options: -i= -o= -e=, command_at: 0, runs: {argv: operands}}
-  time: {aliases: [gtime], options: -f|--format= -o|--output= -p -v -l -a, command_at: 0, runs: {argv: operands}}
+  nice: {roles: neutral, options: -n|--adjustment=, command_at: 0, runs: {argv: operands}}
+  ionice: {roles: neutral, options: -c|--class= -n|--classdata= -p= -t, command_at: 0, runs: {argv: operands}}
+  stdbuf: {roles: neutral, options: -i= -o= -e=, command_at: 0, runs: {argv: operands}}
+  time: {roles: neutral, aliases: [gtime], options: -f|--format= -o|--output= -p -v -l -a, command_at: 0, runs: {argv: operands}}
   caffeinate: {options: -t= -w= -d -i -m -s -u, command_at: 0, runs: {argv: operands}}
   strace: {aliases: [ltrace], options: -e= -o= -p= -s= -f -c, command_at: 0, runs: {argv: operands}}
   taskset: {aliases: [chrt, faketime], command_at: 1, runs: {argv: "operands[1:]"}}
@@ -122,6 +123,7 @@ programs:
       stuff: {builtin: send-keys}
 
   npx:
+    roles: launcher
     aliases: [bunx, pnpx]
     options: -p|--package= -c|--call= -w|--workspace= --workspaces|--ws -y|--yes --no-install --no -q|--quiet --bun
     command_at: 0
@@ -130,10 +132,12 @@ programs:
       - {argv: operands, elsewhere: project, when: *of_members}
       - {text: --call, argv: operands, otherwise: true}
   uvx:
+    roles: launcher
     options: --from= -w|--with= -p|--python= --index= -q --isolated
     command_at: 0
     runs: {argv: operands}
   uv:
+    roles: launcher
     options: --directory= --project= -q|--quiet
     directory: --directory
     commands:
@@ -147,6 +151,7 @@ programs:
           - {argv: operands, otherwise: true}
       tool run: {options: *uv_run, command_at: 0, runs: {argv: operands}}
   poetry: &has_run
+    roles: launcher
     commands:
       run: {command_at: 0, runs: {argv: operands}}
   pipenv: {<<: *has_run, aliases: [pdm, hatch, rye, pipx, pixi, devbox, dotenvx]}
@@ -155,6 +160,7 @@ programs:
     commands:
       run: {options: -n|--name= -p|--prefix= --cwd= --no-capture-output, command_at: 0, runs: {argv: operands, directory: --cwd}}
   bundle:
+    roles: launcher
     aliases: [bundler, rbenv, pyenv, asdf, opam, stack, cabal]
     commands:
       exec: {command_at: 0, runs: {argv: operands}}
@@ -172,9 +178,11 @@ programs:
     commands:
       exec|x: {options: -c|--command=, runs: [{text: --command}, {argv: after--}]}
   npm:
+    roles: launcher
     commands:
       exec|x: {options: -p|--package= -c|--call= -y|--yes, command_at: 0, runs: *in_workspaces}
   pnpm:
+    roles: launcher
     commands:
       exec|dlx:
         options: --package= -c|--shell-mode
@@ -198,6 +206,7 @@ programs:
     commands:
       run: {command_at: 0, runs: {argv: operands, elsewhere: anywhere}}
   yarn:
+    roles: launcher
     commands:
       exec|dlx: {options: -p|--package=, command_at: 0, runs: {argv: operands}}
   bun:

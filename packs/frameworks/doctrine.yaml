@@ -12,6 +12,7 @@ programs:
       dbal:run-sql|doctrine:query:sql:
         runs: {language: sql, text: operands}
   symfony:
+    roles: launcher
     commands:
       console:
         command_at: 0

@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   go:
+    roles: interpreter
     style: single-dash
     options: -C=
     directory: -C

@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   node:
+    roles: [interpreter, launcher]
     aliases: nodejs
     options: >-
       -e|--eval= -p|--print -r|--require= --import= --loader|--experimental-loader= -C|--conditions=

@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   perl:
+    roles: interpreter
     options: -e|-E= -I= -M|-m=? -F=? -i=? -x=? -C=? -D=? -V=? -n -p -a -l -w -0
     harmless: [-h, -v|--version]
     command_at: 0

@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   php:
+    roles: [interpreter, launcher]
     options: -r|--run= -B|--process-begin= -R|--process-code= -E|--process-end= -f|--file= -d|--define= -c|--php-ini= -S|--server= -t|--docroot=
     harmless: [-h, -v|--version, -l|--syntax-check]
     command_at: 0

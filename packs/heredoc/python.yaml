@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   python:
+    roles: [interpreter, launcher]
     aliases: [py, pypy, pythonw, ipython, micropython]
     options: -c=! -m=! -W= -X= --check-hash-based-pycs= -i
     harmless: [-h, -V|--version]

@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   ruby:
+    roles: interpreter
     aliases: [jruby, truffleruby, irb]
     options: -e= -r= -I= -C= -E= -F=? -i=? -x=? -0=? -W=? -S -n -p -a -l -w
     harmless: [-h, --version, -c]

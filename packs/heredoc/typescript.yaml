@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   tsx:
+    roles: interpreter
     aliases: [ts-node, ts-node-esm, vite-node, esno, jiti]
     options: >-
       -e|--eval= -p|--print -r|--require= --import= -P|--project|--tsconfig= -O|--compiler-options= --env-file=
@@ -18,6 +19,7 @@ programs:
       - {language: typescript, file: "operands[1]", args: "operands[2:]", when: {command: watch}, otherwise: true}
       - {language: typescript, file: "operands[0]", args: "operands[1:]", otherwise: true}
   bun:
+    roles: [interpreter, launcher]
     options: -e|--eval= -p|--print= -r|--preload= --env-file=
     runs:
       - {language: typescript, text: [--eval, --print]}
@@ -25,6 +27,7 @@ programs:
       - {language: typescript, file: "operands[1]", args: "operands[2:]", when: {command: run *.*}, otherwise: true}
       - {language: typescript, file: "operands[0]", args: "operands[1:]", when: {command: "*.*"}, otherwise: true}
   deno:
+    roles: interpreter
     options: -c|--config= --import-map= --ext= --cert= --location= --seed= -A -p|--print
     runs:
       - {language: typescript, file: "operands[0]", args: "operands[1:]", when: {command: "*.*"}}

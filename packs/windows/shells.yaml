@@ -6,6 +6,7 @@ wholly_on: true
 
 programs:
   pwsh:
+    roles: interpreter
     aliases: [pwsh-preview]
     style: powershell
     options: &host >-
@@ -24,6 +25,7 @@ programs:
       - {language: powershell, file: "operands[0]", args: "operands[1:]", directory: -WorkingDirectory, otherwise: true}
       - &input {language: powershell, text: stdin, otherwise: true}
   powershell:
+    roles: interpreter
     style: powershell
     options: [*host, -Version|-v=]
     command_at: 0
@@ -36,6 +38,7 @@ programs:
       - {language: powershell, text: operands, join: true, otherwise: true}
       - *input
   cmd:
+    roles: interpreter
     style: plain
     builtin: cmd
   forfiles:

@@ -126,6 +126,12 @@ class Invocation:
     """The directory before its own options changed it."""
     environment: dict[str, Word]
     """Variables that the command itself exported to it."""
+    shell_variables: list[str]
+    """Those that it set and did not export, if invocations were asked for."""
+    follows_unset: bool
+    """Whether something earlier has unset a variable, or ended its export."""
+    roles: list[Literal["neutral", "launcher", "interpreter"]]
+    """Those that the packs give it. A `read_only` call is neutral."""
     host: Literal["local", "remote", "container"]
     hops: list[list[Word]]
     """The words of each command that leads to its host, such as `ssh db`, outermost first."""
@@ -264,6 +270,8 @@ class Database:
     def settings(self) -> Settings: ...
     def rule(self, rule_id: str) -> dict[str, Any] | None:
         """A rule's severity, wording and other keys that the core does not act on."""
+    def target_options(self, program: str) -> set[str]:
+        """The options that say where it acts: those of its own `target`, and of that for every program."""
     def secret_values(self, text: str) -> list[tuple[str | None, tuple[int, int]]]:
         """Each value's label, such as `NAME=` or `--option`, and span. With none, it is surely secret."""
     def decode(self, payload: bytes, agent: str | None = None) -> Call:

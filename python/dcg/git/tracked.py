@@ -109,7 +109,11 @@ def uncommitted(repo: Repo, paths: Pathspecs) -> dict[str, Change]:
 
 def can_stash(repo: Repo) -> bool:
     """Whether `git stash push` would succeed, and keep all that it takes away."""
-    if not repo.resolve("HEAD") or any(os.path.exists(f"{repo.git_dir}/{name}") for name in OPERATION_FILES):
+    if any(os.path.exists(f"{repo.git_dir}/{name}") for name in OPERATION_FILES):
+        return False
+    try:
+        in_index = _read_diff(repo.about(EVERYTHING, "diff-index", "--cached", *_DIFF, "HEAD"), EVERYTHING)
+    except GitError:  # There is no commit yet.
         return False
     changes = unstaged(repo, EVERYTHING)
     # A stash holds nothing of a conflict, of `add -N`, or of what has taken a tracked file's place.
@@ -118,9 +122,7 @@ def can_stash(repo: Repo) -> bool:
         for name, c in changes.items()
     ):
         return False
-    if any(
-        c.status == "D" and disk.obstacle(repo.root, name) for name, c in staged(repo, EVERYTHING).items()
-    ):
+    if any(c.status == "D" and disk.obstacle(repo.root, name) for name, c in in_index.items()):
         return False
     return not any(change.is_real for change in unwatched(repo, Index(repo, EVERYTHING)).values())
 

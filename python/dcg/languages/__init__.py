@@ -2,6 +2,7 @@
 
 The language `NAME` is the pack `heredoc.NAME` and the module `NAME` here, whose `Reader` gives the
 calls. Readers avoid `typing` and `dataclasses`, which take longer to import than most code to read.
+Python's avoids `collections` too: `os` has already loaded `_collections_abc`.
 """
 
 from __future__ import annotations
@@ -19,6 +20,11 @@ CodeCall = tuple[str, list[str], list[tuple[str, str]], int, int, bool]
 
 # Readers recurse along the syntax tree, where a long chain such as `a + b + ...` is deep.
 _MAX_FRAMES = 10_000
+
+
+class Token:
+    def __init__(self, kind: str, text: str, start: int, end: int) -> None:
+        self.kind, self.text, self.start, self.end = kind, text, start, end
 
 
 def read_calls(

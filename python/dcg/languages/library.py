@@ -1,6 +1,6 @@
 """What the standard libraries' path, text and list functions return. Each reader gives them its names."""
 
-from collections.abc import Callable
+from _collections_abc import Callable
 
 from dcg.languages.values import (
     ANYTHING,

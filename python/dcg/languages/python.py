@@ -3,7 +3,7 @@
 # The `ast` module adds nothing that is needed here, and is slow to import.
 import _ast as ast
 import _warnings
-from collections.abc import Iterable, Sequence
+from _collections_abc import Iterable, Sequence
 
 from dcg.languages import CodeCall
 from dcg.languages import library as lib

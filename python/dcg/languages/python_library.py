@@ -1,7 +1,7 @@
 """Python's names for what `library` works out."""
 
 import os
-from collections.abc import Callable
+from _collections_abc import Callable
 
 from dcg.languages import library as lib
 from dcg.languages.values import (

@@ -1,17 +1,12 @@
-"""Tokens, and the base of the readers that need no syntax tree."""
+"""The base of the readers that need no syntax tree."""
 
 import re
 from collections.abc import Callable, Iterator
 
-from dcg.languages import CodeCall
+from dcg.languages import CodeCall, Token
 from dcg.languages.values import NULL, Value, either, unescape
 from dcg.languages.walker import Walker
 from dcg.words import as_letters, from_letters
-
-
-class Token:
-    def __init__(self, kind: str, text: str, start: int, end: int) -> None:
-        self.kind, self.text, self.start, self.end = kind, text, start, end
 
 
 END = Token("end", "", 0, 0)

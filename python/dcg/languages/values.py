@@ -1,6 +1,6 @@
 """What an expression may stand for, in any language."""
 
-from collections.abc import Iterable, Sequence
+from _collections_abc import Iterable, Sequence
 
 from dcg.words import UNKNOWN
 

@@ -4,7 +4,7 @@ A language's reader visits its own syntax tree and reports here what it meets. N
 branch counts as taken, and a function that the code never calls is read with unknown arguments.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from _collections_abc import Callable, Mapping, Sequence
 
 from dcg.languages import CodeCall
 from dcg.languages.values import (

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from dcg import _core
-from dcg.git.checkout import acted_on
 from dcg.words import UNKNOWN, Word
 
 TYPE_CHECKING = False
@@ -94,6 +93,8 @@ def _place_on_disk(finding: _core.Finding) -> Part:
     invocation, target = finding.invocation, finding.target
     is_local = invocation.host == "local"
     if target is None:
+        from dcg.git.checkout import acted_on
+
         if repository := acted_on(invocation):
             return "repository", repository.root
         return "folder", invocation.directory or UNKNOWN

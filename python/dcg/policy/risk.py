@@ -147,11 +147,14 @@ class Risk:
         """Commands that do the job of the invocation that these rulings are on, and lose nothing."""
         return self._measure.lossless(rulings)
 
+    @property
+    def is_measurable(self) -> bool:
+        return any(ruling.rule.loss for ruling in self._rulings)
+
     def loss(self, seconds: float | None = None) -> Loss:
         """With `seconds`, measured afresh with that much time."""
         if self._loss is None or seconds:
-            is_measured = any(ruling.rule.loss for ruling in self._rulings)
-            deletions = self._plain_changes("delete", "delete-tree") if is_measured else []
+            deletions = self._plain_changes("delete", "delete-tree") if self.is_measurable else []
             self._loss = self._measure.loss([*self._rulings, *deletions], seconds)
         return self._loss
 

@@ -7,7 +7,7 @@ import os
 from dcg.history.masking import mask
 from dcg.policy.shell_text import can_quote, command_line, placed
 from dcg.policy.surroundings import launch_words
-from dcg.policy.template import fill
+from dcg.policy.template import Filling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,8 @@ def offer(
     if launch is None or folder is None or not os.path.isdir(folder):
         return None
     if template not in LOSSLESS:
-        filled = fill(template, rulings, launch, shell)
+        places = subject.database.target_options(invocation.program)
+        filled = Filling(rulings, launch, shell, places).fill(template)
         commands = [filled] if filled else []
     elif risk and len(launch) == 1 and (steps := risk.lossless(rulings)):
         is_writable = all(can_quote(word, shell) for argv in steps for word in argv)

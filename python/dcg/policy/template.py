@@ -10,59 +10,15 @@ if TYPE_CHECKING:
 
     from dcg.model.ruling import Ruling
 
-# Options that say where a program acts. They go along unasked, under any synonym that a pack declares.
-_PLACES = frozenset(
-    f"--{name}"
-    for name in (
-        *(
-            "namespace",
-            "context",
-            "kubeconfig",
-            "kube-context",
-            "kubecontext",
-            "cluster",
-            "server",
-            "profile",
-        ),
-        *(
-            "host",
-            "hostname",
-            "port",
-            "url",
-            "endpoint",
-            "endpoint-url",
-            "region",
-            "zone",
-            "location",
-            "project",
-        ),
-        *("account", "subscription", "resource-group", "org", "team", "workspace", "stack", "stage", "app"),
-        *(
-            "env",
-            "environment",
-            "config",
-            "repo",
-            "repository",
-            "vault",
-            "database",
-            "dbname",
-            "user",
-            "username",
-        ),
-    )
-)
 # Switches that only silence a question or change the output.
 _INCIDENTAL = ("--yes", "--force", "--quiet", "--verbose")
 
 
-def fill(template: str, rulings: Sequence[Ruling], launch: list[str], shell: str) -> str | None:
-    """None if the shell has no such command, a word is not known, or a word of the call would get lost."""
-    return _Filling(rulings, launch, shell).fill(template)
+class Filling:
+    """`places` are the options that say where the program acts. They go along unasked."""
 
-
-class _Filling:
-    def __init__(self, rulings: Sequence[Ruling], launch: list[str], shell: str) -> None:
-        self.rulings, self.launch, self.shell = rulings, launch, shell
+    def __init__(self, rulings: Sequence[Ruling], launch: list[str], shell: str, places: set[str]) -> None:
+        self.rulings, self.launch, self.shell, self.places = rulings, launch, shell, places
         self.finding = rulings[0].finding
         self.call = self.finding.invocation
         # What the template has not yet accounted for, by position.
@@ -70,6 +26,7 @@ class _Filling:
         self.operands = dict(enumerate(self.finding.operands))
 
     def fill(self, template: str) -> str | None:
+        """None if the shell has no such command, a word is not known, or a word of the call would get lost."""
         first, _, rest = template.strip().partition(" ")
         if not first or (self.shell != "powershell" and first[0].isupper() and "-" in first):
             return None
@@ -77,7 +34,9 @@ class _Filling:
             # A text rule knows no options, so it cannot carry one.
             typed = self.finding.subject.split()
             return (
-                None if any(word.partition("=")[0] in _PLACES for word in typed) else self._expand(template)
+                None
+                if any(word.partition("=")[0] in self.places for word in typed)
+                else self._expand(template)
             )
         first = "{program}" if first == self.call.program else first
         if first == "{program}" and self._may_lack_a_value(rest.split()):
@@ -179,15 +138,16 @@ class _Filling:
     def _take_places(self) -> list[str]:
         words: list[str] = []
         for at, (synonyms, value) in list(self.options.items()):
-            if value and not _PLACES.isdisjoint(synonyms):
+            if value and not self.places.isdisjoint(synonyms):
                 typed = next((name for name in synonyms if name in self.call.argv), None)
-                words += [typed, value] if typed else [f"{min(_PLACES.intersection(synonyms))}={value}"]
+                name = typed or min(self.places.intersection(synonyms))
+                words += [f"{name}={value}"] if name.startswith("--") and not typed else [name, value]
                 del self.options[at]
         return words
 
     def _drop_accounted(self, literals: list[str]) -> None:
         """The switches that the rule is about, those that do not matter, and what the template spells out."""
-        known = {*self.rulings[0].rule.flags, *_INCIDENTAL, *literals} - _PLACES
+        known = {*self.rulings[0].rule.flags, *_INCIDENTAL, *literals} - self.places
         self.options = {
             at: (synonyms, value)
             for at, (synonyms, value) in self.options.items()

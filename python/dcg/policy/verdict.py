@@ -71,7 +71,9 @@ class Verdict:
     @property
     def loss(self) -> str:
         """What would be lost, in a sentence, or empty. It is measured when first asked for."""
-        return self.masked_addresses(self.risk.loss().sentence) if self.risk and self.rulings else ""
+        if not (self.rulings and self.risk and self.risk.is_measurable):
+            return ""
+        return self.masked_addresses(self.risk.loss().sentence)
 
     @property
     def obstacle(self) -> str | None:

@@ -131,6 +131,10 @@ impl Database {
         self.0.json(rule_id).map(|text| json::parse(py, text)).transpose()
     }
 
+    fn target_options(&self, program: &str) -> HashSet<&str> {
+        dcg_core::target_options(&self.0, program).into_iter().collect()
+    }
+
     fn secret_values(&self, text: Marked) -> Vec<SecretValue> {
         let text = &text.0;
         let starts: Vec<_> = text.char_indices().map(|(at, _)| at).collect();

@@ -49,7 +49,8 @@ fn from_python(value: &Bound<PyAny>) -> PyResult<Value> {
                 .collect::<PyResult<_>>()?,
         )
     } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-        value.try_iter()?.map(|item| from_python(&item?)).collect::<PyResult<_>>()?
+        // Collecting from Python's iterator would import `operator`, for a hint of its length.
+        value.extract::<Vec<Bound<PyAny>>>()?.iter().map(from_python).collect::<PyResult<_>>()?
     } else {
         return Err(PyTypeError::new_err(format!("{} cannot be written as JSON", value.get_type())));
     })

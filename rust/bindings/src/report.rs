@@ -85,6 +85,9 @@ getters!(Invocation {
     directory -> Option<Word<'_>> = |this| this.0.directory.as_deref().map(Word);
     started_in -> Option<Word<'_>> = |this| this.0.started_in.as_deref().map(Word);
     environment -> HashMap<&str, Word<'_>> = |this| this.0.environment.iter().map(|(name, value)| (&**name, Word(value))).collect();
+    shell_variables -> &[String] = |this| &this.0.shell_variables;
+    follows_unset -> bool = |this| this.0.follows_unset;
+    roles -> Vec<String> = |this| this.0.roles.iter().map(keyword).collect();
     host -> String = |this| keyword(this.0.host);
     hops -> Vec<Vec<Word<'_>>> = |this| this.0.hops.iter().map(|hop| words(hop)).collect();
     target_parts -> Vec<(&str, Word<'_>)> = |this| this.0.target_parts.iter().map(|(name, value)| (&**name, Word(value))).collect();

@@ -32,3 +32,5 @@ pub mod word;
 mod world;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub use world::target_options;

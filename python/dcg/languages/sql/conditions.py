@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator
 
-from dcg.languages.tokens import Token
+from dcg.languages import Token
 from dcg.words import Word
 
 _AFTER_CONDITION = {"returning", "order", "limit", "option", "select", "insert", "commit", "end"}

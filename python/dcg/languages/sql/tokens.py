@@ -6,7 +6,7 @@ A token is a `word` in lower case, a quoted `name`, a `string`, a `symbol` or a 
 import re
 from collections.abc import Iterator
 
-from dcg.languages.tokens import Token
+from dcg.languages import Token
 from dcg.words import UNKNOWN_PART_PATTERN
 
 STANDARD, MYSQL, BRACKETS = "standard", "mysql", "brackets"

@@ -227,17 +227,15 @@ def put_away(
 ) -> list[list[str]] | None:
     """The stash of exactly these untracked paths, if it would hold them all."""
     paths = [os.path.normpath(os.path.join(cwd, name)) for name in names]
-    if (
-        not 0 < len(paths) <= _MOST_NAMED
-        or any(holds(path, cwd) for path in paths)
-        or not tracked.can_stash(repo)
-    ):
+    if not 0 < len(paths) <= _MOST_NAMED or any(holds(path, cwd) for path in paths):
         return None
     within = named([disk.name_in(repo.root, path) for path in paths])
+    if tracked.Index(repo, within):
+        return None
     listed = split(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *within.words))
     untracked, tally = {disk.path_in(repo.root, name) for name in listed}, Tally(paths, survey, len(listed))
     is_each = all(any(holds(path, file) for file in untracked) for path in paths)
-    if not tally.complete or untracked != set(tally.files) or not is_each or tracked.Index(repo, within):
+    if not tally.complete or untracked != set(tally.files) or not is_each or not tracked.can_stash(repo):
         return None
     return [[*git, "stash", "push", "--include-untracked", "--", *map(literal, names)]]
 

@@ -128,6 +128,7 @@ program! {
         options: Vec<Declared>,
         harmless: Many<String>,
         read_only: bool,
+        roles: Many<Role>,
         command_at: Option<u8>,
         directory: Many<Selector>,
         reads: Many<Selector>,
@@ -286,6 +287,9 @@ keywords! {
     }
 
     pub enum PathKind { Critical, Protected, Device, Temp, Cache, Build, Made, Unresolved, Other }
+
+    /// How a call bears on the place in which later ones act.
+    pub enum Role { Neutral, Launcher, Interpreter }
 
     pub enum GlobKind { Everything, InHome }
 

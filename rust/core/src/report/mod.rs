@@ -5,7 +5,7 @@ pub(crate) mod reporter;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::pack::{Effect, Host, PathKind, Shell};
+use crate::pack::{Effect, Host, PathKind, Role, Shell};
 
 /// An invocation, and a hash of what makes it differ from another.
 pub(crate) type Described = (Arc<Invocation>, u64);
@@ -59,6 +59,11 @@ pub struct Invocation {
     /// The directory before options such as `git -C`.
     pub started_in: Option<String>,
     pub environment: Vec<(String, String)>,
+    /// The variables that are set and not exported, if invocations were asked for.
+    pub shell_variables: Vec<String>,
+    /// Whether something earlier has unset a variable, or ended its export.
+    pub follows_unset: bool,
+    pub roles: Vec<Role>,
     pub host: Host,
     /// The words of each command that leads to another host, such as `ssh -p 22 db`, outermost first.
     pub hops: Vec<Vec<String>>,

@@ -109,6 +109,9 @@ impl<'a> Reporter<'a> {
             directory: directory.is_literal().then(|| shown(directory)),
             started_in: started_in.is_literal().then(|| shown(started_in)),
             environment,
+            shell_variables: site.shell_variables.iter().map(|&name| name.into()).collect(),
+            follows_unset: site.follows_unset,
+            roles: call.roles().collect(),
             hops: context.hops.iter().map(|hop| words(hop)).collect(),
             target_parts: site
                 .target_parts

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Invoked, World};
 use crate::arguments::Given;
+use crate::database::{Database, entries::key};
 use crate::pack::{ArchivedSelector as Selector, ArchivedTargetSource as Source};
 use crate::pattern::{alternatives, matches};
 use crate::text::is_name_byte;
@@ -31,6 +32,18 @@ pub struct Client<'a> {
     pub direct_argv: &'a [&'a Word],
     /// Each name with a pattern for the words by which its code can choose another target.
     pub switches: &'a [Part<'a>],
+}
+
+/// The options that say where a program acts, whatever its subcommand.
+pub fn target_options<'d>(database: &'d Database, program: &str) -> Vec<&'d str> {
+    let entries = [program, key::ANY_PROGRAM].into_iter().filter_map(|name| database.program(name));
+    let grammars = entries.flat_map(|entry| entry.grammars.iter()).filter(|one| one.command.is_empty());
+    let sources = grammars.flat_map(|grammar| grammar.target.iter()).flat_map(|part| part.from.iter());
+    let options = sources.filter_map(|source| match source {
+        Source::Words(Selector::Option(names)) => Some(alternatives(names)),
+        _ => None,
+    });
+    options.flatten().collect()
 }
 
 impl<'a> Invoked<'a> {

@@ -3,6 +3,7 @@
 use super::World;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedEntry, ArchivedMatcher, Entry};
+use crate::pack::Role;
 use crate::pattern::matches;
 use crate::report::Described;
 use crate::word::{Word, Words};
@@ -28,6 +29,11 @@ pub struct Invoked<'a> {
 impl<'a> Invoked<'a> {
     pub fn matchers(&self) -> &'a [ArchivedMatcher] {
         self.entry.map_or(&[], |entry| &entry.matchers)
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        let grammars = self.arguments.grammars.iter().map(|(grammar, _)| grammar);
+        grammars.flat_map(|one| one.roles.iter().copied().chain(one.read_only.then_some(Role::Neutral)))
     }
 
     /// Help and dry runs. On macOS, a `--help` after a file is one more file.

@@ -75,6 +75,8 @@ pub struct Site<'a> {
     pub directory: &'a Word,
     pub started_in: &'a Word,
     pub environment: Vec<(&'a str, &'a Word)>,
+    pub shell_variables: Vec<&'a str>,
+    pub follows_unset: bool,
     pub target_parts: Vec<Part<'a>>,
     pub premises: Vec<(usize, bool)>,
     pub changes_before: usize,
@@ -131,7 +133,11 @@ impl<'a> World<'a> {
         let [directory, started_in] = [".", call.started_in].map(|word| self.locate(word, true));
         let (premises, places) = (self.endings.list(context.premises), self.places());
         let (command, origins, changes_before) = (self.request.command, self.origins, self.changes);
+        let shell_variables = if self.request.invocations { self.scope.unexported() } else { Vec::new() };
+        self.budget.charge(shell_variables.len() / 64);
         Site {
+            shell_variables,
+            follows_unset: self.notes.has_unset,
             target_parts: self.target_parts(call),
             context,
             directory,

@@ -27,6 +27,7 @@ use crate::paths::places::Places;
 use crate::request::Request;
 use crate::word::{Word, unglobbed};
 
+pub use self::aim::target_options;
 pub use self::calls::{Invoked, Outcome, program_name};
 pub use self::context::{Context, Script, Site};
 pub use self::nesting::Nesting;
@@ -66,6 +67,8 @@ pub struct Notes<'a> {
     /// Whether a syntax error was passed over.
     pub recovered: bool,
     pub scripts: Vec<&'a str>,
+    /// Whether a variable was unset, or its export ended.
+    pub has_unset: bool,
     /// What has changed the target of later calls.
     pub retargets: Vec<aim::Part<'a>>,
     /// The limits that were passed and are not reported yet, each as a call of `dcg:limit`.

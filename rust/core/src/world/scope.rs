@@ -82,6 +82,12 @@ impl<'a> Scope<'a> {
         visible.map(|(&(_, name), binding)| (name, binding.choices))
     }
 
+    /// Those of outer processes too. `cd` sets `OLDPWD`, and will do so wherever it is run.
+    pub fn unexported(&self) -> Vec<&'a str> {
+        let own = self.bindings.iter().filter(|(key, binding)| key.0 == Space::Variable && !binding.exported);
+        own.map(|(key, _)| key.1).filter(|&name| name != "OLDPWD").collect()
+    }
+
     pub fn bind(&mut self, key: Key<'a>, binding: Option<Binding<'a>>) {
         let old = match binding {
             Some(binding) => self.bindings.insert(key, binding),

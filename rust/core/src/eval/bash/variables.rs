@@ -57,6 +57,7 @@ impl<'a> Bash<'_, 'a> {
     }
 
     pub fn unset(&mut self, args: Words<'a>) {
+        self.world.notes.has_unset = true;
         for name in operands(args) {
             let space = if args[0] == "-f" { Space::Function } else { Space::Variable };
             self.world.scope.bind((space, name), None);
@@ -143,6 +144,7 @@ impl<'a> Bash<'_, 'a> {
     /// Applies a declaration's scope and options to a variable that had the binding `old`.
     fn declare(&mut self, builtin: &str, options: &[&Word], name: &'a str, old: Option<Binding<'a>>) {
         let has = |letter| options.iter().any(|option| option.contains(letter));
+        self.world.notes.has_unset |= name == "+x" || builtin == "export" && has('n');
         if !matches!(builtin, "export" | "readonly")
             && !has('g')
             && let Some(frame) = self.frames.iter_mut().rev().find(|frame| frame.function.is_some())
