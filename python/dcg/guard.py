@@ -121,7 +121,7 @@ class Guard:
         """For text from a file. It runs some other day, and not as an agent: today's losses say nothing."""
         rulings = self._rulings(analysis, subject.cwd)
         rulings = [r for r in rulings if r.rule.enforces != "self" and r.rule.confirm != "repository"]
-        rulings = confirmed(rulings, subject, self.settings)
+        rulings = confirmed(rulings, subject, self._losses())
         self._excuse(rulings, subject, exemptions)
         return Verdict(rulings, analysis, subject)
 
@@ -146,7 +146,7 @@ class Guard:
         losses: Losses,
         may_match: MayMatch | None = None,
     ) -> Verdict:
-        rulings = confirmed(self._rulings(analysis, subject.cwd), subject, self.settings, may_match)
+        rulings = confirmed(self._rulings(analysis, subject.cwd), subject, losses, may_match)
         risk = Risk(losses, subject)
         exemptions.prepare(ruling.finding for ruling in rulings)
         self._excuse(rulings, subject, exemptions, risk)

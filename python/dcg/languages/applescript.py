@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from dcg.languages import library as lib
 from dcg.languages import Token
+from dcg.languages import library as lib
 from dcg.languages.tokens import END, TokenWalker
 from dcg.languages.values import ANYTHING, Items, Value, concatenate, elements, only_text
 

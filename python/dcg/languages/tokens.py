@@ -8,7 +8,6 @@ from dcg.languages.values import NULL, Value, either, unescape
 from dcg.languages.walker import Walker
 from dcg.words import as_letters, from_letters
 
-
 END = Token("end", "", 0, 0)
 
 

@@ -26,7 +26,7 @@ class Filling:
         self.operands = dict(enumerate(self.finding.operands))
 
     def fill(self, template: str) -> str | None:
-        """None if the shell has no such command, a word is not known, or a word of the call would get lost."""
+        """None if the shell has no such command, or a word of the call is unknown or would get lost."""
         first, _, rest = template.strip().partition(" ")
         if not first or (self.shell != "powershell" and first[0].isupper() and "-" in first):
             return None

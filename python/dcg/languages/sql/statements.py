@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from dcg.languages import Token
 from dcg.languages.sql.conditions import depth_change, takes_every_row, top_level
 from dcg.languages.sql.tokens import INNER_VERBS, Tokeniser, dialects
-from dcg.languages import Token
 from dcg.words import UNKNOWN
 
 _MAX_OPERANDS = 6

@@ -5,13 +5,13 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dcg.model.ruling import Ruling
-    from dcg.model.settings import Settings
     from dcg.policy.confirm.patterns import MayMatch
+    from dcg.policy.risk import Losses
     from dcg.policy.subject import Subject
 
 
 def confirmed(
-    rulings: list[Ruling], subject: Subject, settings: Settings, may_match: MayMatch | None = None
+    rulings: list[Ruling], subject: Subject, losses: Losses, may_match: MayMatch | None = None
 ) -> list[Ruling]:
     if any(ruling.rule.texts for ruling in rulings):
         from dcg.policy.confirm import patterns
@@ -24,8 +24,8 @@ def confirmed(
     if any(ruling.rule.confirm == "lease" for ruling in rulings):
         from dcg.policy.confirm.lease import removes_commits
 
-        protected = settings["git_awareness"]["protected_branches"]
-        rulings = [r for r in rulings if r.rule.confirm != "lease" or removes_commits(r, subject, protected)]
+        survey = losses.survey
+        rulings = [r for r in rulings if r.rule.confirm != "lease" or removes_commits(r, subject, survey)]
     if any(ruling.rule.enforces == "self" for ruling in rulings):
         from dcg.policy.confirm.self_protection import disarms
 

@@ -6,7 +6,7 @@ from dcg.display import counted, quoted
 from dcg.git import GitError, line
 from dcg.git.checkout import WorkingTree
 from dcg.git.pushing import Pushed
-from dcg.git.repo import BRANCHES, Clock, Repo, matches, short_name
+from dcg.git.repo import BRANCHES, Repo, matches, short_name
 from dcg.words import Word
 
 TYPE_CHECKING = False
@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from dcg import _core
     from dcg.model.ruling import Ruling
     from dcg.policy.subject import Subject
+    from dcg.recovery.measure.survey import Survey
 
 
-def removes_commits(ruling: Ruling, subject: Subject, protected: list[str]) -> bool:
-    invocation = ruling.finding.invocation
+def removes_commits(ruling: Ruling, subject: Subject, survey: Survey) -> bool:
+    invocation, protected = ruling.finding.invocation, survey.protected_branches
     earlier = subject.before(invocation)
     tree = WorkingTree(invocation, earlier)
-    if tree.repository is None:
+    repo = survey.repo_at(tree.repository.root) if tree.repository else None
+    if repo is None:
         names = [short_name(word.rpartition(":")[2].removeprefix("+")) for word in invocation.operands[2:]]
         ruling.instead = None
         return any(matches(pattern, name) for pattern in protected for name in names)
-    repo = Repo(tree.repository, Clock())
+    # An earlier command of the batch may have left its deadline.
+    survey.clock.deadline = None
     try:
         for branch in sorted(tree.branches()):
             push = _Push(invocation, repo, branch, earlier, protected)
