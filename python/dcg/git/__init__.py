@@ -117,8 +117,8 @@ def program() -> str:
     """Where git is. Relative `PATH` entries are skipped: they would find a repository's own `git`."""
     name = "git.exe" if os.name == "nt" else "git"
     for folder in os.environ.get("PATH", os.defpath).split(os.pathsep):
-        path = os.path.join(folder, name)
-        if os.path.isabs(path) and os.access(path, os.X_OK) and os.path.isfile(path):
+        path = f"{folder}{os.sep}{name}"
+        if os.access(path, os.X_OK) and os.path.isabs(folder) and os.path.isfile(path):
             return path
     raise GitError("git is not on PATH; install it")
 

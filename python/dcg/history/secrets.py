@@ -80,7 +80,7 @@ def find_secrets(text: str, database: _core.Database) -> list[Span]:
     """Spans in order, none overlapping another."""
     encoded, lowered = text.encode(errors="replace"), text.lower()
     values = database.secret_values(encoded.decode())
-    patterns = [pattern for signs, pattern in _PATTERNS if any(sign in lowered for sign in signs)]
+    patterns = {pattern for signs, pattern in _PATTERNS for sign in signs if sign in lowered}
     if not patterns and all(label for label, _ in values) and not _has_long_run(encoded):
         return []
     merged: list[Span] = []
@@ -92,7 +92,7 @@ def find_secrets(text: str, database: _core.Database) -> list[Span]:
     return merged
 
 
-def _secrets(text: str, values: list[tuple[str | None, Span]], patterns: list[str]) -> Iterator[Span]:
+def _secrets(text: str, values: list[tuple[str | None, Span]], patterns: set[str]) -> Iterator[Span]:
     import re
 
     may_tell = any(stem in text.lower() for stem in _STEMS)

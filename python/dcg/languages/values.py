@@ -94,6 +94,8 @@ def unescape(escape: str) -> str:
 
 def either(*values: Value) -> Value:
     """The alternatives of them all, each once."""
+    if len(values) == 1 and len(values[0]) == 1:
+        return [*values[0]]
     items = list({item: None for value in values for item in value})
     return items if len(items) <= _MAX_ALTERNATIVES else [*items[: _MAX_ALTERNATIVES - 1], UNKNOWN]
 

@@ -7,7 +7,6 @@ import os
 from dcg.history.masking import mask
 from dcg.policy.shell_text import can_quote, command_line, placed
 from dcg.policy.surroundings import launch_words
-from dcg.policy.template import Filling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +30,8 @@ def offer(
     if launch is None or folder is None or not os.path.isdir(folder):
         return None
     if template not in LOSSLESS:
+        from dcg.policy.template import Filling
+
         places = subject.database.target_options(invocation.program)
         filled = Filling(rulings, launch, shell, places).fill(template)
         commands = [filled] if filled else []
