@@ -40,8 +40,16 @@ pub fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> {
     })
 }
 
+#[inline]
 pub fn matches_one(pattern: &str, word: &str) -> bool {
-    wildcard(pattern, word, ('*', '?'), |a, b| a.eq_ignore_ascii_case(&b))
+    // Most words are ruled out by their first or last byte.
+    let fits = |expected: Option<u8>, found: Option<u8>| match expected {
+        None | Some(b'*' | b'?') => true,
+        Some(expected) => found.is_some_and(|found| found.eq_ignore_ascii_case(&expected)),
+    };
+    fits(pattern.bytes().next(), word.bytes().next())
+        && fits(pattern.bytes().next_back(), word.bytes().next_back())
+        && wildcard(pattern, word, ('*', '?'), |a, b| a.eq_ignore_ascii_case(&b))
 }
 
 pub fn wildcard(

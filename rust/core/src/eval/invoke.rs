@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
 
     /// A program that only an untrusted pack knows gets that pack's rules, and stays unknown for all else.
     fn match_untrusted(&mut self, world: &mut World<'a>, argv: Words<'a>) {
-        if !world.database.header().is_some_and(|header| header.has_untrusted_programs) {
+        if !world.header.is_some_and(|header| header.has_untrusted_programs) {
             return;
         }
         if let Some((entry, _)) = world.look_up_among(key::UNTRUSTED, argv[0]) {

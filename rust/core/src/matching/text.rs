@@ -12,7 +12,7 @@ use crate::world::Invoked;
 impl<'a> Matcher<'_, 'a> {
     /// Tries them on a shell's whole `code`, or else on the call's words.
     pub fn match_text(&mut self, call: &mut Invoked<'a>, code: Option<&'a str>) {
-        if !self.world.database.header().is_some_and(|header| header.has_text_rules) {
+        if !self.world.header.is_some_and(|header| header.has_text_rules) {
             return;
         }
         let text = code.map_or_else(|| shown(&Word::texts(call.argv).join(" ")), shown);

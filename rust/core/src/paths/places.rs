@@ -79,7 +79,9 @@ impl<'a> Places<'a> {
 
     fn relation(&self, pattern: &str, path: &str, steps: &[&str]) -> Option<Relation> {
         if let Some(floating) = pattern.strip_prefix("**/") {
-            return (0..steps.len()).find_map(|start| compare(floating, &steps[start..]));
+            let first = components(floating).next().unwrap_or("*");
+            let mut starts = (0..steps.len()).filter(|&start| matches_one(first, steps[start]));
+            return starts.find_map(|start| compare(floating, &steps[start..]));
         }
         if !super::is_absolute(path) {
             return None;

@@ -15,7 +15,7 @@ mod windows;
 use bumpalo::Bump;
 
 use crate::budget::Budget;
-use crate::database::Database;
+use crate::database::{Database, entries::ArchivedHeader};
 use crate::disk::kinds::Classifier;
 use crate::disk::{Disk, Overlay};
 use crate::files::Files;
@@ -43,6 +43,8 @@ pub struct World<'a> {
     pub arena: &'a Bump,
     pub origins: &'a Origins,
     pub database: &'a Database,
+    /// The database's, which every call consults.
+    pub header: Option<&'a ArchivedHeader>,
     pub request: Request<'a>,
     pub scope: Scope<'a>,
     pub context: Context<'a>,
@@ -89,6 +91,7 @@ impl<'a> World<'a> {
             arena,
             origins,
             database,
+            header: database.header(),
             request,
             machine,
             files,
