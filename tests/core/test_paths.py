@@ -90,6 +90,7 @@ def test_a_denial_names_the_fault_and_a_command_that_loses_nothing(project):
 
 
 def test_odd_names_stay_text_in_a_denial(project):
+    project.write("a $(b) 'c'/file")
     project.write("\x1b[2Jx/file")
     assert """--include-untracked -- 'a $(b) '\\''c'\\'''\n""" in project.reason("""rm -rf "a \\$(b) 'c'" """)
     assert "\x1b" not in project.reason("rm -rf '\x1b[2Jx'")

@@ -46,6 +46,8 @@ class FileExemptions(Exemptions):
     def _excuse_path(self, target: _core.Target, invocation: _core.Invocation) -> str | None:
         if target.kind == "device":
             return None
+        if target.worktrees:
+            return "a temp folder, whatever worktrees this machine has there today"
         machine = self.snippet.machine if invocation.host == self.snippet.host else invocation.host
         if machine == "image":
             is_setup = target.effect == "overwrite" or (target.effect == "permissions" and target.path != "/")

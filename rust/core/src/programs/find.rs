@@ -2,6 +2,7 @@
 
 use super::Runner;
 use super::feeders::filled;
+use crate::files::Node;
 use crate::limits::NESTING;
 use crate::pack::Effect;
 use crate::paths::pattern::Reach;
@@ -24,6 +25,8 @@ struct Find<'r, 'a> {
     call: &'r mut Invoked<'a>,
     starts: Words<'a>,
     words: Words<'a>,
+    /// The starts that are links which it does not follow.
+    links: Vec<&'a Word>,
     is_shallow: bool,
     /// Whether a starting folder itself may be among what is found.
     finds_starts: bool,
@@ -39,13 +42,22 @@ fn either(a: Names, b: Names) -> Names {
 
 pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut Invoked<'a>) {
     let words = &call.argv[1..];
-    let words = &words[words.iter().take_while(|word| matches("-H|-L|-P|-E|-x|-s|-O?", word)).count()..];
+    let (options, words) =
+        words.split_at(words.iter().take_while(|word| matches("-H|-L|-P|-E|-x|-s|-O?", word)).count());
     let (starts, words) =
         words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
     let is_shallow = words.windows(2).any(|pair| pair == ["-maxdepth", "1"]);
     let starts = if starts.is_empty() { Word::list(&["."]) } else { starts };
     let finds_starts = !words.windows(2).any(|pair| pair == ["-type", "f"] || pair[0] == "-mindepth");
-    let mut search = Find { runner, world, call, starts, words, is_shallow, finds_starts, has_action: false };
+    // Unless it is told to follow links, a search that starts at one finds that link itself.
+    let follows = options.iter().chain(words).any(|word| ["-H", "-L", "-follow"].contains(&word.as_str()));
+    let is_link = |start: &&Word| {
+        let path = world.locate(start, false);
+        !follows && !start.ends_with(['/', '.']) && matches!(world.disk().node(path), Node::Link(_))
+    };
+    let links = starts.iter().copied().filter(is_link).collect();
+    let mut search =
+        Find { links, runner, world, call, starts, words, is_shallow, finds_starts, has_action: false };
     let names = search.expression(&None, 0);
     if !search.has_action && search.world.is_output_read() {
         search.found(&names).iter().for_each(|path| search.world.emit_line(path));
@@ -63,7 +75,12 @@ impl<'a> Find<'_, 'a> {
             |start: &&Word| if self.is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) };
         let paths =
             product(&self.starts.iter().map(folder).collect::<Vec<_>>(), names, |to, name| join(to, name));
-        paths.iter().map(|path| self.world.keep(path)).collect()
+        let links = self
+            .links
+            .iter()
+            .copied()
+            .filter(|link| names.iter().any(|name| Word::new(name).fits(link.name())));
+        paths.iter().map(|path| self.world.keep(path)).chain(links).collect()
     }
 
     /// Reads up to a closing parenthesis, and acts on the way. `outer` is what the tests before it let through.

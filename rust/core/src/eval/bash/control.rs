@@ -323,17 +323,18 @@ impl<'a> Bash<'_, 'a> {
     }
 
     pub fn call_function(&mut self, bodies: Bodies<'a>, args: Words<'a>) -> Flow {
+        // In a long file functions call each other in countless ways. A review comes to each from the top anyway.
+        let is_review = self.world.request.review.is_some();
+        if is_review && self.world.context.depth > crate::limits::NESTING / 4 {
+            return Outcome::Undecided.into();
+        }
         let mut branches = Vec::new();
         for &(body, script) in bodies {
             self.world.spend(self.evaluator.bash.uncalled.len() / 64);
             self.evaluator.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
             let is_running =
                 |frame: &&Frame<'a>| frame.function.is_some_and(|other| std::ptr::eq(other, body));
-            // A review reads every function anyway, and in a long file they call each other in countless ways.
-            let is_review = self.world.request.review.is_some();
-            let is_deep = is_review && self.world.context.depth > crate::limits::NESTING / 2;
             if self.frames.iter().filter(is_running).count() >= RECURSION
-                || is_deep && self.frames.iter().any(|frame| is_running(&frame))
                 || is_review && self.world.is_spared((std::ptr::from_ref(body).addr(), args))
             {
                 return Outcome::Undecided.into();
