@@ -17,12 +17,10 @@ class Pushed:
     """
 
     def __init__(self, invocation: _core.Invocation, repo: Repo, branch: str) -> None:
-        usual = short_name(
-            repo.full_name(f"{branch}@{{push}}") or repo.full_name(f"{branch}@{{upstream}}") or ""
-        )
         remote, *refspecs = [str(word) for word in invocation.operands[1:]] or [
             invocation.value("--repo") or ""
         ]
+        usual = "" if remote and refspecs else _usual_target(repo, branch)
         self.remote = remote or usual.partition("/")[0] or "origin"
         self.sources: dict[str, str | None] = {}
         if invocation.has("--all", "--branches", "--mirror"):
@@ -42,3 +40,7 @@ class Pushed:
 
     def tracking(self, branch: str) -> str:
         return f"{REMOTES}{self.remote}/{branch}"
+
+
+def _usual_target(repo: Repo, branch: str) -> str:
+    return short_name(repo.full_name(f"{branch}@{{push}}") or repo.full_name(f"{branch}@{{upstream}}") or "")

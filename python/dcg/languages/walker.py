@@ -155,7 +155,10 @@ class Walker:
 
     def _within_budget(self, value: Value) -> Value:
         """Each use of a stored value costs its size. Once the allowance is spent, a large one is unknown."""
-        size = len(value) + sum(len(item.entries) for item in value[:2] if isinstance(item, Items))
+        size = len(value)
+        for item in value[:2]:
+            if isinstance(item, Items):
+                size += len(item.entries)
         if size > _SMALL_VALUE:
             self._work += 8 * size
             if self._work > _MAX_WORK:

@@ -71,7 +71,7 @@ class _Push:
         repo, tracking, shown = self._repo, self._pushed.tracking(name), quoted(name)
         expected = self._expected(name)
         tip = repo.resolve(expected) if expected else repo.refs().get(tracking)
-        new = repo.resolve(source) or (repo.resolve("HEAD") if source == self._branch else None)
+        new = tip and (repo.resolve(source) or (repo.resolve("HEAD") if source == self._branch else None))
         is_fetched = not expected and any(self._fetches_unseen(step, name) for step in self._earlier)
         if tracking in repo.main_refs(self._protected) or any(matches(p, name) for p in self._protected):
             if is_fetched or (tip and any(map(line.rewrites_history, self._earlier))):
