@@ -250,6 +250,15 @@ class Call:
     """A decoded hook payload."""
 
     agent: str
+    event: Literal["tool", "prompt", "stop", "other"]
+    """`other` is a prompt that the user did not give, or a subagent's end."""
+    session: str
+    """The conversation's id, or else empty."""
+    prompt: str
+    is_probe: bool
+    """Whether `install` or `doctor` is trying the hook, which must leave no trace."""
+    allow: str
+    """What to print for "nothing to say"."""
     tool: str
     command: str | None
     shells: list[Literal["bash", "powershell", "cmd"]]

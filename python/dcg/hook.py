@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 def answer(payload: bytes, agent: str | None) -> agents.Reply:
     guard, call = _decode(payload, agent and agents.adapter(agent).id)
+    if call.event != "tool":
+        return agents.adapter(call.agent).tell(call)
     adapter = agents.adapter(call.agent)
     guard.is_subagent = adapter.is_subagent(call)
     verdict = guard.check_call(call)
-    # `install` and `doctor` try the hook, and must leave no trace. No model can set a top-level key.
-    if call.payload.get("dcg_probe") is not True:
+    if not call.is_probe:
         enforcement = Enforcement(
             guard.database, guard.settings, guard.locations.state_dir, guard.profile, call, adapter
         )

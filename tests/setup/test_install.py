@@ -103,7 +103,8 @@ def test_hermes_gets_its_hook_and_its_approval(project, text):
     approvals = json.loads(project.path("~/.hermes/shell-hooks-allowlist.json").read_text())["approvals"]
     assert settings["b"] == 1
     assert approvals == [
-        {"event": "pre_tool_call", "command": settings["hooks"]["pre_tool_call"][0]["command"]}
+        {"event": event, "command": settings["hooks"][event][0]["command"]}
+        for event in ("pre_tool_call", "pre_llm_call", "on_session_end")
     ]
 
 

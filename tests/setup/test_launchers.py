@@ -11,7 +11,9 @@ const [input, answer] = JSON.parse(process.argv[1]);
 const ui = { confirm: async () => answer };
 const ctx = { cwd: process.env.HOME + "/project", hasUI: answer !== null, ui };
 const event = { toolName: input.command ? "bash" : "edit", input };
-extension({ on: async (_, handler) => console.log(JSON.stringify((await handler(event, ctx)) ?? {})) });
+const handlers = {};
+extension({ on: (name, handler) => (handlers[name] = handler) });
+console.log(JSON.stringify((await handlers.tool_call(event, ctx)) ?? {}));
 """
 
 

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support import scripted_model
+from support import scripted_model, terminal
 from support.programs import require
 from support.scripted_model import URL
 
@@ -18,6 +18,12 @@ MODEL = {
 QUIET = {"privacy": {"usageStatisticsEnabled": False}, "telemetry": {"enabled": False}}
 
 
+class Run(list):
+    """The requests that the model received. `shown` is all that the client printed for the user."""
+
+    shown = ""
+
+
 @dataclass
 class Client:
     agent: str
@@ -27,6 +33,8 @@ class Client:
     files: dict = field(default_factory=dict)
     command_key: str = "command"
     arguments: dict = field(default_factory=dict)
+    interactive: str = ""
+    """How to start it on a terminal, where a headless run shows less."""
 
     def program(self):
         return require(self.argv.split()[0])
@@ -39,15 +47,22 @@ class Client:
     def shell(self, command, **arguments):
         return [self.tool, {self.command_key: command, **self.arguments, **arguments}]
 
-    def run(self, project, *calls):
-        """Make the model issue these tool calls. Returns the requests that the model received."""
+    def run(self, project, *calls, until=None):
+        """Make the model issue these tool calls.
+
+        With `until`, a client that has an `interactive` form runs on a terminal until that text appears.
+        """
         log = project.path("~/requests.json")
         argv = [self.program(), *self.argv.split()[1:]]
+        if until and self.interactive:
+            argv = [sys.executable, terminal.__file__, until, self.program(), *self.interactive.split()[1:]]
         done = project.run_sandboxed(
             [sys.executable, scripted_model.__file__, json.dumps(calls), log, *argv], env=self.env
         )
         assert done.returncode == 0, done.stdout + done.stderr
-        return json.loads(log.read_text())
+        run = Run(json.loads(log.read_text()))
+        run.shown = done.stdout + done.stderr
+        return run
 
 
 class OpenCode1(Client):
@@ -138,6 +153,7 @@ CLIENTS = {
         {"MOCK_KEY": "dummy"},
         {"~/.codex/config.toml": CODEX_CONFIG},
         command_key="cmd",
+        interactive="codex go --dangerously-bypass-approvals-and-sandbox",
     ),
     "gemini": Client(
         "gemini-cli",

@@ -16,12 +16,13 @@ def require(name):
     return path
 
 
-def sandboxed(argv, *, writable, cwd):
+def sandboxed(argv, *, writable, cwd, stand_ins=()):
     """`argv`, confined to a read-only root with loopback only. It can change the `writable` folder alone."""
     return [
         require("bwrap"),
         *("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"),
         *("--bind", str(writable), str(writable), "--chdir", str(cwd)),
+        *(word for path, other in stand_ins for word in ("--ro-bind", str(other), str(path))),
         *("--unshare-all", "--die-with-parent", "--"),
         *map(str, argv),
     ]

@@ -25,6 +25,8 @@ class Project:
     def __init__(self, home):
         self.home = home
         self.root = home / "project"
+        self.stand_ins = {}
+        """Files that a sandboxed program sees at these paths, in place of what is there."""
         self.env = {
             "HOME": str(home),
             "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
@@ -86,7 +88,10 @@ class Project:
 
     def run_sandboxed(self, argv, *, cwd=None, **options):
         """Really run something that may be destructive, able to change this home alone."""
-        return self.run(sandboxed(argv, writable=self.home, cwd=cwd or self.root), **options)
+        return self.run(
+            sandboxed(argv, writable=self.home, cwd=cwd or self.root, stand_ins=self.stand_ins.items()),
+            **options,
+        )
 
     def git(self, *args, cwd=None):
         done = self.run(["git", *map(str, args)], cwd=cwd)
@@ -124,6 +129,25 @@ class Project:
         done = self.dcg(input=json.dumps(payload), env=env)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout or "{}")
+
+    def turn_payload(self, event, **fields):
+        tool_keys = ("tool_name", "tool_input", "tool_use_id")
+        common = {key: value for key, value in self.payload("").items() if key not in tool_keys}
+        return common | {"hook_event_name": event} | fields
+
+    def turn_event(self, event, *, env=None, **fields):
+        payload = json.dumps(self.turn_payload(event, **fields))
+        done = self.dcg("--agent", "claude-code", "--turn", input=payload, env=env)
+        assert (done.returncode, done.stderr) == (0, "")
+        return json.loads(done.stdout or "{}")
+
+    def prompt(self, text="go on", **options):
+        """The hook's reply when the user speaks in Claude Code: `{}` for silence."""
+        return self.turn_event("UserPromptSubmit", prompt=text, **options)
+
+    def stop(self, **options):
+        """The hook's reply when Claude Code ends its turn."""
+        return self.turn_event("Stop", **{"stop_hook_active": False} | options)
 
     def decision(self, command, **options):
         """The hook's answer: `allow`, `ask` or `deny`."""

@@ -72,13 +72,17 @@ def detect(environ: Mapping[str, str]) -> tuple[str, str]:
 
 def payload_shapes() -> list[Shape]:
     """What the native gate needs to decode payloads. The first shape that fits wins."""
+    turns: list[Shape] = []
     shapes = []
     for agent in [*adapters(), adapter("unknown")]:
-        own = [shape | {"agent": agent.id} for shape in agent.shapes()]
+        common = Shape(agent=agent.id, session=list(agent.session_keys))
+        turns += [shape | common for shape in agent.turn_shapes()]
+        own = [shape | common for shape in agent.shapes()]
         shapes += [shape for shape in own if shape["when"]]
         # `--agent` reads a payload that nobody recognises by that agent's most general shape.
         shapes += [shape | {"when": {}, "when_env": [], "fallback": True} for shape in own[-1:]]
-    return shapes
+    # Some agents' tool shapes fit every payload that they send.
+    return turns + shapes
 
 
 def settings_files() -> list[str]:

@@ -1,7 +1,8 @@
 """Antigravity CLI. Any output on an allowed call, or any further key, counts as a failed hook."""
 
-from dcg.agents.base import Adapter, Reply, Shape, bash_or
-from dcg.agents.profile import TIMEOUT, Slot
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, bash_or, filled, prompt_and_stop
+from dcg.agents.profile import TIMEOUT, Slot, turn_slots
 
 _HANDLER = {"type": "command", "timeout": TIMEOUT}
 _TOOLS = "run_command|manage_task|write_to_file|replace_file_content|multi_replace_file_content"
@@ -15,11 +16,15 @@ class Agent(Adapter):
     input_keys = ("toolCall",)
     edit_keys = {"codecontent": "content", "targetcontent": "oldstring", "replacementcontent": "newstring"}
     asks = True
+    tells_agent = ("prompt",)
     programs = ("agy",)
     home = "~/.gemini/config"
     user_file = "@/hooks.json"
     project_file = ".agents/hooks.json"
-    slots = (Slot(("dcg", "PreToolUse"), _HANDLER, _TOOLS),)
+    slots = (
+        Slot(("dcg", "PreToolUse"), _HANDLER, _TOOLS),
+        *turn_slots(_HANDLER, ("PreInvocation", "Stop"), table="dcg", grouped=False),
+    )
     launch = "cmd"
     switches = {("dcg", "enabled"): False}
     sample = {"toolCall": {"name": "run_command", "args": {"CommandLine": "$command", "Cwd": "$cwd"}}}
@@ -27,6 +32,21 @@ class Agent(Adapter):
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         # A plain `ask` loses to automatic approval.
         return Reply({"decision": "force_ask" if decision == "ask" else "deny", "reason": message})
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return filled(injectSteps=agent and [{"ephemeralMessage": agent}])
+
+    def turn_shapes(self) -> list[Shape]:
+        # The first event comes before each call of the model, and counts them from the turn's start.
+        prompt, stop = prompt_and_stop(
+            {"invocationNum": True, "toolCall": False},
+            {"terminationReason": True, "toolCall": False},
+            prompt_keys=["lastUserInput"],
+            directory=["workspacePaths.0", "cwd"],
+            allow="{}\n",
+        )
+        first: Shape = {"when": {"invocationNum": "0", "toolCall": False}}
+        return [prompt | first, prompt | {"event": "other"}, stop]
 
     def shapes(self) -> list[Shape]:
         shells = bash_or("powershell", "cmd")

@@ -9,8 +9,8 @@ from dcg.agents.profile import Profile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import TypedDict, Unpack
+    from collections.abc import Mapping, Sequence
+    from typing import Literal, TypedDict, Unpack
 
     When = dict[str, str | bool]
 
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
         when: When
         when_env: list[str]
         fallback: bool
+        event: Literal["prompt", "stop", "other"]
+        unless: list[When]
+        session: list[str]
+        prompt: list[str]
         tool: list[str]
         commands: Mapping[str, list[str]]
         shells: list[str]
@@ -71,6 +75,10 @@ class Adapter(Profile):
     """Its own names for the arguments of an editing tool, each with the common name in `edits.py`."""
     asks = False
     """Whether it can put a question to the user. Where that depends on the call, `can_ask` says."""
+    shows_user: tuple[str, ...] = ()
+    """The events at which the person sees what `tell` has for them."""
+    tells_agent: tuple[str, ...] = ()
+    """The events at which the model gets it. Never `stop`: that would make it go on."""
 
     def __init__(self, agent_id: str) -> None:
         self.id = agent_id
@@ -79,8 +87,12 @@ class Adapter(Profile):
         """How its payloads are recognised and read, the most general last."""
         return []
 
+    def turn_shapes(self) -> list[Shape]:
+        """The same for a turn's start and end."""
+        return []
+
     def session(self, call: Call) -> str | None:
-        return first_text(call, self.session_keys)
+        return call.session or None
 
     def tool_use(self, call: Call) -> str | None:
         return first_text(call, self.tool_use_keys)
@@ -107,6 +119,27 @@ class Adapter(Profile):
     def can_ask(self, call: Call) -> bool:
         return self.asks
 
+    def is_attended(self, call: Call) -> bool:
+        """False where the client says that nobody is there. Most never say."""
+        return True
+
+    def can_tell_user(self, event: str) -> bool:
+        return event in self.shows_user
+
+    def can_tell_agent(self, event: str) -> bool:
+        return event in self.tells_agent
+
+    def tell(self, call: Call, *, user: str = "", agent: str = "") -> Reply:
+        """Have no objection, and pass on what the client can. A line that it cannot show goes to stderr."""
+        body = self.telling(call, user, agent if self.can_tell_agent(call.event) else "")
+        reply = Reply(body or None, stderr="" if self.can_tell_user(call.event) else user)
+        reply.stdout = reply.stdout or call.allow
+        return reply
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        """The body of that reply. Either text may be empty."""
+        return {}
+
     def reply(self, call: Call, decision: str, message: str, notice: str) -> Reply:
         """`message` is for the model and `notice` for the user."""
         if decision == "allow":
@@ -129,17 +162,28 @@ class ClaudeStyle(Adapter):
     """Replies in `hookSpecificOutput`, with a `systemMessage` for the user."""
 
     asks = True
+    shows_user: tuple[str, ...] = ("tool", "prompt", "stop")
+    tells_agent: tuple[str, ...] = ("tool", "prompt")
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return told("PreToolUse" if call.event == "tool" else "UserPromptSubmit", user, agent)
 
     def let_run(self, message: str, notice: str) -> Reply:
-        body: dict[str, object] = {"systemMessage": notice} if notice else {}
-        if message:
-            body["hookSpecificOutput"] = {"hookEventName": "PreToolUse", "additionalContext": message}
-        return Reply(body or None)
+        return Reply(told("PreToolUse", notice, message) or None)
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         # A prompt shows the reason itself; a denial is folded away unless it has a system message.
         shown = notice if decision == "ask" else notice or message
         return Reply(permission(decision, message) | ({"systemMessage": shown} if shown else {}))
+
+
+def told(event: str, user: str, agent: str) -> dict[str, object]:
+    context = agent and {"hookEventName": event, "additionalContext": agent}
+    return filled(systemMessage=user, hookSpecificOutput=context)
+
+
+def filled(**fields: object) -> dict[str, object]:
+    return {key: value for key, value in fields.items() if value}
 
 
 def permission(decision: str, reason: str) -> dict[str, object]:
@@ -175,3 +219,32 @@ def tool_input_shape(**keys: Unpack[Shape]) -> Shape:
     """The layout that most agents took from Claude Code."""
     usual = Shape(tool=["tool_name"], command=["tool_input.command"], directory=["cwd"], shells=any_shell())
     return usual | keys
+
+
+def prompt_and_stop(
+    start: When,
+    end: When,
+    *,
+    subagent: str = "",
+    automatic: Sequence[When] = (),
+    prompt_keys: Sequence[str] = ("prompt",),
+    **keys: Unpack[Shape],
+) -> list[Shape]:
+    """Only a subagent's events have the key `subagent`. `automatic` marks a prompt as not the user's."""
+    nested: list[When] = [{subagent: True}] if subagent else []
+    common = Shape(directory=["cwd"])
+    return [
+        common
+        | Shape(event="prompt", when=start, unless=[*nested, *automatic], prompt=list(prompt_keys))
+        | keys,
+        common | Shape(event="stop", when=end, unless=nested) | keys,
+    ]
+
+
+def claude_events(signs: When, key: str = "hook_event_name") -> tuple[When, When]:
+    """The names for a turn's start and end that most agents took from Claude Code."""
+    return {key: "UserPromptSubmit", **signs}, {key: "Stop", **signs}
+
+
+def any_of(key: str, *values: str) -> list[When]:
+    return [{key: value} for value in values]

@@ -1,8 +1,20 @@
 """GitHub Copilot CLI. Its hook file serves VS Code too."""
 
 from dcg._core import Call
-from dcg.agents.base import Adapter, Reply, Shape, any_shell, bash_or, permission, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot
+from dcg.agents.base import (
+    Adapter,
+    Reply,
+    Shape,
+    When,
+    any_shell,
+    bash_or,
+    claude_events,
+    filled,
+    permission,
+    prompt_and_stop,
+    tool_input_shape,
+)
+from dcg.agents.profile import TIMEOUT, Slot, turn_slots
 
 _TOOLS = "bash|powershell|write_bash|write_powershell|create|edit|apply_patch"
 # VS Code ignores matchers today. Its tools are named so that it stays guarded if that changes.
@@ -13,15 +25,19 @@ _HANDLER = {"type": "command", "timeoutSec": TIMEOUT}
 class Agent(Adapter):
     name = "Copilot CLI"
     markers = ("COPILOT_CLI",)
-    session_keys = ("sessionId", "session_id")
+    session_keys = ("parentAgentId", "parent_agent_id", "sessionId", "session_id")
     tool_use_keys = ("timestamp",)
     asks = True
+    tells_agent = ("tool", "prompt")
     programs = ("copilot",)
     home = "~/.copilot"
     home_variables = {"COPILOT_HOME": ""}
     user_file = "@/hooks/dcg.json"
     project_file = ".github/hooks/dcg.json"
-    slots = (Slot(("hooks", "preToolUse"), _HANDLER, _TOOLS, grouped=False),)
+    slots = (
+        Slot(("hooks", "preToolUse"), _HANDLER, _TOOLS, grouped=False),
+        *turn_slots(_HANDLER, ("userPromptSubmitted", "agentStop"), grouped=False),
+    )
     skeleton = {"version": 1}
     command_per_shell = True
     other_files = (
@@ -46,6 +62,20 @@ class Agent(Adapter):
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         fields: dict[str, object] = {"permissionDecision": decision, "permissionDecisionReason": message}
         return Reply(fields | permission(decision, message))
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return filled(additionalContext=agent)
+
+    def turn_shapes(self) -> list[Shape]:
+        # Its own payloads do not name their event.
+        native: When = {"sessionId": True, "timestamp": True, "toolName": False, "hookEventName": False}
+        prompt, stop = claude_events({"timestamp": True})
+        return [
+            *prompt_and_stop(native | {"prompt": True}, native | {"stopReason": True}, subagent="agentId"),
+            *prompt_and_stop(
+                prompt | {"transcript_path": False}, stop | {"stop_reason": True}, subagent="agent_id"
+            ),
+        ]
 
     def shapes(self) -> list[Shape]:
         native: Shape = {

@@ -1,6 +1,7 @@
 """Crush. Its commands and hooks run in a POSIX shell on every system."""
 
-from dcg.agents.base import Adapter, Reply, Shape, tool_input_shape
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, filled, tool_input_shape
 from dcg.agents.profile import TIMEOUT, Slot, claude_sample
 
 _HANDLER = {"name": "dcg", "timeout": TIMEOUT}
@@ -9,6 +10,7 @@ _HANDLER = {"name": "dcg", "timeout": TIMEOUT}
 class Agent(Adapter):
     name = "Crush"
     markers = ("CRUSH",)
+    tells_agent = ("tool",)
     programs = ("crush",)
     home = "~/.config/crush"
     home_variables = {"CRUSH_GLOBAL_CONFIG": "", "XDG_CONFIG_HOME": "crush"}
@@ -23,6 +25,9 @@ class Agent(Adapter):
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         return Reply({"decision": "deny", "reason": message})
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return filled(context=agent)
 
     def shapes(self) -> list[Shape]:
         return [

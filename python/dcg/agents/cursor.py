@@ -1,8 +1,8 @@
 """Cursor. It runs Claude Code's hooks too, so a command can arrive twice, in two payloads."""
 
 from dcg._core import Call
-from dcg.agents.base import Adapter, Reply, Shape, any_shell, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot
+from dcg.agents.base import Adapter, Reply, Shape, any_shell, filled, prompt_and_stop, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, turn_slots
 
 _HANDLER = {"timeout": TIMEOUT, "failClosed": True}
 
@@ -18,6 +18,7 @@ class Agent(Adapter):
     slots = (
         Slot(("hooks", "beforeShellExecution"), _HANDLER, grouped=False),
         Slot(("hooks", "preToolUse"), _HANDLER, "Write|Delete", grouped=False),
+        *turn_slots({"timeout": TIMEOUT}, ("beforeSubmitPrompt", "stop"), grouped=False),
     )
     skeleton = {"version": 1}
     other_files = (
@@ -35,12 +36,23 @@ class Agent(Adapter):
 
     def let_run(self, message: str, notice: str) -> Reply:
         # Silence counts as a failed hook.
-        texts = {"user_message": notice, "agent_message": message}
-        return Reply({key: text for key, text in texts.items() if text})
+        return Reply(filled(user_message=notice, agent_message=message))
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         # The rejection that the model reads is built from the user's message.
         return Reply({"permission": decision, "user_message": message, "agent_message": message})
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        # It is known to show this only beside a refusal.
+        return filled(user_message=user) if call.event == "tool" else {}
+
+    def turn_shapes(self) -> list[Shape]:
+        prompt, stop = prompt_and_stop(
+            {"hook_event_name": "beforeSubmitPrompt"},
+            {"hook_event_name": "stop"},
+            directory=["workspace_roots.0", "cwd"],
+        )
+        return [prompt | {"allow": '{"continue":true}\n'}, stop | {"allow": "{}\n"}]
 
     def shapes(self) -> list[Shape]:
         common = tool_input_shape(

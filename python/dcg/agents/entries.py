@@ -13,10 +13,11 @@ _COMMAND_KEYS = ("command", *(("powershell", "bash") if os.name == "nt" else ("b
 
 # A command that does nothing but start dcg: as installed, as typed by hand, or as 0.4.1 left it.
 _STARTS_DCG = re.compile(
-    r"""(?:command\ -v\ dcg\ .*;\ exec\ |&\ |python3?\ )?
+    r"""(?:command\ -v\ dcg\ .*;\ exec\ |command\ -v\ dcg\ >/dev/null\ &&\ |&\ |python3?\ )?
         (?:["'][^;|]*[/\\]|["']|(?:[^\s;|&]|\\\ )*[/\\])?
         dcg(?:\.exe|-pre-shell\.py)?["']?
-        (?:\ +--agent[\ =][\w-]+)?(?:;\ exit\ \$LASTEXITCODE)?""",
+        (?:\ +--agent[\ =][\w-]+)?(?:\ --turn)?
+        (?:;\ exit\ \$LASTEXITCODE|(?:;|\ \|\|)\ exit\ 0)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 

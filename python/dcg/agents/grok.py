@@ -1,10 +1,21 @@
 """Grok CLI. It runs Claude Code's hooks too, with its own payload."""
 
 from dcg._core import Call
-from dcg.agents.base import ClaudeStyle, Reply, Shape, When, any_shell, permission, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+from dcg.agents.base import (
+    ClaudeStyle,
+    Reply,
+    Shape,
+    When,
+    any_of,
+    any_shell,
+    permission,
+    prompt_and_stop,
+    tool_input_shape,
+)
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
 
 _HANDLER = {"type": "command", "timeout": TIMEOUT}
+_WAKE_UPS = ("task-*", "subagent-*", "workflow-*", "notifications-*", "goal-*", "scheduler-*")
 
 
 class Agent(ClaudeStyle):
@@ -12,23 +23,37 @@ class Agent(ClaudeStyle):
     markers = ("GROK_SESSION_ID",)
     session_keys = ("sessionId",)
     tool_use_keys = ("toolUseId",)
+    shows_user = ()
+    tells_agent = ("tool",)
     programs = ("grok",)
     home = "~/.grok"
     home_variables = {"GROK_HOME": ""}
     user_file = "@/hooks/dcg.json"
     project_file = ".grok/hooks/dcg.json"
-    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|monitor|Write|Edit"),)
+    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|monitor|Write|Edit"), *turn_slots(_HANDLER))
     needs_full_path = True
     other_files = ("@/config.toml",)
     sample = claude_sample("run_terminal_command", hookEventName="pre_tool_use")
     project_note = "Project hooks run only in a folder that you have trusted, with /hooks-trust."
 
     def can_ask(self, call: Call) -> bool:
-        # Where approval is automatic, a question is answered with yes.
-        return call.payload.get("permissionMode") == "default"
+        # In the other modes a question is answered for the user.
+        return call.payload.get("permissionMode") in ("default", "auto", "plan")
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         return Reply({"decision": decision, "reason": message} | permission(decision, message))
+
+    def turn_shapes(self) -> list[Shape]:
+        prompt, stop = prompt_and_stop(
+            {"hookEventName": "user_prompt_submit"},
+            {"hookEventName": "stop"},
+            subagent="subagentType",
+            automatic=[{"prompt": "<system-reminder>*"}, *any_of("promptId", *_WAKE_UPS)],
+            directory=["workspaceRoot", "cwd"],
+        )
+        # It stops once more as the session closes.
+        stop["unless"] = [*stop["unless"], *any_of("reason", "shutdown", "channel_closed")]
+        return [prompt, stop]
 
     def shapes(self) -> list[Shape]:
         signs: list[When] = [{"hookEventName": "pre_tool_use"}, {"workspaceRoot": True}]

@@ -1,20 +1,42 @@
 """Posit Assistant. The one refusal that it is known to obey is exit status 2."""
 
-from dcg.agents.base import Adapter, Shape, When, any_shell, tool_input_shape
-from dcg.agents.profile import Slot, claude_sample
+from dcg._core import Call
+from dcg.agents.base import (
+    Adapter,
+    Shape,
+    When,
+    any_shell,
+    claude_events,
+    prompt_and_stop,
+    told,
+    tool_input_shape,
+)
+from dcg.agents.profile import Slot, claude_sample, turn_slots
 
 
 class Agent(Adapter):
     name = "Posit Assistant"
     markers = ("PA_PROJECT_DIR",)
+    tells_agent = ("prompt",)
     home = "~/.posit/assistant"
     user_file = "@/settings.json"
     project_file = ".posit/assistant/settings.json"
     # No timeout is given, because its unit is not known.
-    slots = (Slot(("hooks", "PreToolUse"), {"type": "command"}, "bash|powershell|write|edit"),)
+    slots = (
+        Slot(("hooks", "PreToolUse"), {"type": "command"}, "bash|powershell|write|edit"),
+        *turn_slots({"type": "command"}),
+    )
     sample = claude_sample("bash", tool_use_id="dcg-check")
     unseen = "executeR, which runs R code"
     note = "Its hook format comes from users' reports. Check once that a blocked command does not run."
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return told("UserPromptSubmit", "", agent)
+
+    def turn_shapes(self) -> list[Shape]:
+        return prompt_and_stop(
+            *claude_events({"prompt_id": False}), subagent="agent_id", when_env=["PA_PROJECT_DIR"]
+        )
 
     def shapes(self) -> list[Shape]:
         # The keys are Claude Code's. Only the tool's letter case or a variable sets it apart.

@@ -26,6 +26,20 @@ class Slot:
         self.keys, self.handler, self.matcher, self.grouped = keys, handler, matcher, grouped
 
 
+class TurnSlot(Slot):
+    """For a turn's start or end. Its hook must never block, so its handler must not fail closed."""
+
+
+def turn_slots(
+    handler: Mapping[str, object],
+    events: tuple[str, str] = ("UserPromptSubmit", "Stop"),
+    *,
+    table: str = "hooks",
+    grouped: bool = True,
+) -> list[Slot]:
+    return [TurnSlot((table, event), handler, grouped=grouped) for event in events]
+
+
 class Profile:
     """Paths starting with `@/` are in the agent's own folder, other relative ones in the project."""
 

@@ -21,23 +21,30 @@ class Trust(ABC):
         """The file that holds the consent."""
         return self.agent.locate(self.agent.trust_files[0], self.project)
 
-    def registered(self) -> list[entries.Entry]:
-        return entries.find(SettingsFile.read(self.hook_file), self.agent.slots[0])
+    def registered(self) -> list[tuple[str, entries.Entry]]:
+        """dcg's entries, each with its event."""
+        file = SettingsFile.read(self.hook_file)
+        return [(slot.keys[-1], entry) for slot in self.agent.slots for entry in entries.find(file, slot)]
+
+    def problem(self) -> tuple[str, str] | None:
+        """The first event on which the agent would skip a registered hook, and why."""
+        events = dict.fromkeys(event for event, _ in self.registered()) or self.agent.slots[0].keys[-1:]
+        return next(((event, cause) for event in events if (cause := self.problem_with(event))), None)
 
     def can_grant(self) -> bool:
         return True
 
     @abstractmethod
-    def problem(self) -> str | None:
-        """Why the agent would skip the hook."""
+    def problem_with(self, event: str) -> str | None:
+        """Why the agent would skip the hook on this event."""
 
     @abstractmethod
     def step(self) -> str:
         """How the user grants trust in the agent itself."""
 
     @abstractmethod
-    def grant(self, command: str) -> str | None:
-        """Trust this command and no other. Gives the record's new text, unless the agent writes that."""
+    def grant(self, commands: dict[str, str]) -> str | None:
+        """Trust each event's command and no other. Gives the new record, unless the agent writes that."""
 
     @abstractmethod
     def withdrawn(self, record: SettingsFile) -> str | None:

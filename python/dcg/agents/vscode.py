@@ -1,6 +1,6 @@
 """Copilot Chat in VS Code, with its Local session target."""
 
-from dcg.agents.base import ClaudeStyle, Shape, any_shell, tool_input_shape
+from dcg.agents.base import ClaudeStyle, Shape, any_shell, claude_events, prompt_and_stop, tool_input_shape
 from dcg.agents.copilot import Agent as Cli
 from dcg.agents.profile import claude_sample
 
@@ -20,6 +20,13 @@ class Agent(ClaudeStyle):
     sample = claude_sample("run_in_terminal", timestamp="0", tool_use_id="dcg-check")
     project_note = Cli.project_note
     unseen = "run_task, whose payload names a task and not its command"
+
+    def turn_shapes(self) -> list[Shape]:
+        return [
+            shape
+            for key in ("hookEventName", "hook_event_name")
+            for shape in prompt_and_stop(*claude_events({"timestamp": True}, key), subagent="agent_id")
+        ]
 
     def shapes(self) -> list[Shape]:
         editors = ("replace_string_in_file", "insert_edit_into_file")

@@ -14,13 +14,26 @@ MISSING = (
 )
 
 
-def local(agent: Profile, agent_id: str, gate: str) -> str:
+def local(agent: Profile, agent_id: str, gate: str, *, turn: bool) -> str:
     """For the user's own settings: a full path, since agents do not always have the shell's PATH."""
     if os.name != "nt" or agent.launch in ("posix", "words"):
-        return f"{shlex.quote(gate.replace(os.sep, '/'))} --agent {agent_id}"
-    if agent.launch == "cmd":
-        return f"{_without_spaces(gate)} --agent {agent_id}"
-    return _powershell("& '" + gate.replace("'", "''") + "'", agent_id)
+        program = shlex.quote(gate.replace(os.sep, "/"))
+    elif agent.launch == "cmd":
+        program = _without_spaces(gate)
+    else:
+        program = "& '" + gate.replace("'", "''") + "'"
+        if not turn:
+            return _powershell(program, agent_id)
+    return _never_failing(agent, program, agent_id) if turn else f"{program} --agent {agent_id}"
+
+
+def portable_turn(agent: Profile, agent_id: str) -> dict[str, str]:
+    """As `portable`, for a turn's start or end: where dcg is missing, nothing happens."""
+    plain = _never_failing(agent, "dcg", agent_id)
+    posix = f"command -v dcg >/dev/null && {plain}"
+    if agent.command_per_shell:
+        return {"bash": posix, "powershell": plain}
+    return {"command": posix if os.name != "nt" or agent.launch == "posix" else plain}
 
 
 def portable(agent: Profile, agent_id: str) -> dict[str, str]:
@@ -53,6 +66,12 @@ def argv(agent: Profile, command: str) -> list[str]:
         git = shutil.which("git") or ""
         return [shutil.which("sh") or os.path.join(git, "..", "..", "bin", "sh.exe"), "-c", command]
     return ["powershell", "-NoProfile", "-Command", command]
+
+
+def _never_failing(agent: Profile, program: str, agent_id: str) -> str:
+    """`--turn` covers the gate's own failures. The shell covers a gate that is gone, killed or too old."""
+    ending = {"words": "", "cmd": " || exit 0"}.get(agent.launch, "; exit 0")
+    return f"{program} --agent {agent_id} --turn{ending}"
 
 
 def _powershell(program: str, agent_id: str) -> str:

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from dcg import agents, installation
 from dcg.agents import entries
 from dcg.agents.entries import Entry
-from dcg.agents.profile import Profile, Slot
+from dcg.agents.profile import Profile, Slot, TurnSlot
 from dcg.agents.settings_file import SettingsFile
 from dcg.agents.trust import Trust
 from dcg.errors import DcgError
@@ -53,10 +53,11 @@ class Registration:
         trust: Trust = resolve_name(self.agent.trust)(self.agent, self.path, self.project, self.in_project)
         return trust
 
-    def command_keys(self) -> dict[str, str]:
+    def command_keys(self, slot: Slot) -> dict[str, str]:
+        turn = isinstance(slot, TurnSlot)
         if self.in_project:
-            return commands.portable(self.agent, self.hook_id)
-        return {"command": commands.local(self.agent, self.hook_id, installation.gate_path())}
+            return (commands.portable_turn if turn else commands.portable)(self.agent, self.hook_id)
+        return {"command": commands.local(self.agent, self.hook_id, installation.gate_path(), turn=turn)}
 
     def plugin_text(self, program: str) -> str:
         folder = files("dcg.agents")
@@ -92,7 +93,7 @@ class Registration:
         plan.write(path, file.text, mode=0o644 if self.in_project else 0o600)
 
     def grant(self, trust: Trust) -> None:
-        if text := trust.grant(self.command_keys()["command"]):
+        if text := trust.grant({it.keys[-1]: self.command_keys(it)["command"] for it in self.agent.slots}):
             plan = Plan()
             plan.write(trust.record, text, mode=0o600)
             plan.apply()
@@ -118,7 +119,8 @@ class Registration:
         found = [(slot, entry) for slot in self.agent.slots for entry in entries.find(file, slot)]
         for slot, entry in reversed(found):
             self._drop(file, slot, entry)
-            file.prune(slot.keys)
+            if not _stands_before(file, slot, self.agent.slots[0]):
+                file.prune(slot.keys)
         if found and file.holds_only(self.agent.skeleton):
             plan.remove(path, tidy_up_to=top, leaving=file.text)
         elif found:
@@ -126,7 +128,7 @@ class Registration:
 
     def _fill(self, file: SettingsFile, slot: Slot) -> None:
         matcher = {"matcher": slot.matcher} if slot.matcher else {}
-        handler = {**slot.handler, **self.command_keys()}
+        handler = {**slot.handler, **self.command_keys(slot)}
         wanted = matcher | ({"hooks": [handler]} if slot.grouped else handler)
         found = entries.find(file, slot)
         # An entry that has its group to itself is changed where it stands. In a shared group, our matcher
@@ -171,6 +173,12 @@ def is_installed(agent: Profile) -> bool:
         return False
     names = {path.name for path in folder.iterdir()}
     return not names or not names <= set(agent.foreign_entries)
+
+
+def _stands_before(file: SettingsFile, slot: Slot, first: Slot) -> bool:
+    """dcg adds its lists in order, so one that stands before the first is the user's, even when empty."""
+    events = list(file.get(slot.keys[:-1]))
+    return first.keys[-1] in events[events.index(slot.keys[-1]) + 1 :]
 
 
 def _group(slot: Slot, entry: Entry) -> tuple[str | int, ...]:

@@ -38,6 +38,11 @@ pub struct Call(payload::Call);
 
 getters!(Call {
     agent -> &str = |this| &this.0.agent;
+    event -> &str = |this| this.0.event.name();
+    session -> &str = |this| &this.0.session;
+    prompt -> &str = |this| &this.0.prompt;
+    is_probe -> bool = |this| this.0.is_probe();
+    allow -> &str = |this| &this.0.allow;
     tool -> &str = |this| &this.0.tool;
     command -> Option<Text> = |this| this.0.command().map(|command| Text(command.into()));
     shells -> Vec<String> = |this| this.0.shells.clone();

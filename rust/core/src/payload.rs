@@ -41,7 +41,66 @@ impl<T: rkyv::Archive> ArchivedPairs<T> {
 #[serde(untagged)]
 pub enum Expected {
     Present(bool),
+    /// A final `*` stands for any rest. A number or a flag is compared as JSON writes it.
     Text(String),
+}
+
+impl ArchivedPairs<Expected> {
+    fn are_met_by(&self, payload: &Value) -> bool {
+        self.0.iter().all(|pair| pair.1.is_met_by(field(payload, &pair.0).as_deref()))
+    }
+}
+
+impl ArchivedExpected {
+    fn is_met_by(&self, found: Option<&Value>) -> bool {
+        match (self, found) {
+            (Self::Present(wanted), _) => found.is_some_and(|value| value != "") == *wanted,
+            (Self::Text(wanted), Some(Value::String(text))) => {
+                wanted.strip_suffix('*').map_or(text == wanted.as_str(), |start| text.starts_with(start))
+            }
+            (Self::Text(wanted), Some(plain @ (Value::Bool(_) | Value::Number(_)))) => {
+                wanted.parse::<Value>().is_ok_and(|wanted| wanted == *plain)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Why the agent calls the hook.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, rkyv::Archive, rkyv::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Event {
+    /// A tool is about to run.
+    #[default]
+    Tool,
+    /// The user has spoken, which begins a turn.
+    Prompt,
+    /// The main agent has answered, which ends it.
+    Stop,
+    /// Sent to the same hooks, but neither: a prompt that the user did not give, or a subagent's end.
+    Other,
+}
+
+impl Event {
+    pub fn name(self) -> &'static str {
+        match self {
+            Event::Tool => "tool",
+            Event::Prompt => "prompt",
+            Event::Stop => "stop",
+            Event::Other => "other",
+        }
+    }
+}
+
+impl From<&ArchivedEvent> for Event {
+    fn from(stored: &ArchivedEvent) -> Event {
+        match stored {
+            ArchivedEvent::Tool => Event::Tool,
+            ArchivedEvent::Prompt => Event::Prompt,
+            ArchivedEvent::Stop => Event::Stop,
+            ArchivedEvent::Other => Event::Other,
+        }
+    }
 }
 
 /// How one kind of payload is recognised and read. Fields are named by dotted paths.
@@ -53,6 +112,11 @@ pub struct Shape {
     when_env: Many<String>,
     /// Used only when no other shape fits.
     fallback: bool,
+    event: Event,
+    /// Signs, each like `when`, that make the event `Other`.
+    unless: Vec<Pairs<Expected>>,
+    session: Many<String>,
+    prompt: Many<String>,
     tool: Many<String>,
     /// Tools that must carry a command, with the shells that may run it.
     commands: Pairs<Many<String>>,
@@ -82,6 +146,11 @@ pub struct Shape {
 #[derive(Debug)]
 pub struct Call {
     pub agent: String,
+    pub event: Event,
+    /// The conversation's id, or else empty.
+    pub session: String,
+    /// What the user wrote, for `Event::Prompt`.
+    pub prompt: String,
     pub tool: String,
     command: Option<Command>,
     pub shells: Vec<String>,
@@ -126,6 +195,11 @@ impl Call {
             .or_else(|| fallback("unknown"))
             .ok_or("the payload is of no known agent")?;
         shape.read(payload)
+    }
+
+    /// `install` and `doctor` try the hook, and must leave no trace. No model can set a top-level key.
+    pub fn is_probe(&self) -> bool {
+        self.payload["dcg_probe"] == true
     }
 
     pub fn command(&self) -> Option<&str> {
@@ -200,11 +274,7 @@ fn flag(payload: &Value, paths: &[ArchivedString]) -> bool {
 
 impl ArchivedShape {
     fn fits(&self, payload: &Value) -> bool {
-        let holds = |path: &str, expected: &ArchivedExpected| match (field(payload, path), expected) {
-            (found, ArchivedExpected::Present(wanted)) => found.is_some_and(|value| *value != "") == *wanted,
-            (found, ArchivedExpected::Text(wanted)) => found.is_some_and(|value| *value == wanted.as_str()),
-        };
-        self.when.0.iter().all(|pair| holds(&pair.0, &pair.1))
+        self.when.are_met_by(payload)
             && self.when_env.iter().all(|name| std::env::var_os(name.as_str()).is_some())
     }
 
@@ -228,12 +298,15 @@ impl ArchivedShape {
         if flag(&payload, &self.cut) {
             return Err("the agent cut the command short before passing it on".into());
         }
+        let is_other = self.unless.iter().any(|signs| signs.are_met_by(&payload));
+        let event = if is_other { Event::Other } else { Event::from(&self.event) };
         let tool = text(&payload, &self.tool).unwrap_or_default();
         let lists = |tools: &[ArchivedString]| tools.iter().any(|name| name.eq_ignore_ascii_case(&tool));
         let (declared, patch) = (self.commands.of_tool(&tool), self.patches.of_tool(&tool));
         let command = self.command_in(&payload).filter(|_| patch.is_none() && !lists(&self.ignored));
         let has_other_command = || self.command.iter().any(|path| field(&payload, path).is_some());
-        if command.is_none()
+        if event == Event::Tool
+            && command.is_none()
             && (tool.is_empty() || declared.is_some() && (!lists(&self.optional) || has_other_command()))
         {
             return Err("the payload holds no command".into());
@@ -259,6 +332,9 @@ impl ArchivedShape {
         let shells = declared.unwrap_or(&self.shells);
         Ok(Call {
             agent: self.agent.to_string(),
+            event,
+            session: text(&payload, &self.session).unwrap_or_default(),
+            prompt: text(&payload, &self.prompt).filter(|_| !is_other).unwrap_or_default(),
             shells: if shells.is_empty() {
                 vec!["bash".into()]
             } else {

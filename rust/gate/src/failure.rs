@@ -1,12 +1,16 @@
 //! The one reply to every failure. Most agents run the command when a hook crashes or times out, so the gate
 //! does neither: it exits 2 with the reason on both streams, which all of them take as a block.
+//! At a turn's start or end a block would reject the user's prompt or make the model go on, so there it exits 0.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 /// Python's deadline. The gate's own is a second later, and agents are told to wait longer still.
 pub const DEADLINE: Duration = Duration::from_secs(8);
 const BLOCKED: i32 = 2;
+
+static MAY_BLOCK: AtomicBool = AtomicBool::new(true);
 
 macro_rules! message {
     ($cause:literal) => {
@@ -19,7 +23,20 @@ macro_rules! message {
     };
 }
 
+/// From here on every failure, `block` included, ends in a line on stderr and status 0.
+pub fn never_block() {
+    MAY_BLOCK.store(false, Relaxed);
+}
+
 pub fn block(cause: &str) -> ! {
+    if !MAY_BLOCK.load(Relaxed) {
+        let cause = cause.trim_end_matches('.').replace('\n', " ");
+        finish(
+            &[],
+            format!("dcg failed at a turn's start or end: {cause}. Run `dcg doctor`.\n").as_bytes(),
+            0,
+        );
+    }
     let reason = message!("{}").replacen("{}", cause.trim_end_matches('.'), 1);
     let reply = serde_json::json!({"decision": "block", "reason": reason});
     finish(format!("{reply}\n").as_bytes(), format!("{reason}\n").as_bytes(), BLOCKED)
@@ -47,14 +64,17 @@ fn watch() {
     extern "C" fn on_signal(signal: libc::c_int) {
         let reason =
             if signal == libc::SIGALRM { message!("it ran out of time") } else { message!("it crashed") };
-        for (descriptor, text) in
-            [(1, r#"{"decision":"block","reason":""#), (1, reason), (1, "\"}\n"), (2, reason)]
-        {
+        let (texts, status): (&[_], _) = if MAY_BLOCK.load(Relaxed) {
+            (&[(1, r#"{"decision":"block","reason":""#), (1, reason), (1, "\"}\n"), (2, reason)], BLOCKED)
+        } else {
+            (&[(2, "dcg crashed or ran out of time at a turn's start or end. Run `dcg doctor`.\n")], 0)
+        };
+        for &(descriptor, text) in texts {
             // SAFETY: `write` may be called in a signal handler, and the text is static.
             unsafe { libc::write(descriptor, text.as_ptr().cast(), text.len()) };
         }
         // SAFETY: so may `_exit`.
-        unsafe { libc::_exit(BLOCKED) }
+        unsafe { libc::_exit(status) }
     }
     const STACK_SIZE: usize = 64 << 10;
     static mut STACK: [u8; STACK_SIZE] = [0; STACK_SIZE];

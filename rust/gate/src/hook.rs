@@ -8,7 +8,7 @@ use dcg_core::eval::{Analyser, Request};
 use dcg_core::files::Files;
 use dcg_core::limits::SIZE;
 use dcg_core::locations::Locations;
-use dcg_core::payload::{self, Call};
+use dcg_core::payload::{self, Call, Event};
 use dcg_core::process;
 
 use crate::failure::{self, DEADLINE, block, finish};
@@ -27,6 +27,12 @@ pub fn run(agent: Option<&str>) -> ! {
     if locations.is_off() {
         let reply = call.and_then(Result::ok).map(|call| call.allow);
         finish(reply.as_deref().unwrap_or(no_objection(agent)).as_bytes(), &[], 0);
+    }
+    if let Some(Ok(call)) = &call
+        && call.event != Event::Tool
+    {
+        failure::never_block();
+        finish(call.allow.as_bytes(), &[], 0);
     }
     if let Err(cause) = payload::check_size(&payload) {
         block(&cause);

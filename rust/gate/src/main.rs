@@ -24,6 +24,10 @@ pub unsafe extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int 
     match words[..] {
         [] if !std::io::stdin().is_terminal() => hook::run(None),
         ["--agent", agent] => hook::run(Some(agent)),
+        ["--agent", agent, "--turn"] => {
+            failure::never_block();
+            hook::run(Some(agent))
+        }
         [option] if option.starts_with("--agent=") => hook::run(option.strip_prefix("--agent=")),
         _ => subcommand::run(&args, &words),
     }

@@ -1,9 +1,14 @@
 """Claude Code."""
 
-from dcg.agents.base import ClaudeStyle, Shape, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+import os
 
-_HANDLER = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
+from dcg._core import Call
+from dcg.agents.base import ClaudeStyle, Shape, any_of, claude_events, prompt_and_stop, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
+
+_TURN_HANDLER = {"type": "command", "timeout": TIMEOUT}
+_HANDLER = _TURN_HANDLER | {"onFailure": "block"}
+_MESSAGE_TAGS = ("task-notification", "teammate-message", "cross-session-message", "channel source=")
 _TABLES = ("hooks", "permissions", "env", "sandbox", "enabledPlugins")
 
 
@@ -15,7 +20,10 @@ class Agent(ClaudeStyle):
     home_variables = {"CLAUDE_CONFIG_DIR": ""}
     user_file = "@/settings.json"
     project_file = ".claude/settings.json"
-    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|PowerShell|Monitor|Write|Edit|MultiEdit"),)
+    slots = (
+        Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|PowerShell|Monitor|Write|Edit|MultiEdit"),
+        *turn_slots(_TURN_HANDLER),
+    )
     key_types = {**dict.fromkeys(_TABLES, dict), "model": str, "disableAllHooks": bool}
     launch = "posix"
     other_files = (
@@ -40,6 +48,19 @@ class Agent(ClaudeStyle):
     sample = claude_sample("Bash")
     unseen = "sessions started with --bare or --safe-mode"
     project_note = "Project settings are read only when Claude Code starts in the project's root."
+
+    def can_ask(self, call: Call) -> bool:
+        # This mode refuses whatever it would have to ask about.
+        return call.payload.get("permission_mode") != "dontAsk"
+
+    def is_attended(self, call: Call) -> bool:
+        return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+
+    def turn_shapes(self) -> list[Shape]:
+        # `source` is often left out, and then only the text shows who wrote the prompt.
+        automatic = any_of("source", "system", "loop_wakeup", "schedule_wakeup", "poll_event")
+        automatic += any_of("prompt", *(f"<{tag}*" for tag in _MESSAGE_TAGS))
+        return prompt_and_stop(*claude_events({}), subagent="agent_id", automatic=automatic)
 
     def shapes(self) -> list[Shape]:
         return [

@@ -1,9 +1,19 @@
 """Codex CLI. One field that it does not know, or `ask`, lets the command run."""
 
-from dcg.agents.base import ClaudeStyle, Reply, Shape, any_shell, permission, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+from dcg.agents.base import (
+    ClaudeStyle,
+    Reply,
+    Shape,
+    any_shell,
+    claude_events,
+    permission,
+    prompt_and_stop,
+    tool_input_shape,
+)
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
 
-_HANDLER = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
+_TURN_HANDLER = {"type": "command", "timeout": TIMEOUT}
+_HANDLER = _TURN_HANDLER | {"onFailure": "block"}
 
 
 class Agent(ClaudeStyle):
@@ -15,7 +25,7 @@ class Agent(ClaudeStyle):
     home_variables = {"CODEX_HOME": ""}
     user_file = "@/hooks.json"
     project_file = ".codex/hooks.json"
-    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|Edit|Write"),)
+    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "Bash|Edit|Write"), *turn_slots(_TURN_HANDLER))
     key_types = {"hooks": dict, "description": str, "*": None}
     other_files = ("@/config.toml", ".codex/config.toml", "/etc/codex/config.toml")
     switches = {("features", "hooks"): False, ("features", "codex_hooks"): False}
@@ -31,6 +41,9 @@ class Agent(ClaudeStyle):
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         return Reply(permission(decision, message))
+
+    def turn_shapes(self) -> list[Shape]:
+        return prompt_and_stop(*claude_events({"turn_id": True}), subagent="agent_id")
 
     def shapes(self) -> list[Shape]:
         return [

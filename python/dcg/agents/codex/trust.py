@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -25,6 +27,7 @@ class _Hook(TypedDict, total=False):
     """As the server lists it."""
 
     key: str
+    eventName: str
     command: str
     enabled: bool
     currentHash: str
@@ -36,17 +39,20 @@ class HookState(Trust):
     def record(self) -> Path:
         return self.agent.folder() / "config.toml"
 
-    def problem(self) -> str | None:
-        is_read = self._is_read()
+    @cached_property
+    def _hooks(self) -> list[_Hook]:
         try:
             with _server(self.project) as request:
-                listed = self._listed(request)
+                return self._listed(request)
         except DcgError:
             # Without Codex's answer, only what it has recorded can be read.
             recorded = SettingsFile.read(self.record).get(("hooks", "state")) or {}
-            registered = self._by_key() if is_read else {}
-            listed = [_as_listed(entry, recorded.get(key) or {}) for key, entry in registered.items()]
-        if not listed and not is_read:
+            registered = self._by_key() if self._is_read() else {}
+            return [_as_listed(entry, recorded.get(key) or {}) for key, entry in registered.items()]
+
+    def problem_with(self, event: str) -> str | None:
+        listed = [hook for hook in self._hooks if hook["eventName"].lower() == event.lower()]
+        if not listed and not self._is_read():
             return "this project is untrusted, so its hooks are not read"
         if not listed:
             return "Codex does not load the hook"
@@ -68,13 +74,13 @@ class HookState(Trust):
         # Trusting a whole project is more than dcg asks for.
         return bool(shutil.which("codex")) and self._is_read()
 
-    def grant(self, command: str) -> None:
+    def grant(self, commands: dict[str, str]) -> None:
         with _server(self.project) as request:
             state = {
                 hook["key"]: {"trusted_hash": hook["currentHash"]}
                 | ({} if hook["enabled"] else {"enabled": True})
                 for hook in self._listed(request)
-                if hook["command"] == command
+                if hook["command"] in commands.values()
             }
             edit = {"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": state}
             request("config/batchWrite", {"edits": [edit]})
@@ -98,27 +104,34 @@ class HookState(Trust):
         return not self.in_project or SettingsFile.read(self.record).get(keys) == "trusted"
 
     def _by_key(self) -> dict[str, Entry]:
-        return {f"{self.hook_file}:pre_tool_use:{it.keys[2]}:{it.keys[-1]}": it for it in self.registered()}
+        return {
+            f"{self.hook_file}:{_snake_case(event)}:{it.keys[2]}:{it.keys[-1]}": it
+            for event, it in self.registered()
+        }
 
     def _listed(self, request: _Request) -> list[_Hook]:
         return [
             hook
             for folder in request("hooks/list", {"cwds": [str(self.project)]})["data"]
             for hook in folder["hooks"]
-            if hook["eventName"] == "preToolUse"
-            and (hook["source"] == "project") == self.in_project
-            and starts_dcg(hook.get("command"))
+            if (hook["source"] == "project") == self.in_project and starts_dcg(hook.get("command"))
         ]
+
+
+def _snake_case(event: str) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", event).lower()
 
 
 def _as_listed(entry: Entry, state: Table) -> _Hook:
     # What Codex 0.177 hashes. That is no public contract, so it is used to diagnose and never to grant.
     handler = {"async": False, "timeout": 600} | entry.handler
-    hashed = {"event_name": "pre_tool_use", "hooks": [handler], "matcher": entry.matcher}
+    event = str(entry.keys[1])
+    matcher = {} if entry.matcher is None else {"matcher": entry.matcher}
+    hashed = {"event_name": _snake_case(event), "hooks": [handler], **matcher}
     text = json.dumps(hashed, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     statuses = {None: "untrusted", f"sha256:{hashlib.sha256(text.encode()).hexdigest()}": "trusted"}
     status = statuses.get(state.get("trusted_hash"), "modified")
-    return {"enabled": state.get("enabled", True), "trustStatus": status}
+    return {"eventName": event, "enabled": state.get("enabled", True), "trustStatus": status}
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Gemini CLI. It is never asked: that hangs a headless run, which a hook cannot tell from another."""
 
-from dcg.agents.base import Adapter, Reply, Shape, bash_or, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, bash_or, prompt_and_stop, told, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +16,18 @@ class Agent(Adapter):
     markers = ("GEMINI_CLI",)
     # There is no id, but every hook gets the same payload.
     tool_use_keys = ("timestamp",)
+    shows_user = ("tool", "prompt", "stop")
+    tells_agent = ("prompt",)
     programs = ("gemini",)
     home = "~/.gemini"
     home_variables = {"GEMINI_CLI_HOME": ".gemini"}
     foreign_entries = ("config", "antigravity", "antigravity-cli")
     user_file = "@/settings.json"
     project_file = ".gemini/settings.json"
-    slots = (Slot(("hooks", "BeforeTool"), _HANDLER, "^(run_shell_command|write_file|replace)$"),)
+    slots = (
+        Slot(("hooks", "BeforeTool"), _HANDLER, "^(run_shell_command|write_file|replace)$"),
+        *turn_slots(_HANDLER, ("BeforeAgent", "AfterAgent")),
+    )
     comments = True
     other_files = ("/etc/gemini-cli/settings.json",)
     switches = {("hooksConfig", "enabled"): False, ("hooksConfig", "disabled"): "dcg"}
@@ -39,6 +45,12 @@ class Agent(Adapter):
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         return Reply({"decision": "deny", "reason": message, "systemMessage": notice or message})
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return told("BeforeAgent", user, agent)
+
+    def turn_shapes(self) -> list[Shape]:
+        return prompt_and_stop({"hook_event_name": "BeforeAgent"}, {"hook_event_name": "AfterAgent"})
 
     def shapes(self) -> list[Shape]:
         return [

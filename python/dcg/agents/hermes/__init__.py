@@ -2,22 +2,33 @@
 
 import os
 
-from dcg.agents.base import Adapter, Reply, Shape, When, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+from dcg._core import Call
+from dcg.agents.base import Adapter, Reply, Shape, When, any_of, filled, prompt_and_stop, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
 
 _HANDLER = {"timeout": TIMEOUT, "fail_closed": True}
 _TOOLS = "terminal|process|execute_code|write_file|patch"
+_OWN_PROMPTS = (
+    "[IMPORTANT: Background process*",
+    "[ASYNC DELEGATION*",
+    "[Continuing toward*",
+    "Review the conversation above and *",
+)
 
 
 class Agent(Adapter):
     name = "Hermes Agent"
     markers = ("HERMES_SESSION_ID",)
     tool_use_keys = ("extra.tool_call_id",)
+    tells_agent = ("prompt",)
     programs = ("hermes",)
     home = "~/.hermes"
     home_variables = {"HERMES_HOME": ""} | ({"LOCALAPPDATA": "hermes"} if os.name == "nt" else {})
     user_file = "@/config.yaml"
-    slots = (Slot(("hooks", "pre_tool_call"), _HANDLER, _TOOLS, grouped=False),)
+    slots = (
+        Slot(("hooks", "pre_tool_call"), _HANDLER, _TOOLS, grouped=False),
+        *turn_slots({"timeout": TIMEOUT}, ("pre_llm_call", "on_session_end"), grouped=False),
+    )
     launch = "words"
     trust_files = ("@/shell-hooks-allowlist.json",)
     trust = f"{__name__}.trust:Approvals"
@@ -26,6 +37,23 @@ class Agent(Adapter):
 
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         return Reply({"decision": "block", "reason": message})
+
+    def is_attended(self, call: Call) -> bool:
+        return not os.environ.get("HERMES_CRON_SESSION")
+
+    def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
+        return filled(context=agent)
+
+    def turn_shapes(self) -> list[Shape]:
+        # Despite their names, both come once a turn.
+        prompt, stop = prompt_and_stop(
+            {"hook_event_name": "pre_llm_call"},
+            {"hook_event_name": "on_session_end"},
+            automatic=any_of("extra.platform", "subagent", "cron")
+            + any_of("extra.user_message", *_OWN_PROMPTS),
+            prompt_keys=["extra.user_message"],
+        )
+        return [prompt, stop | {"unless": any_of("extra.platform", "subagent")}]
 
     def shapes(self) -> list[Shape]:
         when: When = {"hook_event_name": "pre_tool_call"}

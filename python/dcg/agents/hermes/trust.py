@@ -4,12 +4,10 @@ from dcg.agents.entries import starts_dcg
 from dcg.agents.settings_file import SettingsFile
 from dcg.agents.trust import Trust
 
-_EVENT = "pre_tool_call"
-
 
 class Approvals(Trust):
-    def problem(self) -> str | None:
-        registered = {entry.command for entry in self.registered()}
+    def problem_with(self, event: str) -> str | None:
+        registered = {(event, entry.command) for on, entry in self.registered() if on == event}
         approved = set(_approved(SettingsFile.read(self.record)).values())
         if SettingsFile.read(self.hook_file).get(["hooks_auto_accept"]) is True or registered & approved:
             return None
@@ -18,9 +16,11 @@ class Approvals(Trust):
     def step(self) -> str:
         return "Start `hermes` on a terminal, and approve dcg's hook."
 
-    def grant(self, command: str) -> str:
+    def grant(self, commands: dict[str, str]) -> str:
         record = SettingsFile.read(self.record)
-        record.append(["approvals"], {"event": _EVENT, "command": command})
+        for event, command in commands.items():
+            if (event, command) not in _approved(record).values():
+                record.append(["approvals"], {"event": event, "command": command})
         return record.text
 
     def withdrawn(self, record: SettingsFile) -> str | None:
@@ -29,9 +29,9 @@ class Approvals(Trust):
         return record.text if approved else None
 
 
-def _approved(record: SettingsFile) -> dict[int, str]:
+def _approved(record: SettingsFile) -> dict[int, tuple[str, str]]:
     return {
-        index: approval["command"]
+        index: (str(approval.get("event")), approval["command"])
         for index, approval in record.tables(["approvals"])
-        if approval.get("event") == _EVENT and starts_dcg(approval.get("command"))
+        if starts_dcg(approval.get("command"))
     }

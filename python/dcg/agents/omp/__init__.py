@@ -9,6 +9,7 @@ class Agent(PluginAdapter):
     markers: tuple[str, ...] = ("OMPCODE",)
     session_keys = ("sessionId",)
     tool_use_keys = ("toolCallId",)
+    shows_user = ("tool", "prompt", "stop")
     programs: tuple[str, ...] = ("omp",)
     home = "~/.omp/agent"
     home_variables = {"PI_CODING_AGENT_DIR": ""}

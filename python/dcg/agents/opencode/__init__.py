@@ -7,7 +7,7 @@ from dcg.agents.plugin import PluginAdapter
 class Agent(PluginAdapter):
     name = "OpenCode"
     markers = ("OPENCODE",)
-    session_keys = ("sessionID", "input.sessionID")
+    session_keys = ("conversation", "sessionID", "input.sessionID")
     tool_use_keys = ("id", "input.callID", "source.id")
     programs = ("opencode",)
     home = "~/.config/opencode"

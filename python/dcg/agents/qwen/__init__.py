@@ -1,7 +1,7 @@
 """Qwen Code: Claude Code's event and reply, with Gemini CLI's tools."""
 
-from dcg.agents.base import ClaudeStyle, Shape, any_shell, tool_input_shape
-from dcg.agents.profile import TIMEOUT, Slot, claude_sample
+from dcg.agents.base import ClaudeStyle, Shape, any_shell, claude_events, prompt_and_stop, tool_input_shape
+from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
 
 # Old versions read every timeout as milliseconds, and new ones those from 1000 up.
 _HANDLER = {"name": "dcg", "type": "command", "timeout": TIMEOUT * 1000}
@@ -10,12 +10,17 @@ _HANDLER = {"name": "dcg", "type": "command", "timeout": TIMEOUT * 1000}
 class Agent(ClaudeStyle):
     name = "Qwen Code"
     markers = ("QWEN_CODE",)
+    shows_user = ("stop",)
+    tells_agent = ("prompt",)
     programs = ("qwen",)
     home = "~/.qwen"
     home_variables = {"QWEN_HOME": ""}
     user_file = "@/settings.json"
     project_file = ".qwen/settings.json"
-    slots = (Slot(("hooks", "PreToolUse"), _HANDLER, "^(run_shell_command|monitor|write_file|edit)$"),)
+    slots = (
+        Slot(("hooks", "PreToolUse"), _HANDLER, "^(run_shell_command|monitor|write_file|edit)$"),
+        *turn_slots(_HANDLER),
+    )
     comments = True
     other_files = ("/etc/qwen-code/settings.json",)
     switches = {("disableAllHooks",): True}
@@ -26,6 +31,15 @@ class Agent(ClaudeStyle):
     transcript = f"{__name__}.transcript:Chat"
     sample = claude_sample("run_shell_command", timestamp="0", permission_mode="default")
     unseen = "sessions started with --bare or --safe-mode"
+
+    def turn_shapes(self) -> list[Shape]:
+        # The prompt event also follows each tool's result. Only what the user typed is `submitted_prompt`.
+        return prompt_and_stop(
+            *claude_events({"timestamp": True, "permission_mode": True}),
+            subagent="agent_id",
+            automatic=[{"submitted_prompt": False}],
+            prompt_keys=["submitted_prompt"],
+        )
 
     def shapes(self) -> list[Shape]:
         return [

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dcg.agents import Adapter, entries
 from dcg.agents.entries import Entry
-from dcg.agents.profile import Slot, is_in_project
+from dcg.agents.profile import Slot, TurnSlot, is_in_project
 from dcg.agents.settings_file import SettingsFile
 from dcg.errors import DcgError
 from dcg.files import text_or_empty
@@ -19,6 +19,8 @@ from dcg.setup.doctor.check import Check, Status, agent_check
 from dcg.setup.doctor.conditions import check_conditions
 from dcg.setup.registration import Registration, is_installed, plugin_program
 from dcg.setup.workspace import Workspace
+
+_LACKS_TURNS = "lacks the events for a turn's start and end, as an earlier release's registration does"
 
 
 def check_agent(agent: Adapter, workspace: Workspace) -> list[Check]:
@@ -56,7 +58,10 @@ def check_hook(registration: Registration) -> list[Check]:
     try:
         checks = list(_plugin(registration) if registration.agent.plugin else _entries(registration))
         if checks and (trust := registration.trust) and (problem := trust.problem()):
-            check = agent_check(registration.agent, "trust", "error", problem, trust.step())
+            event, cause = problem
+            check = agent_check(registration.agent, "trust", "error", cause, trust.step())
+            if event != registration.agent.slots[0].keys[-1]:
+                check = replace(check, status="warning", message=f"{check.message} ({event})")
             if trust.can_grant():
                 advice = f"{check.remediation} Or run `{registration.install_command}` and consent."
                 check = replace(check, remediation=advice, reinstall=registration)
@@ -81,13 +86,14 @@ def _entries(registration: Registration) -> Iterator[Check]:
         if "dcg" not in text and path != own:
             continue
         file = SettingsFile(path, text)
-        found = {slot.keys: entries.find(file, slot) for slot in agent.slots}
+        found = {slot: entries.find(file, slot) for slot in agent.slots if not isinstance(slot, TurnSlot)}
         if not any(found.values()):
             continue
         if cause := entries.why_ignored(agent, path, text):
             raise DcgError(cause)
-        for slot in agent.slots:
-            yield from _coverage(registration, slot, found[slot.keys])
+        for slot, listed in found.items():
+            yield from _coverage(registration, slot, listed)
+        yield from _turns(registration, file)
         for command in dict.fromkeys(entry.command for listed in found.values() for entry in listed):
             if registration.in_project and not _is_safe_to_run(registration, command):
                 yield _fault(registration, "runs", "error", f"{path} has a hook that dcg did not write")
@@ -97,9 +103,10 @@ def _entries(registration: Registration) -> Iterator[Check]:
 
 def _is_safe_to_run(registration: Registration, command: str) -> bool:
     """A cloned repository must not be able to run its own code through the doctor."""
+    slot = registration.agent.slots[0]
     ours = [
-        *registration.command_keys().values(),
-        *replace(registration, in_project=False).command_keys().values(),
+        *registration.command_keys(slot).values(),
+        *replace(registration, in_project=False).command_keys(slot).values(),
     ]
     return command in ours or bool(re.fullmatch(r"dcg( --agent[ =][\w-]+)?", command))
 
@@ -116,6 +123,18 @@ def _coverage(registration: Registration, slot: Slot, found: list[Entry]) -> Ite
         yield from _handler(registration, slot, entry)
 
 
+def _turns(registration: Registration, file: SettingsFile) -> Iterator[Check]:
+    found = {
+        it.keys[-1]: entries.find(file, it) for it in registration.agent.slots if isinstance(it, TurnSlot)
+    }
+    if missing := [event for event, listed in found.items() if not listed]:
+        yield _fault(registration, "turns", "warning", f"{file.path} {_LACKS_TURNS} ({', '.join(missing)})")
+    for event, listed in found.items():
+        if any("--turn" not in entry.command for entry in listed):
+            message = f"the hook on {event} lacks --turn, so a failure of dcg could hold up the conversation"
+            yield _fault(registration, "turns", "warning", message)
+
+
 def _selects(entry: Entry, slot: Slot, tool: str) -> bool:
     if entry.matcher in (None, "", "*", ".*"):
         return True
@@ -126,7 +145,8 @@ def _selects(entry: Entry, slot: Slot, tool: str) -> bool:
 
 
 def _handler(registration: Registration, slot: Slot, entry: Entry) -> Iterator[Check]:
-    if entry.handler.get("async") or (slot.grouped and entry.keys[-2] != "hooks"):
+    is_misplaced = slot.grouped and entry.keys[-2] != "hooks"
+    if entry.handler.get("async") or is_misplaced or "--turn" in entry.command:
         yield _fault(registration, "entry", "error", "the hook is not registered in a form that can block")
     for key, wanted in slot.handler.items():
         given = entry.handler.get(key)
@@ -146,6 +166,8 @@ def _plugin(registration: Registration) -> Iterator[Check]:
         return
     if text != registration.plugin_text(program) or (registration.in_project and program != "dcg"):
         yield _fault(registration, "entry", "error", f"{path} is not the plugin that this dcg writes")
+        if "--turn" not in text:
+            yield _fault(registration, "turns", "warning", f"{path} {_LACKS_TURNS}")
     else:
         yield _run(registration, path, [program, "--agent", registration.hook_id])
 
