@@ -38,7 +38,8 @@ def responses(request, call, turn):
     item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
     if call:
         item = {"type": "function_call", "call_id": f"call_{turn}", "name": call[0]}
-        item["arguments"] = json.dumps(call[1])
+        # A third part holds further keys, such as the tool's namespace.
+        item.update(*call[2:], arguments=json.dumps(call[1]))
     return named_events(
         {"type": "response.created", "response": {"id": f"r{turn}"}},
         {"type": "response.output_item.done", "item": item},

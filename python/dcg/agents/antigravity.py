@@ -46,7 +46,7 @@ class Agent(Adapter):
             allow="{}\n",
         )
         first: Shape = {"when": {"invocationNum": "0", "toolCall": False}}
-        return [prompt | first, prompt | {"event": "other"}, stop]
+        return [prompt | first, prompt | {"event": "other", "prompt": []}, stop]
 
     def shapes(self) -> list[Shape]:
         shells = bash_or("powershell", "cmd")

@@ -28,6 +28,7 @@ class Agent(Adapter):
     session_keys = ("parentAgentId", "parent_agent_id", "sessionId", "session_id")
     tool_use_keys = ("timestamp",)
     asks = True
+    shows_user = ("tool", "prompt", "stop")
     tells_agent = ("tool", "prompt")
     programs = ("copilot",)
     home = "~/.copilot"
@@ -62,6 +63,13 @@ class Agent(Adapter):
     def stop(self, decision: str, message: str, notice: str) -> Reply:
         fields: dict[str, object] = {"permissionDecision": decision, "permissionDecisionReason": message}
         return Reply(fields | permission(decision, message))
+
+    def tell(self, call: Call, *, user: str = "", agent: str = "") -> Reply:
+        reply = super().tell(call, user=user, agent=agent)
+        if user and self.can_tell_user(call.event):
+            # A line of this kind, ahead of the answer, goes into the timeline.
+            reply.stdout = Reply({"type": "progress", "message": user}).stdout + reply.stdout
+        return reply
 
     def telling(self, call: Call, user: str, agent: str) -> dict[str, object]:
         return filled(additionalContext=agent)

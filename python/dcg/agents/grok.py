@@ -23,7 +23,6 @@ class Agent(ClaudeStyle):
     markers = ("GROK_SESSION_ID",)
     session_keys = ("sessionId",)
     tool_use_keys = ("toolUseId",)
-    shows_user = ()
     tells_agent = ("tool",)
     programs = ("grok",)
     home = "~/.grok"

@@ -28,6 +28,7 @@ print(end=reply.stdout)
 TASK = {"description": "d", "prompt": "subtask"}
 SUBAGENTS = {
     "claude": ["Agent", TASK | {"subagent_type": "general-purpose", "run_in_background": True}],
+    "codex": ["spawn_agent", {"message": "subtask"}, {"namespace": "multi_agent_v1"}],
     "copilot": ["task", TASK | {"agent_type": "general-purpose", "name": "s"}],
     "gemini": ["invoke_agent", {"agent_name": "generalist", "prompt": "subtask"}],
     "grok": ["spawn_subagent", TASK | {"subagent_type": "general-purpose"}],
@@ -42,6 +43,8 @@ SUBAGENTS = {
 def with_talker(project, name):
     client = CLIENTS[name]
     client.prepare(project)
+    if name == "copilot":
+        project.write("~/.copilot/config.json", json.dumps({"trustedFolders": [str(project.root)]}))
     if name == "codex":
         config = project.path("~/.codex/config.toml")
         config.write_text(f'{config.read_text()}[projects."{project.root}"]\ntrust_level = "trusted"\n')
@@ -95,4 +98,6 @@ def test_a_dcg_that_fails_does_not_hold_up_the_conversation(project, name):
     client = with_talker(project, name)
     project.write("~/talker", "#!/bin/sh\necho broken-dcg >&2\nexit 2\n", 0o755)
     run = client.run(project)
-    assert len([request for request in run if client.tool in json.dumps(request.get("tools"))]) == 1
+    assert any(client.tool in json.dumps(request.get("tools")) for request in run)
+    # A stop that is blocked sends the hook's words to the model.
+    assert "broken-dcg" not in json.dumps(run)

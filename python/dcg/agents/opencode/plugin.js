@@ -1,8 +1,9 @@
 // What both versions do. `find` gives a session's record, and `show` puts a line before the user.
 function events(cwd, find, show) {
   const parents = new Map();
-  const inTurn = new Set();
+  const prompted = new Set();
   const forModel = new Map();
+  let lastStop;
 
   // A subagent has a session of its own, beneath the user's.
   async function conversationOf(id) {
@@ -22,7 +23,7 @@ function events(cwd, find, show) {
   return {
     async prompt(id, prompt) {
       if ((await conversationOf(id)) !== id || !parents.has(id)) return;
-      inTurn.add(id);
+      prompted.add(id);
       passOn(id, await tellDcg("prompt", { conversation: id, prompt, cwd }));
     },
     async tool(id, payload) {
@@ -31,7 +32,11 @@ function events(cwd, find, show) {
       passOn(id, told);
     },
     async stop(id) {
-      if (inTurn.has(id)) passOn(id, await tellDcg("stop", { conversation: id, cwd }));
+      if (prompted.has(id)) passOn(id, await (lastStop = tellDcg("stop", { conversation: id, cwd })));
+    },
+    // OpenCode does not wait for a turn's end to be reported, and a headless run exits at once.
+    async dispose() {
+      await lastStop;
     },
     // What the model has not been told yet.
     take(id) {
@@ -66,6 +71,7 @@ export default {
         if (text) result.output += `\n\n${text}`;
       },
       event: async ({ event }) => event.type === "session.idle" && on.stop(event.properties.sessionID),
+      dispose: on.dispose,
     };
   },
 
@@ -90,5 +96,6 @@ export default {
       });
       followTurns().catch(() => {});
     } catch {}
+    return on.dispose;
   },
 };
