@@ -126,3 +126,9 @@ def test_a_timeout_or_a_crash_does_not_block(project, name):
 def test_claude_is_not_asked_in_the_mode_that_never_asks(project, mode, decision):
     project.configure('[policy.rules]\n"core.git:push-force-long" = "ask"\n')
     assert project.decision("git push --force", permission_mode=mode) == decision
+
+
+def test_a_stop_names_the_prompts_that_the_model_has_scheduled(shared_project):
+    job = {"id": "5a866fb3", "schedule": "* * * * *", "recurring": False, "prompt": "wake up"}
+    calls = [decode(shared_project, body) for body in (STOP, STOP | {"session_crons": [job]})]
+    assert list(map(agents.adapter("claude").scheduled_prompts, calls)) == [[], ["wake up"]]

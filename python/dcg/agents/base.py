@@ -123,6 +123,10 @@ class Adapter(Profile):
         """False where the client says that nobody is there. Most never say."""
         return True
 
+    def scheduled_prompts(self, call: Call) -> list[str]:
+        """At a stop: prompts that the model has set to come later, and that will look like the user's."""
+        return []
+
     def can_tell_user(self, event: str) -> bool:
         return event in self.shows_user
 

@@ -56,6 +56,9 @@ class Agent(ClaudeStyle):
     def is_attended(self, call: Call) -> bool:
         return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
+    def scheduled_prompts(self, call: Call) -> list[str]:
+        return [job["prompt"] for job in call.payload.get("session_crons") or () if job.get("prompt")]
+
     def turn_shapes(self) -> list[Shape]:
         # `source` is often left out, and then only the text shows who wrote the prompt.
         automatic = any_of("source", "system", "loop_wakeup", "schedule_wakeup", "poll_event")
