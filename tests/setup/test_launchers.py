@@ -59,3 +59,16 @@ def test_the_committed_powershell_command_keeps_the_blocking_status(project):
     assert project.run(argv, input=payload[:-3]).returncode == 2
     missing = project.run(argv, input=payload, env={"PATH": str(project.path("~/bin"))})
     assert "pipx install" in json.loads(missing.stdout)["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize("script", [None, "exit 2", "kill -9 $$", "echo garbled"])
+def test_the_extension_ends_a_turn_when_dcg_is_missing_or_dies(project, script):
+    extension(project, "--project")
+    project.env["PATH"] = str(project.path("~/bin"))
+    if script:
+        project.write("~/bin/dcg", f"#!/bin/sh\n{script}\n", 0o755)
+    program = PI.replace("handlers.tool_call", "handlers.session_stop")
+    done = project.run(
+        [require("node"), "--input-type=module", "-e", program, "[{}, null]"], cwd=project.home
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (0, "{}\n", "")
