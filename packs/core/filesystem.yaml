@@ -170,6 +170,7 @@ rules:
 
   - name: shred
     severity: high
+    erases: true
     match: {program: shred, effect: overwrite, path: [other, unresolved]}
     loss: files
     reason: Overwrites the file so that no tool can bring it back.

@@ -26,3 +26,10 @@ rules:
     match: {program: "dcg:limit", operands: work}
     reason: Following it takes more than dcg's limit of 200,000 steps and 8 more for each byte, or gives over 20,000 findings.
     advice: Split it into simpler commands.
+
+  - name: cannot-save
+    severity: high
+    enforces: capacity
+    match: {program: "dcg:limit", operands: cannot-save}
+    reason: It deletes or overwrites the user's unsaved work, which dcg could not save first.
+    advice: Leave the file in place, and tell the user.

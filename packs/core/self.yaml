@@ -156,8 +156,8 @@ rules:
       - {command: scan, unless: [install-pre-commit, uninstall-pre-commit]}
       - {command: undo --list}
       - {command: undo -l}
-      - {command: undo --dry-run}
-      - {command: undo -n}
+      - {command: undo --dry-run, unless: [--diff]}
+      - {command: undo -n, unless: [--diff]}
       - {command: snapshot}
       - {command: replay}
       - {command: report}

@@ -8,10 +8,12 @@ from dcg.words import Word
 
 __all__ = [
     "MARKERS",
+    "PAUSE_SECONDS",
     "UNKNOWN",
     "VERSION",
     "Analysis",
     "Call",
+    "Coverage",
     "Database",
     "Finding",
     "Invocation",
@@ -21,8 +23,11 @@ __all__ = [
     "Repository",
     "Selection",
     "Target",
+    "Turn",
     "Walk",
+    "birth_time",
     "build_database",
+    "clone_file",
     "digest",
     "find_repository",
     "from_json",
@@ -30,11 +35,14 @@ __all__ = [
     "repositories_within",
     "run",
     "script_text",
+    "session_key",
     "stamp",
     "to_json",
 ]
 
 VERSION: str
+PAUSE_SECONDS: int
+"""Where no prompt says so, a turn begins with the first call after this long a silence."""
 UNKNOWN: str
 """The character that stands for a part of a word, path or code that is not known before it runs."""
 MARKERS: list[str]
@@ -92,7 +100,7 @@ class Locations:
 class Lock:
     """A lock on a file, between processes. It ends with its `with` block, or with the process."""
 
-    def __new__(cls, path: str, timeout: float) -> Self: ...
+    def __new__(cls, path: str, timeout: float, *, shared: bool = False) -> Self: ...
     def __enter__(self) -> bool:
         """Whether it is held: not if the file cannot be made, or the timeout passed first."""
     def __exit__(self, _kind: object, _error: object, _traceback: object, /) -> None: ...
@@ -237,7 +245,10 @@ class Analysis:
     invocations: list[Invocation]
     """Every invocation, if they were asked for."""
     changes: list[Finding]
-    """Every effect on a path, as a finding of no rule, if invocations were asked for."""
+    """Every effect on a path, as a finding of no rule, if invocations were asked for.
+
+    For a hook call, those that destroy a file on this machine, outside the temp folder.
+    """
     recovered: bool
     """Whether a syntax error was passed over."""
     files: list[str]
@@ -255,6 +266,8 @@ class Call:
     session: str
     """The conversation's id, or else empty."""
     prompt: str
+    is_remote: bool
+    """Whether the agent runs it on another machine."""
     is_probe: bool
     """Whether `install` or `doctor` is trying the hook, which must leave no trace."""
     allow: str
@@ -319,8 +332,10 @@ class Database:
 
         Each text comes with its kind, directory and host. `file` is given if the text is all of that file.
         """
-    def kind_of(self, path: str, project: str) -> _PathKind:
-        """What a deletion of this path, with all beneath it, would have for its target."""
+    def uses_of(
+        self, paths: Sequence[str], project: str
+    ) -> list[Literal["excluded", "cache", "build", "byproduct", ""]]:
+        """What each path is for, going by its name. `excluded` is by `recovery.exclude`."""
     def relations(self, place: str, path: str) -> set[Literal["holds", "is", "inside"]]:
         """How an absolute path stands to the patterns of one of the packs' `places`."""
     def analyse_call(self, call: Call, reader: _CodeReader) -> Analysis: ...
@@ -333,6 +348,32 @@ class Database:
         searched: dict[str, list[str]],
     ) -> None:
         """Let the gate allow this call, while these files and all that `analyse_call` saw stay the same."""
+
+@final
+class Turn:
+    """The folder that holds the turns of a call's conversation."""
+
+    def __new__(cls, locations: Locations, call: Call) -> Self: ...
+    folder: str
+    def project(self) -> str:
+        """The top of the repository that the agent works in, or else its folder."""
+    def needs_checkpoint(self) -> bool: ...
+    def make_folder(self) -> None: ...
+    def announce(self, is_prompted: bool) -> None:
+        """Say that a turn begins now, and that its checkpoint is still to be taken."""
+    def note_erased(self, path: str) -> None: ...
+    def put_aside(self, database: Database, analysis: Analysis) -> list[Finding]:
+        """Copy the small files that its changes would destroy, as the gate does. Gives the other changes."""
+
+@final
+class Coverage:
+    """What a turn's checkpoint holds, as the gate reads it."""
+
+    def __new__(cls, folder: str, root: str) -> Self: ...
+    @staticmethod
+    def write(folder: str, unsaved: Sequence[str], left_out: Sequence[str]) -> None: ...
+    def covers(self, path: str) -> bool:
+        """Whether the checkpoint knows of all unsaved work that was at this path."""
 
 @final
 class Selection:
@@ -375,6 +416,15 @@ class Walk:
 
 def script_text(content: bytes) -> str:
     """A script's text, without a byte order mark and with `\\n` line ends."""
+
+def session_key(call: Call) -> str:
+    """Tells conversations apart. It names their folders."""
+
+def birth_time(path: str) -> int | None:
+    """In nanoseconds, if the disk keeps it."""
+
+def clone_file(source: str, target: str) -> None:
+    """Make a new file that shares the other's blocks. Raises OSError where the disk cannot."""
 
 def build_database(description: str) -> bytes: ...
 def pack_schema() -> str: ...

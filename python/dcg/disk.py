@@ -42,6 +42,12 @@ def walk(top: str, skip: tuple[str, ...] = ()) -> Iterator[tuple[str, os.stat_re
                 pending += [prefix + name for name in os.listdir(path)]
 
 
+def located(path: str) -> str:
+    """With the links on the way resolved, but not one at the end."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.join(os.path.realpath(folder), name)
+
+
 def name_in(root: str, path: str) -> str:
     """A path beneath `root`, as git names it."""
     return path[len(os.path.join(root, "")) :].replace(os.sep, "/")

@@ -112,3 +112,13 @@ def replace_file(path: str | os.PathLike[str], content: bytes, *, new_mode: int 
         draft.write(content, 0o600 if exists else new_mode, wait_for_disk=True)
         if exists:
             os.chmod(draft.path, os.stat(target).st_mode)
+
+
+def remove_tree(folder: str) -> None:
+    import shutil
+
+    # Windows will not delete the read-only files that git writes.
+    for top, _, files in os.walk(folder) if os.name == "nt" else ():
+        for name in files:
+            os.chmod(os.path.join(top, name), 0o600)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -110,7 +110,12 @@ class Guard:
         is_ordinary = sum(ruling.is_excused_by("ordinary") for ruling in verdict.excused) == len(
             analysis.findings
         )
-        if remember and is_ordinary and exemptions.git.is_lasting:
+        # The gate cannot see what code changes, and so could not save it.
+        is_plain = all(
+            not _is_code(one.invocation) or (one.target and one.target.kind in ("cache", "build"))
+            for one in analysis.changes
+        )
+        if remember and is_ordinary and is_plain and exemptions.git.is_lasting:
             with IfPossible():
                 self.database.remember(
                     self.locations, call, analysis, exemptions.git.stamps, exemptions.searched
@@ -188,6 +193,11 @@ class Bulk:
         self.exemptions = Exemptions()
         self.losses = guard._losses()
         self.may_match = may_match
+
+
+def _is_code(invocation: _core.Invocation) -> bool:
+    language, colon, _ = invocation.program.partition(":")
+    return bool(colon) and language not in ("dcg", "powershell", "cmd")
 
 
 def check(command: str, cwd: Folder | None = None, *, shell: Shell = "bash") -> Verdict:

@@ -1,4 +1,4 @@
-"""Where the gate enters Python: `GATE hook [AGENT]` or `GATE cli ARGUMENTS`."""
+"""Where the gate enters Python: `GATE hook [AGENT]`, `GATE checkpoint FOLDER PROJECT` or `GATE cli WORDS`."""
 
 import gc
 import io
@@ -10,12 +10,16 @@ from dcg.errors import DcgError
 
 
 def main() -> None:
-    if sys.argv[2:3] not in (["hook"], ["cli"]):
+    if sys.argv[2:3] not in (["hook"], ["checkpoint"], ["cli"]):
         sys.exit("dcg-python is started by `dcg`; run that instead")
     gate, mode, *arguments = sys.argv[1:]
     installation.note_gate(gate)
     if mode == "hook":
         _answer_hook(*arguments)
+    elif mode == "checkpoint":
+        from dcg import hook
+
+        hook.checkpoint(arguments[0], arguments[1], "locked" in arguments[2:])
     else:
         from dcg.cli import main as run_subcommand
 

@@ -24,6 +24,7 @@ SECTIONS = {
         "allow": ("allowlist.allow", "Allow what a rule blocks."),
         "undo": ("undo", "Bring back what a command destroyed."),
         "snapshot": ("snapshot", "Save work so that it can be brought back."),
+        "forget": ("forget", "Remove every saved copy of a file."),
         "off": ("switch.off", "Let every command through."),
         "on": ("switch.on", "Guard commands again."),
     },

@@ -1,6 +1,7 @@
 """`dcg snapshot`."""
 
 import os
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,8 +12,12 @@ from dcg.git.repo import Clock, Repo
 from dcg.history.masking import mask
 from dcg.recovery.snapshot import by_hand
 from dcg.recovery.snapshot.capture import capture
+from dcg.recovery.snapshot.pruning import prune
 from dcg.recovery.snapshot.scope import Scope, TooLarge
-from dcg.recovery.snapshot.store import Label, Store
+from dcg.recovery.snapshot.store import Store
+
+if TYPE_CHECKING:
+    from dcg.recovery.snapshot.store import Label
 
 
 @click.command("snapshot")
@@ -34,7 +39,7 @@ def command(paths: tuple[str, ...], message: str) -> None:
         if repo:
             scope = _repository(store, repo, protected)
         else:
-            scope = Scope(store.folder, Clock(), store.snapshot_limit)
+            scope = Scope(store.state_dir, Clock(), store.snapshot_limit)
             by_hand.add_paths(scope, places)
         label: Label = {
             "cause": "by hand",
@@ -44,7 +49,7 @@ def command(paths: tuple[str, ...], message: str) -> None:
         snapshot = capture(scope, store, label, protected)
     except (DcgError, OSError) as error:
         raise DcgError(f"no snapshot was taken: {error}") from error
-    store.prune()
+    prune(store)
     click.echo(f"Saved {snapshot.label()['holds']}. To bring them back: dcg undo {snapshot.id}")
 
 
@@ -55,11 +60,11 @@ def _existing(path: str) -> str:
 
 
 def _repository(store: Store, repo: Repo, protected: list[str]) -> Scope:
-    scope = Scope(store.folder, repo.clock, store.snapshot_limit)
+    scope = Scope(store.state_dir, repo.clock, store.snapshot_limit)
     try:
         by_hand.add_repository(scope, repo, protected, everything=True)
     except TooLarge as error:
         show_warnings([f"ignored and unedited files are left out, since with them {error}"])
-        scope = Scope(store.folder, repo.clock, store.snapshot_limit)
+        scope = Scope(store.state_dir, repo.clock, store.snapshot_limit)
         by_hand.add_repository(scope, repo, protected, everything=False)
     return scope

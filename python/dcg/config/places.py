@@ -26,10 +26,16 @@ def machine_places(
             [*_data(locations, values), *filter(os.path.isfile, files), *project_packs, *_program()]
         ),
         "dcg-program": _with_real_paths(filter(None, [installation.known_gate()])),
+        "not-saved": _with_real_paths(map(_anchored, values["recovery"]["exclude"])),
         "dcg-cache": _with_real_paths([locations.cache_dir]),
         "agent-settings": [*settings, *_link_targets(locations.home, settings)],
         "startup-files": _link_targets(locations.home, startup),
     }
+
+
+def _anchored(pattern: str) -> str:
+    pattern = os.path.expanduser(pattern).replace(os.sep, "/").removesuffix("/**").rstrip("/")
+    return pattern if os.path.isabs(pattern) else "**/" + pattern.removeprefix("./").removeprefix("**/")
 
 
 def _data(locations: _core.Locations, values: Config) -> list[str]:

@@ -103,6 +103,19 @@ def split(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
 
 
+def read_batch(output: bytes) -> list[bytes | None]:
+    """The contents in the output of `cat-file --batch`. None is one that is missing."""
+    contents: list[bytes | None] = []
+    at = 0
+    while at < len(output):
+        end = output.index(b"\n", at)
+        size = output[at:end].rpartition(b" ")[2]
+        at = end + 1
+        contents.append(output[at : at + int(size)] if size.isdigit() else None)
+        at += int(size) + 1 if size.isdigit() else 0
+    return contents
+
+
 def environment(config: list[tuple[str, str]]) -> dict[str, str]:
     """This process's environment without its `GIT_*` variables, and with git made inert."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}

@@ -6,7 +6,7 @@ import os
 import time
 
 from dcg import _core
-from dcg.git import Git, GitTimeout, split
+from dcg.git import Git, GitTimeout, read_batch, split
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -164,6 +164,14 @@ class Repo:
         if tip in kept:
             return []
         return self.lines("rev-list", "--pretty=oneline", "--stdin", input=revisions([tip], kept))
+
+    def blobs(self, names: Sequence[str]) -> dict[str, bytes]:
+        """The content of each id or `REVISION:PATH` that exists."""
+        names = [name for name in names if "\n" not in name]
+        listing = os.fsencode("".join(f"{name}\n" for name in names))
+        self._git.deadline = self.clock.deadline
+        contents = read_batch(self._git.ask("cat-file", "--batch", input=listing)) if names else []
+        return {name: content for name, content in zip(names, contents, strict=True) if content is not None}
 
     def stashes(self) -> list[tuple[str, str]]:
         """The commit and message of each stash, newest first."""

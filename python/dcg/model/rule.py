@@ -46,6 +46,7 @@ class Rule:
         self.advice: str | None = declared.get("advice")
         self.instead: str | None = declared.get("instead")
         self.loss: LossKind | None = declared.get("loss")
+        self.erases: bool = declared.get("erases", False)
         self.enforces: Limit | None = declared.get("enforces")
         self.confirm: Confirmation | None = declared.get("confirm")
         self.harmless: Sequence[HarmlessCall] = declared.get("harmless", ())

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from dcg.model.rule import Rule
     from dcg.model.settings import AllowlistEntry, Mode
 
-    Ground: TypeAlias = Literal["ordinary", "no-loss", "saved", "allowlist", "allow-once", "session"]
+    Ground: TypeAlias = Literal["ordinary", "no-loss", "saved", "own", "allowlist", "allow-once", "session"]
 
 
 class Excuse(str):

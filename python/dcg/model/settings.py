@@ -100,6 +100,8 @@ class ProjectSettings(TypedDict):
 
 class RecoverySettings(TypedDict):
     small_losses: bool
+    checkpoints: bool
+    exclude: list[str]
     measure_ms: int
     max_snapshot_mb: int
     max_total_mb: int

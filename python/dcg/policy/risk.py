@@ -190,7 +190,7 @@ class Risk:
             from dcg.recovery.snapshot.scope import Scope
 
             store = self._store()
-            self._scope = Scope(store.folder, self._losses.survey.clock, store.snapshot_limit)
+            self._scope = Scope(store.state_dir, self._losses.survey.clock, store.snapshot_limit)
             gathering = Gathering(self._scope, self._measure)
             if blocking := [ruling for ruling in self._rulings if ruling.mode in modes.BLOCKING]:
                 excused = [ruling.finding for ruling in self._all if ruling.excuse]
@@ -200,32 +200,41 @@ class Risk:
             if saved_first := self.saved_first():
                 deletions_beside = [r for r in self._plain_changes("delete") if _is_local_file(r)]
                 gathering.add_as_they_are([*saved_first, *deletions_beside], ())
+            self._leave_out_excluded(self._scope)
             self.obstacle = self._scope.obstacle
         return self._scope
+
+    def _leave_out_excluded(self, scope: Scope) -> None:
+        paths = list(scope.files) if self._losses.settings["recovery"]["exclude"] else []
+        for path, use in zip(paths, self._subject.database.uses_of(paths, self._subject.cwd), strict=True):
+            if use == "excluded":
+                del scope.files[path]
+                scope.note_obstacle("`recovery.exclude` leaves some of it out")
 
     def look_ahead(self) -> str | None:
         """The `obstacle`, as far as it shows without writing anything."""
         self._gathered()
         return self.obstacle
 
-    def keep(self, cause: str, command: str, places: list[str]) -> Snapshot | None:
+    def keep(self, cause: str, command: str, places: list[str], session: str) -> Snapshot | None:
         """Take the snapshot. Unless `obstacle` is None afterwards, it holds only part of the loss."""
         from dcg.history.masking import mask
         from dcg.recovery.snapshot.capture import capture
+        from dcg.recovery.snapshot.pruning import prune
 
         scope, store, settings = self._gathered(), self._store(), self._losses.settings
         if scope.is_empty:
             return None
         keeps_text = settings["history"]["redaction_mode"] != "full"
         shown = mask(command, self._losses.database)[:_LABEL_LENGTH] if keeps_text else ""
-        label: Label = {"cause": cause, "command": shown, "places": places}
+        label: Label = {"cause": cause, "command": shown, "places": places, "session": session}
         scope.clock.deadline = self._measure.deadline
         try:
             snapshot = capture(scope, store, label, settings["git_awareness"]["protected_branches"])
         except (DcgError, OSError) as error:
             self.obstacle = f"the snapshot failed: {error}"
             return None
-        store.prune()
+        prune(store)
         return snapshot
 
 

@@ -42,9 +42,16 @@ class Verdict:
         self.code: str | None = None
         """For `dcg allow-once`. Only the hook hands one out."""
 
-    def revised(self) -> Verdict:
+    @property
+    def subject(self) -> Subject:
+        assert self._subject is not None
+        return self._subject
+
+    def revised(self, *added: Ruling) -> Verdict:
         """The verdict that follows once rulings have been given other modes or excuses."""
-        return Verdict([*self.rulings, *self.excused], self.analysis, self._subject, self.risk, self._judge)
+        return Verdict(
+            [*self.rulings, *self.excused, *added], self.analysis, self._subject, self.risk, self._judge
+        )
 
     @property
     def decision(self) -> Literal["allow", "warn", "recover", "ask", "deny"]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from dcg.errors import DcgError
 from dcg.git import line
+from dcg.recovery import OutOfReach
 from dcg.recovery.measure import group
 from dcg.recovery.measure.base import NoTarget
 from dcg.recovery.snapshot.scope import Scope, TooLarge
@@ -34,6 +35,8 @@ class Gathering:
         for part in group(rulings):
             invocation = part[0].finding.invocation
             with self:
+                if part[0].rule.erases:
+                    raise OutOfReach("no copy is kept of a file that is shredded")
                 threat = self._measuring.threat(part)
                 threat.add_to(self.scope)
                 expected = sum(index < invocation.index for index in covered) + threat.own_redirections
@@ -44,7 +47,7 @@ class Gathering:
 
     def add_as_they_are(self, rulings: Sequence[Ruling], others: Sequence[_core.Invocation]) -> None:
         """What other parts of the line change."""
-        for part in group(rulings):
+        for part in group([ruling for ruling in rulings if not ruling.rule.erases]):
             with self, suppress(NoTarget):
                 self._measuring.threat(part).add_to(self.scope)
         for invocation in filter(line.removes_ref, others):

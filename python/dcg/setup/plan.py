@@ -9,8 +9,7 @@ from pathlib import Path
 
 from dcg import _core, installation
 from dcg.errors import DcgError
-from dcg.files import bytes_if_present, encoded_like, holds, read_text, replace_file
-from dcg.recovery.snapshot import store
+from dcg.files import bytes_if_present, encoded_like, holds, read_text, remove_tree, replace_file
 
 _LOCK_WAIT = 30.0
 
@@ -135,7 +134,7 @@ def _delete(folder: Path) -> None:
     if folder.is_symlink() or folder.is_file():
         folder.unlink()
         return
-    store.remove(str(folder))
+    remove_tree(str(folder))
     if folder.exists():
         raise DcgError(f"cannot delete all of {folder}")
 

@@ -34,13 +34,14 @@ const BATCH: usize = 128;
 pub const STACK_SIZE: usize = 8 << 20;
 
 #[pyclass(frozen, module = "dcg._core")]
-pub struct Call(payload::Call);
+pub struct Call(pub payload::Call);
 
 getters!(Call {
     agent -> &str = |this| &this.0.agent;
     event -> &str = |this| this.0.event.name();
     session -> &str = |this| &this.0.session;
     prompt -> &str = |this| &this.0.prompt;
+    is_remote -> bool = |this| this.0.remote;
     is_probe -> bool = |this| this.0.is_probe();
     allow -> &str = |this| &this.0.allow;
     tool -> &str = |this| &this.0.tool;
@@ -53,7 +54,7 @@ getters!(Call {
 });
 
 #[pyclass(frozen, module = "dcg._core")]
-pub struct Database(database::Database, Machine);
+pub struct Database(pub database::Database, pub Machine);
 
 pub fn analysis(report: report::Analysis, command: &str) -> Analysis {
     Analysis { report, command: command.into(), observations: Vec::new() }
@@ -237,8 +238,10 @@ impl Database {
         })
     }
 
-    fn kind_of(&self, path: PathBuf, project: PathBuf) -> PyResult<String> {
-        Ok(pack::keyword(self.analyser().kind_of(&absolute(&path)?, &absolute(&project)?)))
+    fn uses_of(&self, py: Python, paths: Vec<PathBuf>, project: PathBuf) -> PyResult<Vec<&'static str>> {
+        let (paths, project): (Vec<_>, _) =
+            (paths.iter().map(|path| from_os(path)).collect(), absolute(&project)?);
+        Ok(py.detach(|| self.analyser().uses_of(&paths, &project)))
     }
 
     fn relations(&self, place: &str, path: PathBuf) -> HashSet<&'static str> {

@@ -7,6 +7,7 @@ mod reader;
 mod report;
 mod scan;
 mod system;
+mod turn;
 mod words;
 
 use pyo3::prelude::*;
@@ -24,8 +25,12 @@ mod _core {
     #[pymodule_export]
     use crate::system::{Locations, Lock, Repository, digest, find_repository, run, stamp};
     #[pymodule_export]
+    use crate::turn::{Coverage, Turn, birth_time, clone_file, session_key};
+    #[pymodule_export]
     use crate::words::{PathPattern, repositories_within};
 
+    #[pymodule_export]
+    const PAUSE_SECONDS: u64 = dcg_core::turn::PAUSE.as_secs();
     #[pymodule_export]
     const VERSION: &str = dcg_core::VERSION;
     #[pymodule_export]

@@ -35,7 +35,7 @@ pub struct Analysis {
 }
 
 #[pyclass(frozen, module = "dcg._core")]
-pub struct Finding(report::Finding, Arc<str>);
+pub struct Finding(pub report::Finding, pub Arc<str>);
 
 #[pyclass(frozen, module = "dcg._core")]
 pub struct Invocation(Arc<report::Invocation>, Arc<str>);

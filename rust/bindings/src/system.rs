@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dcg_core::files::{self, Files};
 use dcg_core::{bytes, locations, paths, process, repository};
@@ -108,21 +107,10 @@ pub struct Lock(Option<File>);
 #[pymethods]
 impl Lock {
     #[new]
-    fn new(py: Python, path: PathBuf, timeout: f64) -> Lock {
-        let deadline = Instant::now() + Duration::try_from_secs_f64(timeout).unwrap_or_default();
-        let acquire = || {
-            let file = File::options().create(true).append(true).read(true).open(&path).ok()?;
-            loop {
-                match file.try_lock() {
-                    Ok(()) => return Some(file),
-                    Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
-                        sleep(Duration::from_millis(5))
-                    }
-                    Err(_) => return None,
-                }
-            }
-        };
-        Lock(py.detach(acquire))
+    #[pyo3(signature = (path, timeout, *, shared = false))]
+    fn new(py: Python, path: PathBuf, timeout: f64, shared: bool) -> Lock {
+        let wait = Duration::try_from_secs_f64(timeout).unwrap_or_default();
+        Lock(py.detach(|| dcg_core::lock::acquire(&path, wait, shared)))
     }
 
     fn __enter__(&self) -> bool {

@@ -14,6 +14,7 @@ pub mod eval;
 pub mod files;
 pub mod limits;
 pub mod locations;
+pub mod lock;
 mod matching;
 pub mod origins;
 pub mod pack;
@@ -28,6 +29,7 @@ pub mod repository;
 mod request;
 pub mod secrets;
 pub mod text;
+pub mod turn;
 pub mod word;
 mod world;
 

@@ -16,6 +16,8 @@ pub struct Request<'a> {
     pub host: Host,
     /// Report every invocation, not only those with findings.
     pub invocations: bool,
+    /// Report each change that destroys a file on this machine, outside the temp folder.
+    pub saves: bool,
     /// Given in place of `shells` when the command is the text of a file.
     pub review: Option<Review<'a>>,
 }
@@ -29,6 +31,7 @@ impl<'a> From<&'a Call> for Request<'a> {
             cwd: &call.cwd,
             project: &call.project,
             host: if call.remote { Host::Remote } else { Host::Local },
+            saves: true,
             ..Request::default()
         }
     }

@@ -13,6 +13,7 @@ use dcg_core::process;
 
 use crate::failure::{self, DEADLINE, block, finish};
 use crate::python::{self, Python};
+use crate::turn;
 
 /// Python's answer starts with this and the exit status, so that no crash can pass for an answer.
 const REPLY: &str = "dcg-reply ";
@@ -32,7 +33,6 @@ pub fn run(agent: Option<&str>) -> ! {
         && call.event != Event::Tool
     {
         failure::never_block();
-        finish(call.allow.as_bytes(), &[], 0);
     }
     if let Err(cause) = payload::check_size(&payload) {
         block(&cause);
@@ -50,9 +50,19 @@ pub fn run(agent: Option<&str>) -> ! {
     }
     let database = database.filter(|database| database.is_fresh(&locations));
     if let (Some(database), Some(Ok(call))) = (&database, &call) {
-        let mut analyser = Analyser::new(database, &locations.machine, files);
-        let is_clear = analyser.analyse(Request::from(call), None).is_clear();
-        if !database.is_damaged() && (is_clear || CachedAllow::new(&locations, database, call).holds()) {
+        let is_answered = match call.event {
+            Event::Tool => {
+                let analysis =
+                    Analyser::new(database, &locations.machine, files).analyse(Request::from(call), None);
+                let is_allowed = analysis.is_clear() || CachedAllow::new(&locations, database, call).holds();
+                let is_saved = turn::is_saved(&locations, database, call, is_allowed.then_some(&analysis));
+                is_saved && !database.is_damaged()
+            }
+            Event::Prompt => turn::begin(&locations, call, &Python::new(&gate, Some(database))),
+            Event::Stop => false,
+            Event::Other => true,
+        };
+        if is_answered {
             finish(call.allow.as_bytes(), &[], 0);
         }
     }

@@ -10,6 +10,7 @@ mod hook;
 mod memory;
 mod python;
 mod subcommand;
+mod turn;
 
 use std::ffi::{OsString, c_char, c_int};
 use std::io::IsTerminal;

@@ -18,10 +18,11 @@ from dcg.policy.enforce.tool_use import ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from dcg import _core
     from dcg.agents import Adapter
+    from dcg.model.rule import Rule
     from dcg.model.ruling import Ruling
     from dcg.model.settings import Settings
     from dcg.policy.enforce.passes import Coverage, Denial
@@ -35,14 +36,15 @@ class Enforcement:
         self,
         database: _core.Database,
         settings: Settings,
-        state_dir: str,
+        locations: _core.Locations,
         profile: str,
         call: _core.Call,
         adapter: Adapter,
     ) -> None:
         self._database = database
         self._settings = settings
-        self._state_dir = state_dir
+        self._locations = locations
+        self._state_dir = state_dir = locations.state_dir
         self._profile = profile
         self._call = call
         self._session = adapter.session(call)
@@ -52,6 +54,8 @@ class Enforcement:
         self._history = Recorder(settings["history"], state_dir, database)
         self._adapter = adapter
         self._known_use: ToolUse | None = None
+        self.for_agent: list[str] = []
+        self.for_user: list[str] = []
 
     @property
     def _use(self) -> ToolUse:
@@ -62,8 +66,24 @@ class Enforcement:
             self._known_use = ToolUse(self._state_dir, self._call, self._adapter, keyed_hash)
         return self._known_use
 
-    def enforce(self, verdict: Verdict) -> Verdict:
-        """The verdict after repeats, passes and its snapshot."""
+    def enforce(self, verdict: Verdict, rule_of: Callable[[str], Rule | None]) -> Verdict:
+        """The verdict after repeats, passes and saving."""
+        if any(ruling.rule.confirm == "subcommand" for ruling in verdict.rulings):
+            from dcg.policy.enforce.own_undo import excuse_own_undos
+
+            verdict = excuse_own_undos(verdict, self._settings, self._state_dir)
+        if verdict.decision == "deny" and not self._passes.any_granted():
+            return self._let_through(verdict)
+        from dcg.policy.enforce.turn import Keeper
+
+        keeper = Keeper(verdict.subject, self._settings, self._locations, self._adapter)
+        verdict = self._let_through(keeper.before_running(verdict, rule_of))
+        keeper.after_enforcing(verdict)
+        self.for_user = keeper.for_user(verdict)
+        self.for_agent = keeper.for_agent if verdict.decision != "deny" else []
+        return verdict
+
+    def _let_through(self, verdict: Verdict) -> Verdict:
         if not verdict.rulings and not (verdict.risk and verdict.risk.saved_first()):
             return verdict
         with IfPossible():

@@ -27,7 +27,7 @@ def take(
     repository = _core.find_repository(call.cwd)
     place = os.path.realpath(repository.root if repository else call.cwd)
     cause = "ask" if "ask" in causes else min(causes)
-    snapshot = verdict.risk.keep(cause, command, [place])
+    snapshot = verdict.risk.keep(cause, command, [place], _core.session_key(call))
     for ruling in blocking if verdict.obstacle and cause != "ask" else ():
         if was_promised or (ruling.mode == "recover" and not ruling.has_pass):
             ruling.mode, ruling.excuse = "deny", None
@@ -43,10 +43,10 @@ def shared_id(snapshot: Snapshot, use: ToolUse) -> str:
     """
     from dcg.recovery.snapshot.store import Snapshot
 
-    if use.claim("snapshot", {"folder": snapshot.folder}):
+    if use.claim("snapshot", {"path": snapshot.path}):
         return snapshot.id
     first = read_record(use.path("snapshot"))
-    if first and snapshot.is_copy_of(earlier := Snapshot(first["folder"])):
+    if first and "path" in first and snapshot.is_copy_of(earlier := Snapshot(first["path"])):
         snapshot.discard()
         return earlier.id
     return snapshot.id

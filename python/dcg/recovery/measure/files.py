@@ -179,7 +179,7 @@ class Files(Threat):
             # A search or a `[set]` may spare some of these, and later edits to those are unrelated work.
             may_spare = self._verb == "delete" and (target.is_glob or "?" in target.word)
             for path in self._paths(target):
-                scope.add_tree(path, if_missing=may_spare)
+                scope.add_tree(path, if_missing=may_spare, is_going=self._verb == "delete" and not may_spare)
         # Outside bash, and under some of its options, `*` also takes the names that start with a dot.
         for glob in {target.glob for target in self._targets if target.glob and self._verb == "delete"}:
             for path in _expand(glob, self._survey):
@@ -219,7 +219,7 @@ class Untracked(Threat):
         if not self._call.has("-x") and any(os.path.basename(path) == ".gitignore" for path in scope.files):
             scope.note_obstacle("an earlier part of it changes which files git ignores")
         for path in self._paths():
-            scope.add_tree(path)
+            scope.add_tree(path, is_going=True)
 
 
 def put_away(

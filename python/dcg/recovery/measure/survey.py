@@ -21,8 +21,8 @@ class Survey:
         self._repos: dict[str, Repo | None] = {}
 
     def is_disposable(self, path: str, root: str) -> bool:
-        """Whether a path that git ignores is a cache, build output or a log."""
-        return self.database.kind_of(path, root) in ("cache", "build", "temp")
+        """Whether a path that git ignores is a cache, build output, or a byproduct such as a log."""
+        return self.database.uses_of([path], root)[0] in ("cache", "build", "byproduct")
 
     def repo_at(self, directory: str) -> Repo | None:
         repos = self._repos

@@ -1,159 +1,121 @@
-"""Writing a scope into the store. Bytes go to `git fast-import` as they are, past every conversion."""
+"""Writing a scope into the store. Bytes are kept as they are, past every conversion."""
 
-import json
+from __future__ import annotations
+
 import os
-import time
 
-from dcg.display import counted, listed
-from dcg.files import replace_file
-from dcg.git.repo import SYMBOLIC, revisions
-from dcg.recovery.snapshot import store
-from dcg.recovery.snapshot.scope import FILE, LINK, RepoPart, Scope
-from dcg.recovery.snapshot.store import Label, RepositoryRecord, Snapshot, Store
+from dcg import _core, disk
+from dcg.git.repo import REMOTES, SYMBOLIC, revisions
+from dcg.recovery import sqlite
+from dcg.recovery.snapshot.manifest import Manifest
+from dcg.recovery.snapshot.scope import FILE, LARGE, LINK, Entry, RepoPart, Scope
 
-BATCH_BYTES = 32_000_000
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dcg.recovery.snapshot.manifest import RepositoryRecord
+    from dcg.recovery.snapshot.objects import Objects
+    from dcg.recovery.snapshot.store import Label, Snapshot, Store
+
+_ATTEMPTS = 5
 
 
-def capture(
-    scope: Scope, into: Store, label: Label, protected: list[str], restoring: str | None = None
-) -> Snapshot:
-    """Raises OSError or DcgError, and then leaves nothing behind."""
-    draft = into.new_draft()
-    try:
-        replace_file(os.path.join(draft, "HEAD"), f"{SYMBOLIC}{store.BRANCH}\n".encode())
-        writer = _Writer(draft, scope)
-        manifest = {
-            "version": store.FORMAT,
-            "repositories": [_repository(part, writer, scope, protected) for part in scope.parts.values()],
-            "files": {path: _file(path, scope, writer) for path in sorted(scope.files)},
-            "claims": sorted(scope.claims),
+def capture(scope: Scope, store: Store, label: Label, protected: list[str]) -> Snapshot:
+    """Raises OSError or DcgError."""
+    with store.lock():
+        writer = Writer(scope, store.objects, protected)
+        for path in list(scope.files):
+            writer.keep(path)
+        manifest = Manifest(scope.files, [writer.repository(part) for part in scope.parts.values()])
+        manifest.claims = scope.claims
+        return store.publish(manifest, label)
+
+
+class Writer:
+    def __init__(self, scope: Scope, objects: Objects, protected: list[str]) -> None:
+        self._scope = scope
+        self._objects = objects
+        self._protected = protected
+
+    def keep(self, path: str) -> None:
+        """Give the scope's entry its content. A SQLite file is kept in step with its log."""
+        files = self._scope.files
+        entry = files[path]
+        if entry.blob or entry.kind not in (FILE, LINK):
+            return
+        for _ in range(_ATTEMPTS):
+            entry.blob = self._content(path, entry)
+            logs = sqlite.logs_of(path) if entry.kind == FILE else []
+            for log in logs:
+                files[log] = kept = Entry.of(log, disk.look(log))
+                kept.blob = self._content(log, kept) if kept.kind == FILE else ""
+            # A log that has only grown meanwhile still fits. One that was folded into the file does not.
+            if not logs or (now := Entry.of(path, disk.look(path))).stamp == entry.stamp:
+                return
+            entry = files[path] = now
+
+    def _content(self, path: str, entry: Entry) -> str:
+        self._scope.clock.check()
+        if entry.kind == LINK:
+            return self._objects.add(os.fsencode(os.readlink(path)))
+        if entry.size > LARGE:
+            is_going = path in self._scope.going
+            if key := self._objects.share(path, may_link=is_going):
+                return key
+            self._scope.count(entry.size if is_going else 0)
+        key = self._objects.add_file(path)
+        entry.size = os.path.getsize(self._objects.path(key))
+        return key
+
+    def repository(self, part: RepoPart, earlier: Mapping[str, str] | None = None) -> RepositoryRecord:
+        """`earlier` has packs that may serve again."""
+        repo, packs = part.repo, {}
+        stashes = part.objects & {commit for commit, _ in repo.stashes()} if part.stashes else set()
+        for tips in filter(None, (stashes, part.objects - stashes)):
+            name = _core.digest(repr(sorted(tips)).encode())[:16]
+            key = (earlier or {}).get(name)
+            if key is None or not self._objects.has(key):
+                request = revisions(sorted(tips), self._lasting(part))
+                content = repo.ask("pack-objects", "-q", "--revs", "--stdout", "--window=0", input=request)
+                self._scope.count(len(content))
+                key = self._objects.add(content)
+            packs[name] = key
+        missing = [oid for oid in sorted(part.blobs) if not self._objects.has(oid)]
+        blobs = {oid: oid for oid in sorted(part.blobs)}
+        for oid, content in repo.blobs(missing).items():
+            self._scope.count(len(content))
+            blobs[oid] = self._objects.add(content)
+        return {
+            "root": repo.root,
+            "index": dict(sorted(part.index.items())),
+            "intents": sorted(part.intents),
+            "unedited": dict(sorted(part.unedited.items())),
+            "moves": [
+                [
+                    {
+                        "ref": move.ref,
+                        "before": move.before,
+                        "after": move.after,
+                        "config": repo.branch_config(move.ref) if move.with_config else None,
+                    }
+                    for move in group
+                ]
+                for group in part.moves
+            ],
+            "stashes_at_stake": part.stashes,
+            "stashes": repo.stashes() if part.stashes else [],
+            "packs": packs,
+            "blobs": blobs,
         }
-        # In a fixed order, so that equal states make equal trees.
-        writer.add(json.dumps(manifest, sort_keys=True).encode(), store.MANIFEST)
-        writer.flush()
-        places = list(dict.fromkeys([*label["places"], *scope.parts]))
-        stored = {"version": store.FORMAT, **label, "places": places, "holds": _summary(scope)}
-        replace_file(os.path.join(draft, store.LABEL), json.dumps(stored).encode())
-        if restoring:
-            replace_file(os.path.join(draft, store.UNFINISHED), restoring.encode())
-        return into.publish(draft)
-    finally:
-        if os.path.exists(draft):
-            store.remove(draft)
 
-
-class _Writer:
-    """Adds blobs to the snapshot's tree, one commit for each batch, so that memory stays bounded."""
-
-    def __init__(self, draft: str, scope: Scope) -> None:
-        self._draft = draft
-        self._clock = scope.clock
-        self._pending: list[bytes] = []
-        self._pending_size = 0
-        self._count = 0
-        self._parent = ""
-
-    def _next_name(self) -> str:
-        # Real paths could not be used: a tree may not hold `.git`. Small trees keep the import linear.
-        self._count += 1
-        return f"blobs/{self._count >> 8}/{self._count}"
-
-    def add(self, content: bytes, name: str = "") -> str:
-        name = name or self._next_name()
-        self._pending += [f"M 100644 inline {name}\ndata {len(content)}\n".encode(), content, b"\n"]
-        self._pending_size += len(content)
-        if self._pending_size > BATCH_BYTES:
-            self.flush()
-        return name
-
-    def add_file(self, path: str, size: int) -> str:
-        self._clock.check()
-        if size <= BATCH_BYTES:
-            with open(path, "rb") as file:
-                return self.add(file.read())
-        name = self._next_name()
-        oid = self._git("hash-object", "-w", "--no-filters", "--", path).decode().strip()
-        self._pending.append(f"M 100644 {oid} {name}\n".encode())
-        return name
-
-    def flush(self) -> None:
-        if self._pending:
-            header = (
-                f"commit {store.BRANCH}\ncommitter dcg <> {int(time.time())} +0000\ndata 0\n{self._parent}"
-            )
-            stream = b"".join([header.encode(), *self._pending, b"done\n"])
-            self._pending, self._pending_size, self._parent = [], 0, f"from {store.BRANCH}^0\n"
-            self._git("fast-import", "--quiet", "--done", "--big-file-threshold=1", input=stream)
-
-    def _git(self, *args: str, input: bytes = b"") -> bytes:
-        return store.ask(self._draft, *args, input=input, deadline=self._clock.deadline)
-
-
-def _file(path: str, scope: Scope, writer: _Writer) -> dict[str, object]:
-    entry = scope.files[path]
-    record: dict[str, object] = {
-        "kind": entry.kind,
-        "mode": entry.mode,
-        "size": entry.size,
-        "if_missing": entry.if_missing,
-    }
-    if entry.kind == FILE:
-        record["blob"] = writer.add_file(path, entry.size)
-    elif entry.kind == LINK:
-        record["blob"] = writer.add(os.fsencode(os.readlink(path)))
-    return record
-
-
-def _repository(part: RepoPart, writer: _Writer, scope: Scope, protected: list[str]) -> RepositoryRecord:
-    repo, pack = part.repo, None
-    if part.objects:
-        request = revisions(sorted(part.objects), _lasting(part, protected))
-        content = repo.ask("pack-objects", "-q", "--revs", "--stdout", "--window=0", input=request)
-        scope.count(len(content))
-        pack = writer.add(content)
-    return {
-        "root": repo.root,
-        "index": part.index,
-        "intents": sorted(part.intents),
-        "unedited": part.unedited,
-        "moves": [
-            [
-                {
-                    "ref": move.ref,
-                    "before": move.before,
-                    "after": move.after,
-                    "config": repo.branch_config(move.ref) if move.with_config else None,
-                }
-                for move in group
-            ]
-            for group in part.moves
-        ],
-        "stashes_at_stake": part.stashes,
-        "stashes": repo.stashes() if part.stashes else [],
-        "pack": pack,
-    }
-
-
-def _lasting(part: RepoPart, protected: list[str]) -> list[str]:
-    """Commits whose history need not be copied. Other topic branches do not count: they go too."""
-    blobs = {oid for rows in part.index.values() for _, _, oid, _ in rows}
-    if part.objects <= blobs:
-        return []
-    repo = part.repo
-    moves = [move for group in part.moves for move in group if move.before in part.objects]
-    leaving = [move.ref for move in moves]
-    staying = [repo.refs()[ref] for ref in repo.main_refs(protected) if ref not in leaving]
-    landing = [move.after for move in moves if move.after and not move.after.startswith(SYMBOLIC)]
-    return [*(staying or repo.tips_besides(leaving)), *landing]
-
-
-def _summary(scope: Scope) -> str:
-    parts = scope.parts.values()
-    moves = [move for part in parts for group in part.moves for move in group if move.before != move.after]
-    counts = {
-        "file": sum(entry.kind in (FILE, LINK) for entry in scope.files.values()),
-        "staged path": sum(len(part.index) for part in parts),
-        "ref": len(moves),
-        "stashed change": sum(len(part.stashes) for part in parts),
-    }
-    return listed([counted(number, noun) for noun, number in counts.items() if number] or ["no files"])
+    def _lasting(self, part: RepoPart) -> list[str]:
+        """Commits whose history need not be copied. Other topic branches do not count: they go too."""
+        repo = part.repo
+        moves = [move for group in part.moves for move in group if move.before in part.objects]
+        leaving = [move.ref for move in moves]
+        lasting = repo.main_refs(self._protected)
+        lasting += [ref for ref in repo.refs() if ref.startswith(REMOTES) and part.trusts_remotes]
+        staying = [repo.refs()[ref] for ref in lasting if ref not in leaving]
+        landing = [move.after for move in moves if move.after and not move.after.startswith(SYMBOLIC)]
+        return [*(staying or repo.tips_besides(leaving)), *landing]

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Collection
 
 FILE, LINK, FOLDER, PIPE, ABSENT = "file", "link", "folder", "pipe", "absent"
+LARGE = 8_000_000
+"""Bytes from which a file is linked or cloned where it can be, and not copied."""
 PARENT = "parent"
 """A folder that is recorded only so that what it holds has somewhere to go."""
 
@@ -29,22 +31,42 @@ class TooLarge(OutOfReach):
 class Entry:
     """The state of one path. With `if_missing`, an undo leaves whatever it finds there."""
 
-    def __init__(self, kind: str, mode: int = 0, size: int = 0, if_missing: bool = False, blob: str = ""):
+    def __init__(
+        self,
+        kind: str,
+        mode: int = 0,
+        size: int = 0,
+        if_missing: bool = False,
+        blob: str = "",
+        stamp: str = "",
+        base: str = "",
+    ) -> None:
         self.kind = kind
         self.mode = mode
         self.size = size
         self.if_missing = if_missing
         self.blob = blob
+        """The key of its content in the store."""
+        self.stamp = stamp
+        """It changes when the file does. It starts with the inode."""
+        self.base = base
+        """In a checkpoint: the id of the version that the last commit has."""
+
+    def as_row(self) -> list[object]:
+        return [self.kind, self.mode, self.size, self.if_missing, self.blob, self.stamp, self.base]
 
     @staticmethod
     def of(path: str, status: os.stat_result | None) -> Entry:
         if status is None or stat.S_ISSOCK(status.st_mode):
             return Entry(ABSENT)
-        mode = stat.S_IMODE(status.st_mode)
+        mode, stamp = (
+            stat.S_IMODE(status.st_mode),
+            f"{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns}",
+        )
         if disk.is_link(status):
-            return Entry(LINK, 0, status.st_size)
+            return Entry(LINK, 0, status.st_size, stamp=stamp)
         if stat.S_ISREG(status.st_mode):
-            return Entry(FILE, mode, status.st_size)
+            return Entry(FILE, mode, status.st_size, stamp=stamp)
         if stat.S_ISDIR(status.st_mode) or stat.S_ISFIFO(status.st_mode):
             return Entry(FOLDER if stat.S_ISDIR(status.st_mode) else PIPE, mode)
         raise OutOfReach(f"{quoted(path)} is a device")
@@ -63,6 +85,10 @@ class RepoPart:
         self.moves: list[list[Move]] = []
         self.stashes: list[str] = []
         self.objects: set[str] = set()
+        """Commits to keep, with their history."""
+        self.blobs: set[str] = set()
+        self.trusts_remotes = False
+        """Whether history that any remote has need not be copied."""
 
     def add_index(self, index: Index, names: Collection[str]) -> None:
         entries = index.entries(names)
@@ -70,7 +96,7 @@ class RepoPart:
         self.add_blobs(entries)
 
     def add_blobs(self, entries: dict[str, list[list[str]]]) -> None:
-        self.objects.update(oid for rows in entries.values() for _, mode, oid, _ in rows if mode != SUBMODULE)
+        self.blobs.update(oid for rows in entries.values() for _, mode, oid, _ in rows if mode != SUBMODULE)
 
     def add_moves(self, moves: list[Move]) -> None:
         if moves:
@@ -93,6 +119,8 @@ class Scope:
         self.files: dict[str, Entry] = {}
         self.parts: dict[str, RepoPart] = {}
         self.claims: list[str] = []
+        self.going: set[str] = set()
+        """Large files that are deleted and not overwritten, so that a link saves them."""
         self.obstacle: str | None = None
         """Why a snapshot of this would not undo the whole command."""
 
@@ -123,24 +151,28 @@ class Scope:
         if self.limit is not None and self.size > self.limit:
             raise TooLarge(self.limit)
 
-    def add(self, path: str, entry: Entry) -> None:
+    def add(self, path: str, entry: Entry, *, is_going: bool = False) -> None:
         known = self.files.get(path)
-        self.count(0 if known else entry.size)
+        # A large file counts only if it turns out to need copying.
+        self.count(0 if known or (entry.size > LARGE and (is_going or self.limit is None)) else entry.size)
+        self.going.update([path] if is_going and entry.size > LARGE else [])
         if known is None or known.kind == PARENT or known.if_missing > entry.if_missing:
             self.files[path] = entry
 
-    def add_tree(self, top: str, *, if_missing: bool = False) -> None:
+    def add_tree(self, top: str, *, if_missing: bool = False, is_going: bool = False) -> None:
         """All that a command would destroy at `top`."""
         if holds(top, self._store) or holds(self._store, top):
             raise OutOfReach("it reaches the snapshots themselves")
-        self.add_copy(top, if_missing=if_missing)
+        self.add_copy(top, if_missing=if_missing, is_going=is_going)
 
-    def add_copy(self, top: str, *, if_missing: bool = False, skip: tuple[str, ...] = ()) -> None:
+    def add_copy(
+        self, top: str, *, if_missing: bool = False, is_going: bool = False, skip: tuple[str, ...] = ()
+    ) -> None:
         for path, status in disk.walk(top, (self._store, *skip)):
             entry = Entry.of(path, status)
             entry.if_missing = if_missing
             if entry.kind != ABSENT:
-                self.add(path, entry)
+                self.add(path, entry, is_going=is_going)
 
     def add_tracked(self, root: str, name: str) -> None:
         """A path that git may write or remove, with the folders that it may make or remove on the way."""

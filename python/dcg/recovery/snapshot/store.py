@@ -1,189 +1,148 @@
-"""Where snapshots are kept.
+"""Where snapshots are kept: a small record for each, over contents that they share.
 
-Each one is a bare git repository of its own, built under a draft name and then renamed. So writers share
-nothing and need no lock, a snapshot is whole or absent, and pruning is deleting a folder.
+A record is written last and in one step, so a snapshot is whole or absent. Writers share a lock that pruning
+takes for itself, so that nothing is removed while a record is about to refer to it.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import time
-from collections.abc import Sequence
-from typing import NotRequired, TypedDict
 
-from dcg import git
+from dcg import _core
 from dcg.errors import DcgError
-from dcg.files import IfPossible, read_text
-from dcg.model.settings import RecoverySettings
+from dcg.files import make_private_dir
+from dcg.records import list_records, read_record, remove_record, write_record
+from dcg.recovery.snapshot.manifest import Manifest
+from dcg.recovery.snapshot.objects import Objects
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NotRequired, TypedDict
+
+    from dcg.model.settings import RecoverySettings
+
+    class Label(TypedDict):
+        cause: str
+        command: str
+        """With its secrets masked."""
+        places: list[str]
+        """The folders that it concerns."""
+        session: NotRequired[str]
+        """The key of the conversation whose agent caused it."""
+        restoring: NotRequired[str]
+        """In the snapshot that an undo takes first, until that undo ends: the id being restored."""
+        users: NotRequired[list[str]]
+        """Of files saved before a command: those that are the user's work."""
+        is_told: NotRequired[bool]
+        """Whether the user has already heard of those."""
+        holds: NotRequired[str]
+        names: NotRequired[list[str]]
+        """A few of its files."""
+        bytes: NotRequired[int]
+        parts: NotRequired[list[str]]
 
 
-class Label(TypedDict):
-    cause: str
-    command: str
-    """With its secrets masked."""
-    places: list[str]
-    """The folders that it concerns."""
-    holds: NotRequired[str]
+CHECKPOINT, SAVED, LOST, OWN = "checkpoint", "saved", "lost", "agent's own"
+"""Causes. `SAVED` is a precaution. What turns out to be lost becomes one of the last two."""
 
-
-class MoveRecord(TypedDict):
-    ref: str
-    before: str | None
-    after: str | None
-    config: Sequence[Sequence[str]] | None
-
-
-class RepositoryRecord(TypedDict):
-    """A `RepoPart`, as the manifest has it."""
-
-    root: str
-    index: dict[str, list[list[str]]]
-    intents: list[str]
-    unedited: dict[str, str | None]
-    moves: list[list[MoveRecord]]
-    stashes_at_stake: list[str]
-    stashes: Sequence[Sequence[str]]
-    pack: str | None
-
-
-FORMAT = 1
-BRANCH = "refs/heads/snapshot"
-MANIFEST = "manifest.json"
-LABEL = "label.json"
-UNFINISHED = "unfinished"
-"""In the snapshot that an undo takes first, until that undo ends. It holds the id being restored."""
-
-_DRAFT = "draft-"
-_ABANDONED_AFTER = 3600
-_STORE_CONFIG = [
-    ("core.fsync", "objects,reference"),
-    ("core.sharedRepository", "0600"),
-    ("fastimport.unpackLimit", "0"),
-    ("pack.compression", "1"),
-    ("core.looseCompression", "0"),
-]
-
-
-def ask(folder: str, *args: str, input: bytes = b"", deadline: float | None = None) -> bytes:
-    """Run git on a snapshot, under no config but dcg's."""
-    own = {"GIT_DIR": folder, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    return git.run(args, cwd=folder, env=git.environment(_STORE_CONFIG) | own, input=input, deadline=deadline)
+FORMAT = 2
+_LOCK_WAIT = 3
+_NAMES_SHOWN = 3
 
 
 class Snapshot:
-    """Its folder is named `TIME-SIZE-ID`, so that pruning reads no file."""
+    """Its record is named `TIME-ADDED-ID`, where ADDED is the bytes that were new to the store."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        taken, size, self.id = os.path.basename(folder).split("-")
-        self.taken_ns, self.size = int(taken), int(size)
+    def __init__(self, path: str) -> None:
+        self.path = path
+        taken, added, self.id = os.path.basename(path).removesuffix(".json").split("-")
+        self.taken_ns, self.added = int(taken), int(added)
+        self.objects = Objects(os.path.join(os.path.dirname(os.path.dirname(path)), "objects"))
+        self._label: Label | None = None
 
     def label(self) -> Label:
+        if self._label is None:
+            record = read_record(self.path)
+            if record is None:
+                raise DcgError(f"snapshot {self.id} is damaged")
+            if record.get("format") != FORMAT:
+                raise DcgError(
+                    f"snapshot {self.id} was taken by another version of dcg; undo it with that one"
+                )
+            self._label = record["label"]
+        return self._label
+
+    def manifest(self) -> Manifest:
         try:
-            stored = json.loads(read_text(os.path.join(self.folder, LABEL)))
-            version = stored.pop("version")
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            raise DcgError(f"snapshot {self.id} is damaged: {error}") from error
-        if version != FORMAT:
-            raise DcgError(f"snapshot {self.id} was taken by another version of dcg; undo it with that one")
-        label: Label = stored
-        return label
+            return Manifest.read(self.objects, self.label()["parts"])
+        except (OSError, ValueError, DcgError) as error:
+            raise DcgError(f"snapshot {self.id} cannot be read: {error}") from error
+
+    def rewrite(self, label: Label) -> None:
+        write_record(self.path, {"format": FORMAT, "label": label})
+        self._label = label
 
     def is_copy_of(self, other: Snapshot) -> bool:
         try:
-            return self._tree() == other._tree()
-        except (OSError, DcgError):
+            return self.label()["parts"] == other.label()["parts"]
+        except DcgError:
             return False
 
-    def _tree(self) -> bytes:
-        return ask(self.folder, "rev-parse", f"{BRANCH}^{{tree}}")
-
     def discard(self) -> None:
-        """It is renamed first, so that nothing finds half of it."""
-        doomed = os.path.join(os.path.dirname(self.folder), _DRAFT + self.id)
-        with IfPossible():
-            os.rename(self.folder, doomed)
-            remove(doomed)
-
-    def was_restoring(self) -> str | None:
-        """The snapshot whose undo began with this one and has not ended."""
-        path = os.path.join(self.folder, UNFINISHED)
-        return read_text(path) if os.path.exists(path) else None
-
-    def mark_finished(self) -> None:
-        if self.was_restoring():
-            os.unlink(os.path.join(self.folder, UNFINISHED))
+        remove_record(self.path)
 
 
 class Store:
     def __init__(self, state_dir: str, settings: RecoverySettings) -> None:
-        self.folder = os.path.join(state_dir, "snapshots")
-        self._settings = settings
+        self.state_dir = state_dir
+        self.folder = os.path.join(state_dir, "saved")
+        self.objects = Objects(os.path.join(self.folder, "objects"))
+        self.settings = settings
+        self.snapshot_limit = settings["max_snapshot_mb"] * 1_000_000
 
-    @property
-    def snapshot_limit(self) -> int:
-        return self._settings["max_snapshot_mb"] * 1_000_000
-
-    def _names(self) -> list[str]:
-        return os.listdir(self.folder) if os.path.isdir(self.folder) else []
+    def lock(self, *, shared: bool = True, wait: float = _LOCK_WAIT) -> _core.Lock:
+        make_private_dir(self.folder)
+        return _core.Lock(os.path.join(self.folder, "lock"), wait, shared=shared)
 
     def snapshots(self) -> list[Snapshot]:
         """Newest first."""
-        names = [
-            name
-            for name in self._names()
-            if name.count("-") == 2 and name.rpartition("-")[0].replace("-", "").isdecimal()
-        ]
-        found = [Snapshot(os.path.join(self.folder, name)) for name in names]
+        paths = list_records(os.path.join(self.folder, "records"))
+        found = [Snapshot(path) for path in paths if _is_record(os.path.basename(path))]
         return sorted(found, key=lambda snapshot: snapshot.taken_ns, reverse=True)
 
-    def new_draft(self) -> str:
-        """An empty bare repository. `git init` would cost a process."""
-        draft = os.path.join(self.folder, _DRAFT + os.urandom(4).hex())
-        for folder in (os.path.dirname(self.folder), self.folder, draft):
-            os.makedirs(folder, mode=0o700, exist_ok=True)
-        for name in ("objects", "refs"):
-            os.mkdir(os.path.join(draft, name), 0o700)
-        return draft
+    def readable(self, since_ns: int = 0) -> list[Snapshot]:
+        """Those that are not damaged."""
+        found = []
+        for snapshot in self.snapshots():
+            try:
+                found += [snapshot] if snapshot.taken_ns >= since_ns and snapshot.label() else []
+            except DcgError:
+                continue
+        return found
 
-    def publish(self, draft: str) -> Snapshot:
-        size = sum(os.path.getsize(os.path.join(top, f)) for top, _, files in os.walk(draft) for f in files)
+    def publish(
+        self, manifest: Manifest, label: Label, *, once_for: str = "", as_of: tuple[int, str] | None = None
+    ) -> Snapshot:
+        """Call it under the `lock`. With `once_for`, equal manifests give one snapshot for that text."""
+        parts, earlier = manifest.write(self.objects), self.snapshots()
+        own_id = _core.digest(repr([once_for, parts]).encode())[:8] if once_for else os.urandom(4).hex()
+        if same := next((snapshot for snapshot in earlier if snapshot.id == own_id), None):
+            return same
         # Even if the clock was set back, this one sorts as the newest.
-        taken = max([time.time_ns(), *(snapshot.taken_ns + 1 for snapshot in self.snapshots()[:1])])
-        folder = os.path.join(self.folder, f"{taken}-{size}-{draft.rpartition('-')[2]}")
-        os.rename(draft, folder)
-        return Snapshot(folder)
-
-    def prune(self) -> None:
-        """Drop what is past the age and size limits, except the newest and any that an undo still needs."""
-        days, room = self._settings["max_age_days"], self._settings["max_total_mb"] * 1_000_000
-        oldest = time.time_ns() - days * 86400 * 10**9 if days else 0
-        snapshots, needed = self.snapshots(), set()
-        try:
-            for snapshot in snapshots:
-                room -= snapshot.size
-                if (
-                    snapshot is snapshots[0]
-                    or snapshot.id in needed
-                    or (room >= 0 and snapshot.taken_ns >= oldest)
-                ):
-                    needed.add(snapshot.was_restoring())
-                else:
-                    snapshot.discard()
-            for name in self._names():
-                path = os.path.join(self.folder, name)
-                if name.startswith(_DRAFT) and os.path.getmtime(path) < time.time() - _ABANDONED_AFTER:
-                    remove(path)
-        except OSError:
-            return  # Another dcg is pruning too; whatever is left goes next time.
+        taken, own_id = as_of or (max([time.time_ns(), *(one.taken_ns + 1 for one in earlier[:1])]), own_id)
+        added, self.objects.added = self.objects.added, 0
+        snapshot = Snapshot(os.path.join(self.folder, "records", f"{taken}-{added}-{own_id}.json"))
+        places = list(dict.fromkeys([*label["places"], *(part["root"] for part in manifest.repositories)]))
+        snapshot.rewrite(described({**label, "places": places}, manifest, parts))
+        return snapshot
 
 
-def remove(folder: str) -> None:
-    import shutil
+def described(label: Label, manifest: Manifest, parts: list[str]) -> Label:
+    names = sorted(path for path, entry in manifest.files.items() if entry.blob)[:_NAMES_SHOWN]
+    size = sum(entry.size for entry in manifest.files.values())
+    return {**label, "holds": manifest.summary(), "names": names, "bytes": size, "parts": parts}
 
-    # Windows will not delete the read-only files that git writes.
-    for top, _, files in os.walk(folder) if os.name == "nt" else ():
-        for name in files:
-            os.chmod(os.path.join(top, name), 0o600)
-    shutil.rmtree(folder, ignore_errors=True)
+
+def _is_record(name: str) -> bool:
+    return name.count("-") == 2 and name.rpartition("-")[0].replace("-", "").isdecimal()

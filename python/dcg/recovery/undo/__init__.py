@@ -5,30 +5,57 @@ short is finished by running it again.
 """
 
 import os
+from typing import TYPE_CHECKING
 
 from dcg import _core, disk
 from dcg.errors import DcgError
 from dcg.files import holds
 from dcg.git.repo import Clock
 from dcg.recovery.snapshot.capture import capture
+from dcg.recovery.snapshot.pruning import prune
 from dcg.recovery.snapshot.scope import Scope
-from dcg.recovery.snapshot.store import Label, Snapshot, Store
+from dcg.recovery.snapshot.store import CHECKPOINT, SAVED, Snapshot, Store
 from dcg.recovery.undo.contents import Contents
 from dcg.recovery.undo.files import FilePlan
 from dcg.recovery.undo.repository import RepoPlan, find_repo
 
+if TYPE_CHECKING:
+    from dcg.recovery.snapshot.store import Label
+
 _LOCK_WAIT = 60
 
 
-def find(store: Store, wanted: str | None, cwd: str) -> Snapshot:
-    """The snapshot whose id starts with `wanted`, or else the newest that concerns `cwd`."""
+def choose(store: Store, words: list[str], cwd: str) -> tuple[Snapshot, list[str]]:
+    """From the words of `dcg undo [ID] [PATH...]`. A first word that could be either is the ID."""
+    first = words[0].strip().lower() if words else None
+    is_hex = first is not None and set(first) <= set("0123456789abcdef")
+    is_known = is_hex and any(snapshot.id.startswith(first or "") for snapshot in store.snapshots())
+    wanted = words[0] if is_known or (is_hex and not os.path.lexists(os.path.join(cwd, words[0]))) else None
+    paths = [disk.located(os.path.join(cwd, word)) for word in words[wanted is not None :]]
+    snapshot = _find(store, wanted, cwd, paths)
+    if paths and not Contents(snapshot, paths).files:
+        raise DcgError(f"snapshot {snapshot.id} holds nothing at {disk.shown(paths[0], cwd)}")
+    return snapshot, paths
+
+
+def _find(store: Store, wanted: str | None, cwd: str, paths: list[str]) -> Snapshot:
+    """The one whose id starts with `wanted`, or the newest with these paths, or the newest loss in `cwd`."""
     snapshots = store.snapshots()
+    if wanted is None and paths:
+        readable = store.readable()
+        losses = [one for one in readable if one.label()["cause"] not in (CHECKPOINT, SAVED, "undo")]
+        holding = (one for one in (*losses, *readable) if Contents(one, paths).files)
+        if newest := next((one for one in holding if Undo(one, paths).steps("")), None):
+            return newest
+        raise DcgError("no snapshot holds another version of that; `dcg undo --list` shows them all")
     if wanted is None:
-        newest = next((snapshot for snapshot in snapshots if _concerns(snapshot, cwd)), None)
+        here = [one for one in store.readable() if _concerns(one, cwd)]
+        newest = next((one for one in here if one.label()["cause"] not in (CHECKPOINT, SAVED)), None)
         if newest is None:
             hint = "; `dcg undo --list` shows those of other folders" if snapshots else ""
-            raise DcgError(f"there is no snapshot of this folder{hint}")
-        wanted = newest.was_restoring() or newest.id
+            problem = "no loss is known here; `dcg undo --list` shows the checkpoints"
+            raise DcgError(problem if here else f"there is no snapshot of this folder{hint}")
+        wanted = newest.label().get("restoring") or newest.id
     found = [snapshot for snapshot in snapshots if wanted and snapshot.id.startswith(wanted.strip().lower())]
     if len(found) != 1:
         problem = "several snapshots have ids that start with" if found else "no snapshot has the id"
@@ -40,37 +67,48 @@ def _concerns(snapshot: Snapshot, cwd: str) -> bool:
     return any(holds(place, cwd) or holds(cwd, place) for place in snapshot.label()["places"])
 
 
-def carry_out(snapshot: Snapshot, store: Store, protected: list[str]) -> Snapshot | None:
+def carry_out(snapshot: Snapshot, store: Store, protected: list[str], paths: list[str]) -> Snapshot | None:
     """Gives the snapshot that undoes this undo, unless there was nothing to do."""
-    with _core.Lock(f"{store.folder}.lock", _LOCK_WAIT) as is_held:
+    with _core.Lock(lock := os.path.join(store.folder, "undo.lock"), _LOCK_WAIT) as is_held:
         if not is_held:
-            raise DcgError(f"cannot lock {store.folder}.lock; is another undo running?")
+            raise DcgError(f"cannot lock {lock}; is another undo running?")
         # Planned afresh: much may have changed since a plan was shown.
-        plan = Undo(snapshot)
-        present = plan.apply(store, protected) if plan.steps("") else None
-        plan.finish(store)
+        with store.lock():
+            plan = Undo(snapshot, paths)
+            present = plan.apply(store, protected) if plan.steps("") else None
+            plan.finish(store)
+    prune(store)
     return present
 
 
 class Undo:
     """A plan, made from the present state."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, paths: list[str]) -> None:
         self.snapshot = snapshot
         self._label = snapshot.label()
-        self._contents = contents = Contents(snapshot)
+        self._contents = contents = Contents(snapshot, paths)
         self._repos: list[RepoPlan] = []
         self._notes: list[str] = []
         for record in contents.repositories:
             if repo := find_repo(record["root"]):
                 self._repos.append(RepoPlan(repo, record, snapshot.id))
-            elif record["pack"] or record["index"]:
+            elif record["packs"] or record["index"]:
                 self._notes.append(f"{record['root']} is no repository now, so it gets files alone")
         self._files = FilePlan(contents, {path for plan in self._repos for path in plan.later_work})
 
     def steps(self, base: str) -> list[str]:
         """What would change, with paths shown from `base`."""
         return [*self._files.describe(base), *(line for plan in self._repos for line in plan.describe())]
+
+    def diff(self, base: str) -> list[str]:
+        """From each file as it is to what it would become."""
+        from dcg.recovery.undo.diff import file_diff
+
+        objects, changes = self._contents.objects, self._files.changes().items()
+        return [
+            line for path, step in changes for line in file_diff(path, disk.shown(path, base), step, objects)
+        ]
 
     def notes(self, base: str) -> list[str]:
         """What is left as it is, and why."""
@@ -80,9 +118,10 @@ class Undo:
         return [*self._notes, *kept, *(note for plan in self._repos for note in plan.notes)]
 
     def apply(self, store: Store, protected: list[str]) -> Snapshot:
+        self._files.check()
         for plan in self._repos:
             plan.prepare(self._contents)
-        scope = Scope(store.folder, Clock(), limit=None)
+        scope = Scope(store.state_dir, Clock(), limit=None)
         self._files.add_present(scope)
         for plan in self._repos:
             plan.add_present(scope)
@@ -90,9 +129,10 @@ class Undo:
             "cause": "undo",
             "command": f"dcg undo {self.snapshot.id}",
             "places": self._label["places"],
+            "restoring": self.snapshot.id,
         }
         try:
-            present = capture(scope, store, label, protected, restoring=self.snapshot.id)
+            present = capture(scope, store, label, protected)
         except (OSError, DcgError) as error:
             raise DcgError(
                 f"nothing was changed, as the present state could not be saved: {error}"
@@ -110,13 +150,14 @@ class Undo:
 
     def finish(self, store: Store) -> None:
         """Close this attempt, and clear up after any that was killed."""
-        for attempt in store.snapshots():
-            if attempt.was_restoring() == self.snapshot.id:
+        for attempt in store.readable():
+            if attempt.label().get("restoring") == self.snapshot.id:
                 for folder in {os.path.dirname(path) for path in self._contents.files}:
                     if os.path.lexists(draft := os.path.join(folder, _draft_name(attempt))):
                         os.unlink(draft)
-                attempt.mark_finished()
-        store.prune()
+                label = attempt.label()
+                del label["restoring"]
+                attempt.rewrite(label)
 
 
 def _draft_name(attempt: Snapshot) -> str:

@@ -1,77 +1,46 @@
-"""Reading a snapshot."""
+"""Reading a snapshot, or the part of it beneath some paths."""
 
-import hashlib
-import json
+import filecmp
 import os
-from collections.abc import Iterator
 
-from dcg.errors import DcgError
-from dcg.git import GitError, split
-from dcg.recovery.snapshot import store
-from dcg.recovery.snapshot.capture import BATCH_BYTES
-from dcg.recovery.snapshot.scope import LINK, Entry
-from dcg.recovery.snapshot.store import RepositoryRecord, Snapshot
+from dcg import disk
+from dcg.files import holds
+from dcg.recovery import sqlite
+from dcg.recovery.snapshot.objects import is_shared, key_of, key_of_file
+from dcg.recovery.snapshot.scope import FILE, LINK, Entry
+from dcg.recovery.snapshot.store import Snapshot
 
 
 class Contents:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._blobs: dict[str, tuple[str, int]] = {}
-        for row in split(self._ask("ls-tree", "-r", "-z", "--long", store.BRANCH)):
-            _, _, oid, size, name = row.split()
-            self._blobs[name] = (oid, int(size))
-        manifest = json.loads(self.read(store.MANIFEST))
-        self.files = {path: Entry(**record) for path, record in manifest["files"].items()}
-        self.repositories: list[RepositoryRecord] = manifest["repositories"]
-        self.claims: list[str] = manifest["claims"]
+    def __init__(self, snapshot: Snapshot, paths: list[str]) -> None:
+        manifest = snapshot.manifest()
+        self.objects = snapshot.objects
+        self.files, self.repositories, self.claims = manifest.files, manifest.repositories, manifest.claims
+        if paths:
+            self._narrow([path + ending for path in paths for ending in ("", *sqlite.LOGS)])
 
-    def _ask(self, *args: str, input: bytes = b"") -> bytes:
-        try:
-            return store.ask(self._snapshot.folder, *args, input=input)
-        except GitError as error:
-            raise DcgError(f"snapshot {self._snapshot.id} cannot be read: {error}") from error
+    def _narrow(self, paths: list[str]) -> None:
+        def is_wanted(path: str) -> bool:
+            return any(holds(top, path) for top in paths)
 
-    def read(self, name: str) -> bytes:
-        return self._ask("cat-file", "blob", self._blobs[name][0])
-
-    def read_each(self, names: list[str]) -> Iterator[bytes]:
-        batch: list[tuple[str, int]] = []
-        total = 0
-        for name in names:
-            batch.append(self._blobs[name])
-            total += batch[-1][1]
-            if total > BATCH_BYTES:
-                yield from self._read_batch(batch)
-                batch, total = [], 0
-        yield from self._read_batch(batch)
-
-    def _read_batch(self, batch: list[tuple[str, int]]) -> Iterator[bytes]:
-        output = self._ask("cat-file", "--batch", input="".join(f"{oid}\n" for oid, _ in batch).encode())
-        at = 0
-        for oid, size in batch:
-            at = output.index(b"\n", at) + 1
-            content = output[at : at + size]
-            if _blob_id(content) != oid:
-                raise DcgError(f"snapshot {self._snapshot.id} is damaged")
-            yield content
-            at += size + 1
+        self.files = {path: entry for path, entry in self.files.items() if is_wanted(path)}
+        for part in self.repositories:
+            index = part["index"].items()
+            part["index"] = {
+                name: rows for name, rows in index if is_wanted(disk.path_in(part["root"], name))
+            }
+            part["unedited"], part["moves"], part["stashes_at_stake"] = {}, [], []
 
     def is_at(self, path: str, entry: Entry) -> bool:
         """Whether the file or link at `path` has the entry's content."""
-        oid, size = self._blobs[entry.blob]
         if entry.kind == LINK:
-            return _blob_id(os.fsencode(os.readlink(path))) == oid
-        if os.path.getsize(path) != size:
+            return key_of(os.fsencode(os.readlink(path))) == entry.blob
+        if os.path.getsize(path) != entry.size:
             return False
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, lambda: _blob_hash(size)).hexdigest() == oid
+        if is_shared(entry.blob):
+            return self.objects.has(entry.blob) and filecmp.cmp(path, self.objects.path(entry.blob))
+        return key_of_file(path) == entry.blob
 
-
-def _blob_hash(size: int) -> "hashlib._Hash":
-    return hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
-
-
-def _blob_id(content: bytes) -> str:
-    digest = _blob_hash(len(content))
-    digest.update(content)
-    return digest.hexdigest()
+    def is_database(self, entry: Entry) -> bool:
+        is_there = entry.kind == FILE and self.objects.has(entry.blob)
+        return is_there and self.objects.start(entry.blob, len(sqlite.MAGIC)) == sqlite.MAGIC

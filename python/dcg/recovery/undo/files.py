@@ -10,6 +10,8 @@ from typing import NamedTuple
 from dcg import disk
 from dcg.errors import DcgError
 from dcg.files import Draft
+from dcg.recovery import sqlite
+from dcg.recovery.snapshot.objects import Objects
 from dcg.recovery.snapshot.scope import ABSENT, FILE, FOLDER, LINK, PARENT, PIPE, Entry, Scope
 from dcg.recovery.undo.contents import Contents
 
@@ -36,6 +38,7 @@ class FilePlan:
         self._steps: dict[str, Step] = {}
         self.kept: list[str] = []
         self._plan(later_work)
+        self._clear_stale_logs()
         self._drop_needless_folders(later_work)
         for path in contents.claims:
             if path in self._steps and self._steps[path].present.kind != ABSENT:
@@ -69,6 +72,25 @@ class FilePlan:
                 elif is_repository:
                     # Two repositories' refs do not mix. Their objects do, and that keeps later commits.
                     self._remove_strangers(path, skip=(os.path.join(path, "objects"),))
+
+    def _clear_stale_logs(self) -> None:
+        """SQLite would apply a later log to the database that comes back, and ruin it."""
+        files, steps = self._contents.files, self._steps
+        for path, entry in files.items():
+            companions = [path + ending for ending in sqlite.COMPANIONS]
+            strangers = [one for one in companions if one not in files and os.path.lexists(one)]
+            has_news = any(not one.endswith("-shm") and os.path.getsize(one) for one in strangers)
+            is_changed = has_news or any(one in steps for one in (path, *companions))
+            if strangers and is_changed and not entry.if_missing and self._contents.is_database(entry):
+                steps |= {one: Step(Entry.of(one, disk.look(one)), Entry(ABSENT)) for one in strangers}
+
+    def changes(self) -> dict[str, Step]:
+        return dict(sorted(self._steps.items()))
+
+    def check(self) -> None:
+        for step in self._steps.values():
+            if step.wanted.blob:
+                self._contents.objects.check(step.wanted.blob)
 
     def _is_same(self, path: str, present: Entry, wanted: Entry) -> bool:
         if wanted.kind == PARENT:
@@ -121,15 +143,12 @@ class FilePlan:
             for path in reversed(order):
                 if steps[path].must_clear:
                     (os.rmdir if steps[path].present.kind == FOLDER else os.unlink)(path)
-            blobs = self._contents.read_each(
-                [steps[path].wanted.blob for path in order if steps[path].wanted.blob]
-            )
             for path in order:
                 wanted = steps[path].wanted
                 if wanted.kind in _FOLDERS:
                     os.makedirs(path, wanted.mode | stat.S_IRWXU, exist_ok=True)
                 elif wanted.kind != ABSENT:
-                    _put(path, wanted, next(blobs) if wanted.blob else b"", draft_name)
+                    _put(path, wanted, self._contents.objects, draft_name)
         for path in reversed(order):
             if steps[path].wanted.kind in _FOLDERS:
                 os.chmod(path, steps[path].wanted.mode)
@@ -156,15 +175,15 @@ def _writable(folders: set[str]) -> Iterator[None]:
                 os.chmod(folder, mode)
 
 
-def _put(path: str, entry: Entry, content: bytes, draft_name: str) -> None:
+def _put(path: str, entry: Entry, objects: Objects, draft_name: str) -> None:
     """Unlike `replace_file`, this replaces a link rather than what it points at."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with Draft(path, name=draft_name) as draft:
         if entry.kind == LINK:
-            os.symlink(os.fsdecode(content), draft.path)
+            os.symlink(os.fsdecode(objects.read(entry.blob)), draft.path)
             return
         if sys.platform != "win32" and entry.kind == PIPE:
             os.mkfifo(draft.path)
         else:
-            draft.write(content)
+            objects.copy(entry.blob, draft.path)
         os.chmod(draft.path, entry.mode)

@@ -1,11 +1,15 @@
 """Undoing what happened to refs. One that has moved on stays, and its old commits get a new branch."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dcg.git.repo import BRANCHES, SYMBOLIC, Move, Repo, short_name
 from dcg.recovery.snapshot.scope import RepoPart
-from dcg.recovery.snapshot.store import MoveRecord
+
+if TYPE_CHECKING:
+    from dcg.recovery.snapshot.manifest import MoveRecord
 
 _REASON = ("-m", "dcg undo")
 

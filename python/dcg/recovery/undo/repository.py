@@ -1,16 +1,21 @@
 """Undoing what happened to a repository's index and objects, around its refs and stashes."""
 
+from __future__ import annotations
+
 import os
+from typing import TYPE_CHECKING
 
 from dcg import disk
 from dcg.errors import DcgError
 from dcg.git import GitError, tracked
 from dcg.git.repo import EVERYTHING, Clock, Repo, revisions
 from dcg.recovery.snapshot.scope import Scope
-from dcg.recovery.snapshot.store import RepositoryRecord
 from dcg.recovery.undo.contents import Contents
 from dcg.recovery.undo.refs import RefPlan
 from dcg.recovery.undo.stashes import StashPlan
+
+if TYPE_CHECKING:
+    from dcg.recovery.snapshot.manifest import RepositoryRecord
 
 
 def find_repo(root: str) -> Repo | None:
@@ -59,8 +64,18 @@ class RepoPlan:
         repo = self._repo
         if self._index and os.path.exists(lock := os.path.join(repo.git_dir, "index.lock")):
             raise DcgError(f"another git is at work; wait for it, or remove {lock} if it has crashed")
-        if self._record["pack"]:
-            repo.change("unpack-objects", "-q", input=contents.read(self._record["pack"]))
+        for key in self._record["packs"].values():
+            repo.change("unpack-objects", "-q", input=contents.objects.read(key))
+        needed = {oid for rows in self._index.values() for _, _, oid, _ in rows}
+        copies = [contents.objects.path(key) for oid, key in self._record["blobs"].items() if oid in needed]
+        if copies:
+            repo.change(
+                "hash-object",
+                "-w",
+                "--no-filters",
+                "--stdin-paths",
+                input=os.fsencode("\n".join([*copies, ""])),
+            )
         if tips := [*self._refs.tips(), *self._stashes.tips()]:
             try:
                 repo.ask(

@@ -30,6 +30,7 @@ def examine(workspace: Workspace, present: Sequence[Adapter]) -> list[Check]:
         *project.check_rules_files(workspace),
         *project.check_native_rules(workspace, present),
         *guard.check_guard(workspace),
+        *guard.check_store(workspace),
         *sorted(per_agent, key=lambda check: check.agent or ""),
         *project.check_git(workspace),
     ]

@@ -1,14 +1,19 @@
 """The state of dcg itself, which concerns every agent."""
 
+import os
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from dcg.agents import Adapter
+from dcg.display import sized
 from dcg.errors import DcgError
 from dcg.guard import Guard
 from dcg.history.spool import Spool
 from dcg.history.store import open_history
 from dcg.policy import modes
+from dcg.recovery.snapshot.migration import migrate
+from dcg.recovery.snapshot.pruning import usage
+from dcg.recovery.snapshot.store import CHECKPOINT, Store
 from dcg.setup.doctor.check import Check, agent_check, hook_check
 from dcg.setup.workspace import Workspace
 
@@ -26,6 +31,24 @@ def check_guard(workspace: Workspace) -> Iterator[Check]:
         message = f"dcg is in {mode} mode: only critical rules stop a command"
         advice = "Remove `default_mode` and `observe_until` from `[policy]` when the trial is over."
         yield hook_check("dcg.log-mode", "warning", message, advice)
+
+
+def check_store(workspace: Workspace) -> Iterator[Check]:
+    settings = workspace.config.values["recovery"]
+    store = Store(workspace.locations.state_dir, settings)
+    for warning in migrate(store):
+        yield hook_check("dcg.store", "warning", warning, "Delete that folder if you do not need it.")
+    here = os.path.realpath(workspace.root)
+    labels = ((one, one.label()) for one in store.readable())
+    last = next(
+        (one for one, label in labels if label["cause"] == CHECKPOINT and here in label["places"]), None
+    )
+    when = f"{datetime.fromtimestamp(last.taken_ns / 1e9):%Y-%m-%d %H:%M}" if last else "none yet"
+    checkpoints = (
+        f"this project's last checkpoint: {when}" if settings["checkpoints"] else "checkpoints are off"
+    )
+    message = f"{sized(sum(usage(store).values()))} of saved work in {store.folder}; {checkpoints}"
+    yield hook_check("dcg.store", "info", message)
 
 
 def check_history(workspace: Workspace, present: Sequence[Adapter]) -> Iterator[Check]:

@@ -156,22 +156,36 @@ impl<'r, 'a> Classifier<'r, 'a> {
             && self.disk.files.list(folder).iter().all(|name| is_part(self.places, name))
     }
 
-    /// `Cache` or `Build` if git must confirm it, and `Temp` if there is nothing for git to say.
-    fn regenerable(&mut self, path: &'a Word) -> Option<PathKind> {
-        let places = self.places;
+    pub fn use_of(&mut self, path: &'a Word) -> &'static str {
         let own = self.own_part(path).unwrap_or(path);
+        match self.named_kind(path, own) {
+            _ if self.places.covers("not-saved", path) => "excluded",
+            Some(PathKind::Cache) => "cache",
+            Some(_) => "build",
+            None if self.places.covers("byproduct", own) => "byproduct",
+            None => "",
+        }
+    }
+
+    /// `Cache` or `Build`, by the names in the `own` part of the path.
+    fn named_kind(&mut self, path: &'a Word, own: &str) -> Option<PathKind> {
+        let places = self.places;
         let is_rooted_cache = || places.any("cache", path, |how, floats| !floats && how != Relation::Holds);
         let mut folders = ancestors(path).take(paths::components(own).count());
-        let kind = if places.covers("cache", own)
+        if places.covers("cache", own)
             || is_rooted_cache()
             || folders.any(|folder| self.is_environment(folder))
         {
-            PathKind::Cache
-        } else if self.disk.is_local && places.covers("build", own) && !self.is_repository(path) {
-            PathKind::Build
-        } else {
-            return None;
-        };
+            return Some(PathKind::Cache);
+        }
+        (self.disk.is_local && places.covers("build", own) && !self.is_repository(path))
+            .then_some(PathKind::Build)
+    }
+
+    /// `Cache` or `Build` if git must confirm it, and `Temp` if there is nothing for git to say.
+    fn regenerable(&mut self, path: &'a Word) -> Option<PathKind> {
+        let (places, own) = (self.places, self.own_part(path).unwrap_or(path));
+        let kind = self.named_kind(path, own)?;
         let Some(base) = PathPattern(path).base().filter(|_| self.disk.is_local) else {
             return Some(PathKind::Temp);
         };

@@ -19,7 +19,7 @@ use crate::limits::{Limit, SIZE};
 use crate::locations::Machine;
 use crate::matching::Unremarkable;
 use crate::origins::Origins;
-use crate::pack::{Builtin, PathKind};
+use crate::pack::Builtin;
 use crate::programs::{Runner, tasks};
 use crate::report::Analysis;
 use crate::report::reporter::Reporter;
@@ -65,10 +65,10 @@ impl<'d> Analyser<'d> {
         evaluator.finish(&mut world)
     }
 
-    /// The kind of an absolute path on this machine, with all beneath it.
-    pub fn kind_of(&mut self, path: &str, project: &str) -> PathKind {
+    /// What each absolute path is for, going by its name: `excluded`, `cache`, `build`, `byproduct` or empty.
+    pub fn uses_of(&mut self, paths: &[String], project: &str) -> Vec<&'static str> {
         let mut world = self.world(Request { project, ..Request::default() });
-        world.classifier().kind_of(Word::new(path), true, &mut Vec::new())
+        paths.iter().map(|path| world.classifier().use_of(Word::new(path))).collect()
     }
 
     fn world<'a>(&'a mut self, request: Request<'a>) -> World<'a> {
@@ -107,7 +107,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn finish(mut self, world: &mut World<'a>) -> Analysis {
-        let targets = self.reporter.findings().iter().filter_map(|finding| finding.target.as_ref());
+        let targets = self
+            .reporter
+            .findings()
+            .iter()
+            .chain(self.reporter.changes())
+            .filter_map(|finding| finding.target.as_ref());
         let paths: FxHashSet<_> =
             targets.filter(|_| world.request.invocations).map(|target| shown(&target.path)).collect();
         let with_text =

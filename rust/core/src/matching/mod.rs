@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::database::entries::{self, ArchivedMatcher, key};
 use crate::limits::{FINDINGS, Limit};
 use crate::matching::effects::Affected;
-use crate::pack::Effect;
+use crate::pack::{Effect, PathKind};
 use crate::report::reporter::Reporter;
 use crate::report::{Described, Target};
 use crate::word::{Word, shown};
@@ -146,6 +146,19 @@ impl<'r, 'a> Matcher<'r, 'a> {
         if !self.world.spend(1) || self.unremarkable.0.contains(&key) && !self.world.disk().has_received(path)
         {
             return;
+        }
+        let destroys = matches!(
+            effect,
+            Effect::Delete | Effect::DeleteTree | Effect::Overwrite | Effect::Edit | Effect::Move
+        );
+        if self.world.request.saves
+            && destroys
+            && self.world.is_local()
+            && !matches!(self.kind(affected).0, PathKind::Temp | PathKind::Device)
+            && !path.starts_with("/dev/")
+        {
+            let (invocation, target) = (self.describe(call), self.target(affected));
+            self.reporter.list_change(invocation, target);
         }
         let mut is_remarkable = false;
         self.match_each(self.effect_matchers(call, affected.effect), call, |this, rule, call| {

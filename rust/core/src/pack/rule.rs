@@ -33,6 +33,9 @@ declarations! {
         /// The rule is silent on a call that another rule decides the same way.
         #[serde(default)]
         pub catch_all: bool,
+        /// The target is meant to be beyond recovery, so no copy of it is kept.
+        #[serde(default)]
+        pub erases: bool,
         /// The limit that the rule enforces, if it does not judge a loss.
         pub enforces: Option<Limit>,
         /// A closer look that a match must bear out.

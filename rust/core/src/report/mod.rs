@@ -23,7 +23,7 @@ pub struct Analysis {
     pub files: Vec<String>,
     /// Each written file that has a finding, with what it would hold, if invocations were asked for.
     pub written: Vec<(String, String)>,
-    /// Every effect on a path, as a finding of no rule, if invocations were asked for.
+    /// Every effect on a path, as a finding of no rule, as far as the request asks for them.
     pub changes: Vec<Finding>,
 }
 

@@ -28,6 +28,10 @@ impl<'a> Reporter<'a> {
         &self.analysis.findings
     }
 
+    pub fn changes(&self) -> &[Finding] {
+        &self.analysis.changes
+    }
+
     pub fn finish(self) -> Analysis {
         self.analysis
     }

@@ -1,0 +1,33 @@
+"""What of a working tree the last commit does not hold, from one `git status`."""
+
+from __future__ import annotations
+
+from dcg.git import split, tracked
+from dcg.git.repo import EVERYTHING, Repo
+
+QUESTION = ("status", "--porcelain=v2", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
+_FIELDS_BEFORE_NAME = {"1": 8, "u": 10, "?": 1, "!": 1}
+
+
+class Status:
+    """Names are from the root. An untracked or ignored folder ends in a slash."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.edited: dict[str, str] = {}
+        """Each with the id of the version that the last commit has, or else empty."""
+        self.staged: list[str] = []
+        self.intents: list[str] = []
+        self.untracked: list[str] = []
+        self.ignored: list[str] = []
+        for row in split(repo.ask(*QUESTION)):
+            kind, *fields, name = row.split(" ", _FIELDS_BEFORE_NAME.get(row[0], 1))
+            if kind in "?!":
+                (self.untracked if kind == "?" else self.ignored).append(name)
+            elif kind in "1u" and fields[1].startswith("N"):
+                base = fields[5 if kind == "1" else 7]
+                self.edited[name] = base if base.strip("0") else ""
+                self.intents += [name] * (fields[0] == ".A")
+                self.staged += [name] * (fields[0][0] != "." or fields[0] == ".A")
+        self.index = tracked.Index(repo, EVERYTHING)
+        overlooked = tracked.unwatched(repo, self.index).items()
+        self.edited |= {name: change.old or "" for name, change in overlooked if change.is_real}

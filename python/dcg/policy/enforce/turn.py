@@ -1,0 +1,143 @@
+"""What the hook does for a turn before a command runs: see to its checkpoint, save, and say what is lost."""
+
+from __future__ import annotations
+
+from dcg import _core, disk
+from dcg.display import listed, quoted
+from dcg.files import IfPossible
+from dcg.model.ruling import Ruling
+from dcg.policy import modes
+from dcg.recovery.turns import Turns
+from dcg.words import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dcg.agents import Adapter
+    from dcg.model.rule import Rule
+    from dcg.model.settings import Settings
+    from dcg.policy.subject import Subject
+    from dcg.policy.verdict import Verdict
+    from dcg.recovery.turns.saving import Doomed
+
+CANNOT_SAVE = "core.limits:cannot-save"
+_LABEL_LENGTH = 500
+
+
+class Keeper:
+    def __init__(
+        self, subject: Subject, settings: Settings, locations: _core.Locations, adapter: Adapter
+    ) -> None:
+        assert subject.call is not None
+        self._subject = subject
+        self._call = subject.call
+        self._settings = settings
+        self._adapter = adapter
+        self._gate = _core.Turn(locations, subject.call)
+        self._turns = Turns(subject.database, settings, locations.state_dir, self._gate.folder)
+        self.for_agent: list[str] = []
+        self._news: list[str] = []
+        self._loss: list[str] = []
+
+    def for_user(self, verdict: Verdict) -> list[str]:
+        return self._news if verdict.decision == "deny" else [*self._news, *self._loss]
+
+    def before_running(self, verdict: Verdict, rule_of: Callable[[str], Rule | None]) -> Verdict:
+        """The verdict, which now denies if the user's work is at risk and cannot be saved."""
+        assert verdict.analysis is not None
+        if self._call.is_remote:
+            return verdict
+        is_new = self._gate.needs_checkpoint()
+        turn = self._turns.ready(self._gate)
+        if turn.news:
+            self._news, turn.news = turn.news, []
+            with IfPossible():
+                turn.write()
+        if is_new and not turn.is_prompted:
+            self._turns.tidy()
+        ruled = {_key(r.finding): r for r in (*verdict.rulings, *verdict.excused) if r.finding.target}
+        changes = self._gate.put_aside(self._subject.database, verdict.analysis)
+        changes = [one for one in changes if _key(one) not in ruled or _needs_saving(ruled[_key(one)])]
+        if not changes:
+            return verdict
+        from functools import partial
+
+        from dcg.recovery.turns.saving import Saving
+
+        saving = Saving(turn, self._subject.database, self._turns.store)
+        for change in changes:
+            with IfPossible():
+                saving.add(change, partial(self._sources, change))
+        lost = saving.losing(self._content_after)
+        tells_now = not (turn.is_prompted and self._adapter.can_tell_user("stop"))
+        snapshot = saving.keep(self._label(), is_told=bool(lost and tells_now), is_wanted=bool(lost))
+        # The user's exception for a rule stands, whether or not its target can be saved.
+        if saving.failure and _key(saving.failure[0].change) not in ruled and (rule := rule_of(CANNOT_SAVE)):
+            doomed, why = saving.failure
+            ruling = Ruling(doomed.change, rule, modes.mode_of(self._settings, rule))
+            ruling.reason += f" {quoted(disk.shown(doomed.path, turn.root))}: {why}."
+            return verdict.revised(ruling)
+        if lost and snapshot:
+            names = listed([quoted(disk.shown(path, turn.root)) for path in lost])
+            saved = f"This deletes or overwrites the user's unsaved work in {names}, which dcg saved first."
+            self.for_agent.append(
+                f"{saved} If that was not meant, `dcg undo {snapshot.id} --yes` brings it back."
+            )
+            if tells_now:
+                self._loss.append(
+                    f"dcg: a command takes unsaved work in {names}. To bring it back: dcg undo {snapshot.id}"
+                )
+        return verdict
+
+    def after_enforcing(self, verdict: Verdict) -> None:
+        """What is shredded is not kept. If the user is still to be asked, the turn's end sees to that."""
+        erasing = [
+            ruling.finding.target for ruling in (*verdict.rulings, *verdict.excused) if ruling.rule.erases
+        ]
+        if paths := [target.path for target in erasing if target and verdict.decision != "deny"]:
+            with IfPossible():
+                for path in paths:
+                    self._gate.note_erased(path)
+                if not verdict.blocked:
+                    self._turns.forget(list(paths))
+
+    def _sources(self, change: _core.Finding) -> list[str]:
+        own = (
+            one.target
+            for one in self._subject.whole().changes
+            if one.invocation.span == change.invocation.span
+        )
+        return [target.path for target in own if target and target.effect in ("copy", "move")]
+
+    def _content_after(self, doomed: Doomed, old: bytes) -> str | None:
+        if self._call.edits:
+            return self._adapter.edited(self._call, doomed.path, old.decode(errors="surrogateescape"))
+        target = doomed.change.target
+        after = (
+            self._subject.whole().written.get(doomed.path)
+            if target and target.effect == "overwrite"
+            else None
+        )
+        return after if after is not None and Word(after).is_known else None
+
+    def _label(self) -> str:
+        from dcg.history.masking import mask
+
+        if self._settings["history"]["redaction_mode"] == "full":
+            return ""
+        return mask(self._subject.command or self._call.tool, self._subject.database)[:_LABEL_LENGTH]
+
+
+def _key(finding: _core.Finding) -> tuple[int, str | None]:
+    return finding.invocation.index, finding.target and finding.target.path
+
+
+def _needs_saving(ruling: Ruling) -> bool:
+    """Else its target is disposable, or has the snapshot of the whole line."""
+    target = ruling.finding.target
+    if ruling.rule.erases or ruling.is_excused_by("no-loss", "saved"):
+        return False
+    if ruling.is_excused_by("ordinary"):
+        return target is not None and target.kind == "other" and not target.worktrees
+    return ruling.is_excused_by("allowlist") or ruling.mode not in modes.BLOCKING

@@ -1,0 +1,28 @@
+"""A SQLite file is whole only together with its log."""
+
+import os
+
+MAGIC = b"SQLite format 3\0"
+LOGS = ("-wal", "-journal")
+COMPANIONS = (*LOGS, "-shm")
+
+
+def logs_of(path: str) -> list[str]:
+    return [path + ending for ending in LOGS if os.path.isfile(path + ending)]
+
+
+def row_counts(path: str) -> dict[str, int] | None:
+    """By table, or None if it is no database. Opening it may write, so `path` must be a copy."""
+    import sqlite3
+    from contextlib import closing
+
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            query = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage"
+            names = [name for (name,) in database.execute(query) if not name.startswith("sqlite_")]
+            quoted = {name: '"' + name.replace('"', '""') + '"' for name in names}
+            return {
+                name: database.execute(f"SELECT count(*) FROM {quoted[name]}").fetchone()[0] for name in names
+            }
+    except sqlite3.Error:
+        return None

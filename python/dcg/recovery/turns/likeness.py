@@ -1,0 +1,37 @@
+"""How much of one content is left in others, whatever its layout.
+
+Text is compared as pairs of neighbouring words, which survive reformatting and moving. Other content is
+compared in blocks.
+"""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+Pieces = Counter[object]
+
+LARGEST = 20_000_000
+"""Past this, only sizes are compared."""
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_BLOCK = 1024
+# About three lines. Changing less than this of a file that lives on is an edit.
+_SMALL_EDIT = 30
+
+
+def pieces(content: bytes) -> Pieces:
+    if b"\0" in content[:8000]:
+        return Counter(hash(content[at : at + _BLOCK]) for at in range(0, len(content), _BLOCK))
+    return Counter(pairwise([b"", *_WORD.findall(content.lower())]))
+
+
+def is_mostly_gone(old: bytes, base: bytes, now: bytes | None, elsewhere: Pieces | None = None) -> bool:
+    """Whether most of what `old` had over its committed `base` is neither in `now` nor `elsewhere`."""
+    if now == old:
+        return False
+    before, committed, after = pieces(old), pieces(base), pieces(now or b"")
+    unsaved = before - committed
+    gone = (unsaved - (after - committed) - (elsewhere or Counter())).total()
+    if 2 * gone <= unsaved.total():
+        return False
+    is_replaced = 2 * (before - after).total() > before.total()
+    return gone >= _SMALL_EDIT or is_replaced or after == committed

@@ -1,0 +1,137 @@
+"""Looking back on a turn: what was lost becomes a snapshot that `dcg undo` restores."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+from dcg import disk
+from dcg.display import listed
+from dcg.errors import DcgError
+from dcg.git.repo import Clock, Repo
+from dcg.recovery.snapshot.forgetting import forget
+from dcg.recovery.snapshot.manifest import Manifest
+from dcg.recovery.snapshot.scope import Entry
+from dcg.recovery.snapshot.store import LOST, OWN, SAVED, Store
+from dcg.recovery.turns import aside
+from dcg.recovery.turns.checkpoint import Checkpointing
+from dcg.recovery.turns.losses import Losses
+
+if TYPE_CHECKING:
+    from dcg import _core
+    from dcg.model.settings import Settings
+    from dcg.recovery.snapshot.store import Label
+    from dcg.recovery.turns.state import Turn
+
+_SECONDS = 4.0
+
+
+class Review:
+    """It can be made again at any time: the same losses give the same snapshot."""
+
+    def __init__(self, turn: Turn, database: _core.Database, settings: Settings, store: Store) -> None:
+        self._turn = turn
+        self._database = database
+        self._settings = settings
+        self._store = store
+        self._clock = Clock(time.monotonic() + _SECONDS)
+        self._users: dict[str, Entry] = {}
+        self._own: dict[str, Entry] = {}
+        self._first: dict[str, Entry] = {}
+        self._told: set[str] = set()
+        self._moved_to: list[str] = []
+        self._files: dict[str, Entry] | None = None
+
+    def run(self, until_ns: int | None = None) -> str | None:
+        """The line for the user, if their work was lost. Changes after `until_ns` are not the agent's."""
+        self._forget_erased()
+        turn = self._turn
+        with self._store.lock():
+            self._collect()
+            own = self._losses()
+            for path in self._own:
+                own.check_file(path, self._own, is_thorough=False)
+            self._publish(Manifest(self._first), SAVED)
+            self._publish(own.manifest, OWN)
+            lost, uses = self._losses(), self._database.uses_of(list(self._users), turn.root)
+            for path, use in zip(self._users, uses, strict=True):
+                is_output = use in ("build", "byproduct") and not self._users[path].base and turn.covers(path)
+                if not is_output and (until_ns is None or _changed_at(path) <= until_ns):
+                    lost.check_file(path, self._users)
+            if until_ns is None or _changed_at(os.path.join(turn.root, ".git")) <= until_ns:
+                lost.check_repositories()
+            snapshot_id = self._publish(lost.manifest, LOST)
+        is_news = lost.manifest.repositories or lost.manifest.files.keys() - self._told
+        if snapshot_id is None or not is_news:
+            return None
+        return f"dcg: unsaved work was lost: {listed(lost.clauses)}. To bring it back: dcg undo {snapshot_id}"
+
+    def _forget_erased(self) -> None:
+        erased = [copy.path for copy in aside.read(self._turn.folder, None) if copy.effect == aside.ERASED]
+        files = self._turn.manifest.files
+        gone = [p for p in erased if p not in files or Entry.of(p, disk.look(p)).stamp != files[p].stamp]
+        if gone:
+            aside.remove(self._turn.folder, gone)
+            forget(self._store, gone)
+            self._turn.manifest.files = {path: entry for path, entry in files.items() if path not in gone}
+
+    def _collect(self) -> None:
+        """The user's work as it first stood, and the agent's own at its fullest."""
+        turn = self._turn
+        self._users = dict(turn.manifest.files)
+        saved = []
+        for snapshot in reversed(self._store.readable(turn.began)):
+            label = snapshot.label()
+            if label.get("session") == turn.session and label["cause"] == SAVED and "users" in label:
+                files, users = snapshot.manifest().files, set(label["users"])
+                self._told |= users if label.get("is_told") else set()
+                saved += [aside.Copy(path, "delete", entry, path in users) for path, entry in files.items()]
+        copies = aside.read(turn.folder, self._store.objects)
+        for copy in sorted([*copies, *saved], key=lambda copy: not copy.is_old):
+            if copy.effect in (aside.MOVED_TO, aside.ERASED):
+                self._moved_to += [copy.path] * (copy.effect == aside.MOVED_TO)
+            elif copy.is_old:
+                if copy.path not in self._users and not self._is_in_git(copy):
+                    self._users[copy.path] = self._first[copy.path] = copy.entry
+            elif copy.path not in self._users:
+                self._first.setdefault(copy.path, copy.entry)
+                versions = [copy.entry, self._own.get(copy.path, copy.entry)]
+                self._own[copy.path] = max(versions, key=lambda entry: entry.size)
+
+    def _is_in_git(self, copy: aside.Copy) -> bool:
+        """The gate copies a file of another repository without asking."""
+        repo = Repo.around(os.path.dirname(copy.path), self._clock)
+        try:
+            name = f"HEAD:{disk.name_in(repo.root, copy.path)}" if repo else ""
+            base = repo.line("rev-parse", "-q", "--verify", name) if repo else None
+        except DcgError:
+            return False
+        return base == copy.entry.blob
+
+    def _losses(self) -> Losses:
+        return Losses(self._turn.manifest, self._turn.root, self._store, self._clock, self._files_now)
+
+    def _files_now(self) -> dict[str, Entry]:
+        if self._files is None:
+            turn = self._turn
+            self._files = Checkpointing(
+                self._database, self._settings, self._store.state_dir, turn.root
+            ).survey()
+            for top in self._moved_to:
+                self._files |= {path: Entry.of(path, status) for path, status in disk.walk(top)}
+        return self._files
+
+    def _publish(self, manifest: Manifest, cause: str) -> str | None:
+        if not manifest.files and not manifest.repositories:
+            return None
+        turn = self._turn
+        label: Label = {"cause": cause, "command": "", "places": [turn.root], "session": turn.session}
+        return self._store.publish(manifest, label, once_for=f"{turn.session} {turn.began} {cause}").id
+
+
+def _changed_at(path: str) -> int:
+    """For a file that is gone, that is when its folder changed."""
+    while (status := disk.look(path)) is None:
+        path = os.path.dirname(path)
+    return status.st_ctime_ns

@@ -1,0 +1,182 @@
+"""Saving what an ordinary command will delete or overwrite, where the gate could not do that alone."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from dcg import _core, disk
+from dcg.errors import DcgError
+from dcg.files import holds
+from dcg.git import GitError, status
+from dcg.git.repo import Clock, Repo
+from dcg.recovery.snapshot.capture import Writer
+from dcg.recovery.snapshot.manifest import Manifest
+from dcg.recovery.snapshot.pruning import prune
+from dcg.recovery.snapshot.scope import FILE, LINK, Entry, Scope
+from dcg.recovery.snapshot.store import SAVED, Snapshot, Store
+from dcg.recovery.turns import likeness
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dcg.recovery.snapshot.store import Label
+    from dcg.recovery.turns.state import Turn
+
+_SECONDS = 4.0
+
+
+class Doomed(NamedTuple):
+    """A file of the user's, with the change that puts it at risk."""
+
+    path: str
+    change: _core.Finding
+    is_going: bool
+
+
+class Saving:
+    def __init__(self, turn: Turn, database: _core.Database, store: Store) -> None:
+        self._turn = turn
+        self._database = database
+        self._store = store
+        self._clock = Clock(time.monotonic() + _SECONDS)
+        self._scope = Scope(store.state_dir, self._clock, store.snapshot_limit)
+        self._statuses: dict[str, status.Status | None] = {}
+        self.users: dict[str, Doomed] = {}
+        self.failure: tuple[Doomed, str] | None = None
+        """The first of the user's files that could not be saved, and why."""
+
+    def add(self, change: _core.Finding, sources: Callable[[], list[str]]) -> None:
+        """`sources` gives what its invocation copies or moves, in case that goes over a whole folder."""
+        target = change.target
+        assert target is not None
+        tops = (
+            (target.pattern.expand(_SECONDS / 2) or []) if target.is_glob else [os.path.normpath(target.path)]
+        )
+        if target.effect == "overwrite" and tops and os.path.isdir(folder := tops[0]):
+            tops = [
+                folder + path.removeprefix(source) for source in sources() for path, _ in disk.walk(source)
+            ]
+        enters = target.effect in ("delete-tree", "move")
+        found = [(path, one) for top in tops for path, one in (disk.walk(top) if enters else _alone(top))]
+        files = {path: Entry.of(path, one) for path, one in found if not disk.is_folder(one)}
+        is_going = target.effect in ("delete", "delete-tree", "move")
+        for (path, entry), use in zip(
+            files.items(), self._database.uses_of(list(files), self._turn.root), strict=True
+        ):
+            if entry.kind in (FILE, LINK) and self._is_unsaved(path, entry, use):
+                self._add(Doomed(path, change, is_going), entry)
+
+    def _is_unsaved(self, path: str, entry: Entry, use: str) -> bool:
+        turn = self._turn
+        if path in turn.manifest.files:
+            return use != "excluded"
+        if use in ("excluded", "cache") or holds(self._store.state_dir, path):
+            return False
+        if turn.covers(path) and int(entry.stamp.rpartition(":")[2]) < turn.began:
+            return False
+        repo = Repo.around(os.path.dirname(path), self._clock)
+        if repo is None or holds(repo.git_dir, path) or (found := self._status(repo)) is None:
+            return True
+        name = disk.name_in(repo.root, path)
+        if any(name == one or (one.endswith("/") and name.startswith(one)) for one in found.ignored):
+            return use not in ("build", "byproduct")
+        entry.base = found.edited.get(name, "")
+        return name in found.edited or name in found.untracked
+
+    def _status(self, repo: Repo) -> status.Status | None:
+        if repo.root not in self._statuses:
+            try:
+                self._statuses[repo.root] = status.Status(repo)
+            except GitError:
+                self._statuses[repo.root] = None
+        return self._statuses[repo.root]
+
+    def _add(self, doomed: Doomed, entry: Entry) -> None:
+        turn, path = self._turn, doomed.path
+        known = turn.manifest.files.get(path)
+        if known or not (turn.saw_born(path) or (turn.covers(path) and turn.is_prompted)):
+            self.users.setdefault(path, doomed)
+        if known:
+            entry.base, entry.blob = known.base, known.blob if known.stamp == entry.stamp else ""
+        try:
+            self._scope.add(path, entry, is_going=doomed.is_going or bool(entry.blob))
+        except DcgError as error:
+            self._scope.size -= entry.size
+            self._fail(path, error)
+
+    def _fail(self, path: str, error: Exception) -> None:
+        doomed = self.users.get(path)
+        # An edit leaves the file, and the checkpoint has what it held.
+        is_covered = doomed and doomed.change.target and doomed.change.target.effect == "edit"
+        if doomed and not is_covered and path not in self._turn.manifest.files:
+            why = (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)
+            self.failure = self.failure or (doomed, why)
+
+    def losing(self, content_after: Callable[[Doomed, bytes], str | None]) -> list[str]:
+        """The user's files that can already be seen to be lost."""
+        lost = []
+        for path, doomed in self.users.items():
+            entry, target = self._scope.files.get(path), doomed.change.target
+            invocation = doomed.change.invocation
+            may_not_happen = not invocation.certain or invocation.has("--no-clobber", "-i", "-n")
+            if entry is None or not entry.size or target is None or target.effect == "move" or may_not_happen:
+                continue
+            if doomed.is_going or self._is_overwritten(doomed, entry, content_after):
+                lost.append(path)
+        return lost
+
+    def _is_overwritten(
+        self, doomed: Doomed, entry: Entry, content_after: Callable[[Doomed, bytes], str | None]
+    ) -> bool:
+        if entry.kind != FILE or entry.size > likeness.LARGEST:
+            return False
+        try:
+            with open(doomed.path, "rb") as file:
+                old = file.read()
+            repo = Repo.around(os.path.dirname(doomed.path), self._clock) if entry.base else None
+            base = repo.blobs([entry.base]).get(entry.base, b"") if repo else b""
+        except (OSError, DcgError):
+            return False
+        after = content_after(doomed, old)
+        return after is not None and likeness.is_mostly_gone(old, base, os.fsencode(after))
+
+    def keep(self, command: str, *, is_told: bool, is_wanted: bool) -> Snapshot | None:
+        """Unless `is_wanted`, none is taken of what the checkpoint holds already."""
+        files, store = self._scope.files, self._store
+        if not files or (not is_wanted and all(entry.blob for entry in files.values())):
+            return None
+        try:
+            with store.lock():
+                writer = Writer(self._scope, store.objects, [])
+                for path in sorted(files, key=lambda path: path not in self.users):
+                    try:
+                        writer.keep(path)
+                    except (OSError, DcgError) as error:
+                        del files[path]
+                        if not isinstance(error, FileNotFoundError):
+                            self._fail(path, error)
+                turn = self._turn
+                label: Label = {
+                    "cause": SAVED,
+                    "command": command,
+                    "places": [turn.root],
+                    "session": turn.session,
+                }
+                label["users"], label["is_told"] = sorted(self.users), is_told
+                snapshot = (
+                    store.publish(Manifest(files), label, once_for=f"{turn.session} {turn.began}")
+                    if files
+                    else None
+                )
+        except OSError as error:
+            for path in self.users:
+                self._fail(path, error)
+            return None
+        prune(store)
+        return snapshot
+
+
+def _alone(path: str) -> list[tuple[str, os.stat_result]]:
+    return [(path, found)] if (found := disk.look(path)) else []

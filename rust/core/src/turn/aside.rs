@@ -1,0 +1,160 @@
+//! Puts a copy of a small file aside before a command changes it.
+//!
+//! A copy is five fields that each end in a NUL byte, and then the content: the path, the effect, the mode,
+//! whether the file is as it was when the turn began, and the content's length.
+
+use std::fs::{self, Metadata};
+use std::io;
+
+use super::{Coverage, Present, Turn, make_private};
+use crate::bytes;
+use crate::files::hash;
+use crate::pack::{Effect, PathKind};
+use crate::paths::pattern::PathPattern;
+use crate::paths::places::Places;
+use crate::paths::{self, to_os};
+use crate::report::{Finding, Target};
+use crate::word::Word;
+
+const LARGEST: u64 = 1 << 20;
+
+pub struct Aside<'t> {
+    turn: &'t Turn,
+    present: &'t Present,
+    places: Places<'t>,
+    coverage: Coverage,
+}
+
+impl<'t> Aside<'t> {
+    pub fn new(turn: &'t Turn, present: &'t Present, places: Places<'t>) -> Self {
+        Aside { turn, present, places, coverage: Coverage::read(&turn.folder, &present.root) }
+    }
+
+    /// Deals with each change that needs no judgement, and gives the rest.
+    pub fn rest<'c>(&self, changes: &'c [Finding]) -> Vec<&'c Finding> {
+        let destroys_moved = targets(changes).any(|(_, target)| {
+            target.receives && target.effect != Effect::Move && target.effect != Effect::Edit
+        });
+        let is_dealt_with = |change: &Finding, target: &Target| match target.effect {
+            Effect::Move if !destroys_moved && self.note_move(change, target, changes) => true,
+            _ => self.keep(target),
+        };
+        targets(changes)
+            .filter(|(change, target)| !is_dealt_with(change, target))
+            .map(|(change, _)| change)
+            .collect()
+    }
+
+    /// Returns whether the file goes to a lasting name of its own.
+    fn note_move(&self, change: &Finding, from: &Target, changes: &[Finding]) -> bool {
+        let is_destination = |(other, to): &(&Finding, &Target)| {
+            other.invocation.index == change.invocation.index
+                && to.effect == Effect::Overwrite
+                && match (&from.glob, &to.glob) {
+                    (None, None) => Word::new(&to.path).is_literal(),
+                    (Some(from), Some(to)) => {
+                        paths::name(from) == paths::name(to)
+                            && paths::parent(from) == PathPattern(from).base()
+                    }
+                    _ => false,
+                }
+        };
+        let Some(to) = targets(changes).find(is_destination).and_then(|(_, to)| PathPattern(&to.path).base())
+        else {
+            return false;
+        };
+        match (self.coverage.covers(&from.path), self.coverage.covers(to)) {
+            (false, true) => Coverage::leave_out(&self.turn.folder, to).is_ok(),
+            (_, false) => note(self.turn, to, "moved-to").is_ok(),
+            _ => true,
+        }
+    }
+
+    fn keep(&self, target: &Target) -> bool {
+        let (path, is_edit) = (target.path.as_str(), target.effect == Effect::Edit);
+        if matches!(target.kind, PathKind::Cache | PathKind::Made)
+            || !Word::new(path).is_known()
+            || self.places.covers("not-saved", path)
+        {
+            return true;
+        }
+        if Word::new(path).is_glob() {
+            // Any other glob has been expanded, and this one matches nothing.
+            return !PathPattern(path).has_any_depth() && target.kind != PathKind::Unresolved;
+        }
+        let Ok(about) = fs::symlink_metadata(to_os(path)) else { return true };
+        let (is_covered, is_old) = (self.coverage.covers(path), changed_at(&about) < self.present.began);
+        if about.is_dir() {
+            return is_edit
+                || target.effect == Effect::Delete
+                || is_covered && target.effect == Effect::Overwrite;
+        }
+        let is_unsaved = self.coverage.is_unsaved(path);
+        if !is_edit && (is_unsaved || !is_covered) {
+            return !about.is_file() && !about.is_symlink();
+        }
+        let is_byproduct = || {
+            target.kind == PathKind::Build
+                || paths::below(path, &self.present.root)
+                    .is_some_and(|own| self.places.covers("byproduct", own))
+        };
+        if is_covered && (is_old || !is_unsaved && is_byproduct()) || !about.is_file() {
+            return true;
+        }
+        let has_log = || fs::symlink_metadata(to_os(&[path, "-wal"].concat())).is_ok();
+        about.len() <= LARGEST && !has_log() && self.copy(target, &about, is_old).is_ok()
+    }
+
+    fn copy(&self, target: &Target, about: &Metadata, is_old: bool) -> io::Result<()> {
+        let (content, is_edit) = (fs::read(to_os(&target.path))?, target.effect == Effect::Edit);
+        let header = format!(
+            "{}\0{}\0{}\0{is_old}\0{}\0",
+            target.path,
+            if is_edit { "edit" } else { "overwrite" },
+            mode(about),
+            content.len()
+        );
+        // Of a file that is edited again and again, the first and the last version are enough.
+        let name = hash(&(&target.path, is_old, if is_edit { &[][..] } else { &content }));
+        write(self.turn, name, &[&bytes::from_text(&header)[..], &content].concat())
+    }
+}
+
+/// An entry with no content, which says what happens at a path.
+pub fn note(turn: &Turn, path: &str, effect: &str) -> io::Result<()> {
+    write(turn, hash(&(path, effect)), &bytes::from_text(&[path, effect, "0", "false", "0", ""].join("\0")))
+}
+
+fn write(turn: &Turn, name: u64, entry: &[u8]) -> io::Result<()> {
+    let folder = turn.folder.join("aside");
+    let path = folder.join(format!("{name:016x}"));
+    fs::write(&path, entry).or_else(|_| make_private(&folder).and_then(|()| fs::write(&path, entry)))
+}
+
+fn targets(changes: &[Finding]) -> impl Iterator<Item = (&Finding, &Target)> {
+    changes.iter().filter_map(|change| Some((change, change.target.as_ref()?)))
+}
+
+#[cfg(unix)]
+fn changed_at(about: &Metadata) -> u64 {
+    use std::os::unix::fs::MetadataExt;
+    (about.ctime() as u64).saturating_mul(1_000_000_000).saturating_add(about.ctime_nsec() as u64)
+}
+
+#[cfg(not(unix))]
+fn changed_at(about: &Metadata) -> u64 {
+    let latest = about.modified().ok().max(about.created().ok());
+    latest
+        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok())
+        .map_or(u64::MAX, |age| age.as_nanos() as u64)
+}
+
+#[cfg(unix)]
+fn mode(about: &Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(about) & 0o7777
+}
+
+#[cfg(not(unix))]
+fn mode(about: &Metadata) -> u32 {
+    if about.permissions().readonly() { 0o444 } else { 0o666 }
+}

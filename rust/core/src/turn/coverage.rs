@@ -1,0 +1,48 @@
+//! What a turn's checkpoint holds, in a form that the gate can search without parsing.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::paths;
+
+/// Entries between NUL bytes: `U` before each unsaved file, and `X` before each path that is left out.
+pub struct Coverage {
+    root: String,
+    entries: String,
+}
+
+impl Coverage {
+    pub fn write(folder: &Path, unsaved: &[String], left_out: &[String]) -> io::Result<()> {
+        let marked =
+            |mark, paths: &[String]| paths.iter().map(|path| format!("{mark}{path}\0")).collect::<String>();
+        let draft = folder.join(format!("coverage.{}.tmp", std::process::id()));
+        fs::write(&draft, ["\0", &marked('U', unsaved), &marked('X', left_out)].concat())?;
+        fs::rename(draft, folder.join("coverage"))
+    }
+
+    pub fn leave_out(folder: &Path, path: &str) -> io::Result<()> {
+        File::options().append(true).open(folder.join("coverage"))?.write_all(format!("X{path}\0").as_bytes())
+    }
+
+    pub fn read(folder: &Path, root: &str) -> Coverage {
+        let entries = fs::read_to_string(folder.join("coverage")).unwrap_or_else(|_| format!("\0X{root}\0"));
+        Coverage { root: root.into(), entries }
+    }
+
+    fn has(&self, mark: &str, path: &str) -> bool {
+        memchr::memmem::find(self.entries.as_bytes(), ["\0", mark, path, "\0"].concat().as_bytes()).is_some()
+    }
+
+    /// Whether the file was unsaved work when the turn began.
+    pub fn is_unsaved(&self, path: &str) -> bool {
+        self.has("U", path)
+    }
+
+    /// Whether the checkpoint knows of all unsaved work that was at this path.
+    pub fn covers(&self, path: &str) -> bool {
+        let mut inside = paths::ancestors(path).take_while(|folder| folder.len() >= self.root.len());
+        paths::is_within(path, &self.root)
+            && !inside.any(|one| paths::name(one) == ".git" || self.has("X", one))
+    }
+}

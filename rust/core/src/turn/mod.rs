@@ -1,0 +1,117 @@
+//! The mechanical part of a turn: whether its checkpoint is ready, and which files that already holds.
+//!
+//! Each conversation has a folder under `turns/` in the state folder:
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `next.json` | A turn whose checkpoint is still to be taken. It was written when that turn began |
+//! | `turn.json` | The present turn, as Python wrote it. It was touched at about the last call |
+//! | `coverage` | See [`Coverage`] |
+//! | `aside/` | See [`aside`] |
+//! | `lock` | Held while a checkpoint is taken |
+
+pub mod aside;
+mod coverage;
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+
+pub use self::coverage::Coverage;
+use crate::files::{Files, hash};
+use crate::locations::Locations;
+use crate::paths::{self, to_os};
+use crate::payload::Call;
+use crate::repository::Repository;
+
+/// Where no prompt says so, a turn begins with the first call after this long a silence.
+pub const PAUSE: Duration = Duration::from_secs(300);
+const TOUCHED_EVERY: Duration = Duration::from_secs(10);
+
+pub struct Turn {
+    pub folder: PathBuf,
+    /// The folder that the agent works in.
+    directory: String,
+}
+
+/// What the gate needs of `turn.json`.
+pub struct Present {
+    pub root: String,
+    /// Nanoseconds since 1970.
+    pub began: u64,
+    /// Whether Python has something to tell the user.
+    pub has_news: bool,
+}
+
+/// Tells conversations apart. Where the agent does not, projects stand in for them.
+pub fn session_key(call: &Call) -> String {
+    let name = if call.session.is_empty() { &call.project } else { &call.session };
+    format!("{:016x}", hash(&name))
+}
+
+impl Turn {
+    pub fn of(locations: &Locations, call: &Call) -> Turn {
+        let folder = to_os(&[&locations.state_dir, "/turns/", &session_key(call)].concat()).into_owned();
+        Turn { folder, directory: call.project.clone() }
+    }
+
+    /// The top of the repository that the agent works in, or else its folder.
+    pub fn project(&self) -> String {
+        let mut files = Files::default();
+        let folder = paths::physical(&mut files, "/", &self.directory, true);
+        Repository::find(&mut files, &folder).map_or(folder, |repository| repository.root)
+    }
+
+    pub fn lock_path(&self) -> PathBuf {
+        self.folder.join("lock")
+    }
+
+    pub fn make_folder(&self) -> io::Result<()> {
+        make_private(&self.folder)
+    }
+
+    /// Says that a turn begins now, and that its checkpoint is still to be taken.
+    pub fn announce(&self, is_prompted: bool) -> io::Result<()> {
+        let record = json!({"version": 1, "project": self.project(), "is_prompted": is_prompted});
+        let draft = self.folder.join(format!("next.{}.tmp", std::process::id()));
+        self.make_folder()?;
+        fs::write(&draft, record.to_string())?;
+        fs::rename(draft, self.folder.join("next.json"))
+    }
+
+    pub fn is_announced(&self) -> bool {
+        self.folder.join("next.json").exists()
+    }
+
+    /// `None` if a checkpoint is due.
+    pub fn present(&self) -> Option<Present> {
+        let path = self.folder.join("turn.json");
+        let mut file = File::open(&path).ok().filter(|_| !self.is_announced())?;
+        let idle = file.metadata().and_then(|about| about.modified()).ok()?.elapsed().unwrap_or_default();
+        let mut text = String::with_capacity(1024);
+        (&mut file).take(u64::MAX).read_to_string(&mut text).ok()?;
+        let turn: Value =
+            serde_json::from_str(&crate::bytes::to_text(&crate::bytes::unescaped_json(text.as_bytes())))
+                .ok()?;
+        if turn["version"] != 1 || turn["is_over"] == true || turn["is_prompted"] != true && idle > PAUSE {
+            return None;
+        }
+        if idle > TOUCHED_EVERY {
+            _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        }
+        let has_news = turn["news"].as_array().is_some_and(|news| !news.is_empty());
+        let (root, began) =
+            (turn["root"].as_str()?.replace(std::path::MAIN_SEPARATOR, "/"), turn["began"].as_u64()?);
+        Some(Present { root, began, has_news })
+    }
+}
+
+fn make_private(folder: &std::path::Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}

@@ -1,0 +1,59 @@
+//! The gate's part in a turn: starting its checkpoint, and waiting for that before any command.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use dcg_core::database::Database;
+use dcg_core::locations::Locations;
+use dcg_core::lock;
+use dcg_core::paths::places::Places;
+use dcg_core::payload::Call;
+use dcg_core::report::Analysis;
+use dcg_core::turn::Turn;
+use dcg_core::turn::aside::Aside;
+
+use crate::python::Python;
+
+/// A checkpoint gives up a second before this.
+const WAIT: Duration = Duration::from_secs(5);
+
+/// Starts the checkpoint in a process of its own, so that the prompt is not held up. Returns whether it did.
+pub fn begin(locations: &Locations, call: &Call, python: &Python) -> bool {
+    let turn = Turn::of(locations, call);
+    if call.is_probe() || turn.announce(true).is_err() {
+        return true;
+    }
+    // The lock goes to that process as its standard input, so that no command can slip in before it starts.
+    let held = lock::acquire(&turn.lock_path(), Duration::ZERO, false).filter(|_| cfg!(unix));
+    let start = |command: &mut Command| {
+        let input =
+            held.as_ref().map(|file| file.try_clone()).transpose()?.map_or(Stdio::null(), Stdio::from);
+        command.arg("checkpoint").arg(&turn.folder).arg(&*dcg_core::paths::to_os(&call.project));
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        command
+            .args(held.as_ref().map(|_| "locked"))
+            .stdin(input)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+    };
+    python.start(start).is_ok()
+}
+
+/// Waits for the checkpoint. Then returns whether all that an `allowed` command would destroy is saved.
+pub fn is_saved(locations: &Locations, database: &Database, call: &Call, allowed: Option<&Analysis>) -> bool {
+    if call.is_probe() || call.remote {
+        return allowed.is_some();
+    }
+    let turn = Turn::of(locations, call);
+    let present = turn.present().or_else(|| {
+        turn.is_announced().then(|| lock::acquire(&turn.lock_path(), WAIT, true))??;
+        turn.present()
+    });
+    let (Some(present), Some(analysis)) = (present.filter(|present| !present.has_news), allowed) else {
+        return false;
+    };
+    let places = || Places::new(database, &locations.machine.home);
+    analysis.changes.is_empty() || Aside::new(&turn, &present, places()).rest(&analysis.changes).is_empty()
+}
