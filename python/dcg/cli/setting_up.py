@@ -1,5 +1,6 @@
 """What `install`, `init` and `doctor --fix` share: choosing agents, showing changes, and asking."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -143,6 +144,10 @@ class Dialogue:
                     self.say(f"{check.message}. One step is left: {check.remediation}", "yellow")
                 elif check.status == "error":
                     self.fail(f"{check.message}. {check.remediation}")
+        self.say(
+            "So that `dcg undo` can bring it back, dcg keeps private copies of your unsaved work, "
+            f"`.env` files included, in {os.path.join(workspace.locations.state_dir, 'saved')}."
+        )
 
     def _get_trusted(self, registration: Registration) -> None:
         trust = registration.trust

@@ -6,6 +6,7 @@ import os
 from dcg import git
 from dcg.errors import DcgError
 from dcg.files import read_text, remove_tree
+from dcg.history.masking import mask
 from dcg.recovery.snapshot.manifest import Manifest
 from dcg.recovery.snapshot.scope import Entry
 from dcg.recovery.snapshot.store import Store
@@ -34,6 +35,7 @@ def _move(folder: str, store: Store) -> None:
     label = json.loads(read_text(os.path.join(folder, "label.json")))
     if label.pop("version") != 1:
         raise DcgError("it was taken by another version of dcg")
+    label["command"] = mask(label["command"], None)
     if os.path.exists(unfinished := os.path.join(folder, "unfinished")):
         label["restoring"] = read_text(unfinished)
     if all(snapshot.id != own_id for snapshot in store.snapshots()):
