@@ -334,8 +334,16 @@ impl<'a> Bash<'_, 'a> {
             self.evaluator.bash.uncalled.retain(|&other| !std::ptr::eq(other, body));
             let is_running =
                 |frame: &&Frame<'a>| frame.function.is_some_and(|other| std::ptr::eq(other, body));
+            // Once work is low, a review follows a function again only for other paths.
+            let is_telling =
+                |word: &&&Word| self.frames.is_empty() || word.contains('/') && !word.contains(' ');
+            let call =
+                || (std::ptr::from_ref(body).addr(), args.iter().filter(is_telling).collect::<Vec<_>>());
             if self.frames.iter().filter(is_running).count() >= RECURSION
-                || is_review && self.world.is_spared((std::ptr::from_ref(body).addr(), args))
+                || is_review && {
+                    let call = call();
+                    self.world.is_spared(call)
+                }
             {
                 return Outcome::Undecided.into();
             }
