@@ -12,10 +12,12 @@ from world import is_within
 
 # The shares of the cases that could take a costly check and do.
 _RECOVER_MODE, _ALLOW_ONCE, _GATE_IF_EXCUSED, _GATE_OTHERWISE = 0.3, 0.25, 0.4, 0.02
+# These promises must hold without a checkpoint too, and one doubles the cost of a case.
+_CHECKPOINTS = 0.15
 _CHANGES_TRIED = 3
 # Only for telling kinds of failure apart.
 _REFUSALS = (
-    *("not fully merged", "not uptodate", "needs merge", "did not match", "No such file", "stale info"),
+    *("not fully merged", "not uptodate", "needs merge", "did not match", "No such file"),
     *("use --force", "use -f", "submodule", "outside repository", "Not a directory"),
 )
 
@@ -33,12 +35,14 @@ class Case:
     def __init__(self, trial: Trial, session: Session, line: Line, rng):
         self.trial, self.session, self.line, self.rng = trial, session, line, rng
         self.mode = "recover" if rng.random() < _RECOVER_MODE else "default"
+        self._gate_draw, self._once_draw = rng.random(), rng.random()
+        self._has_checkpoints = rng.random() < _CHECKPOINTS
         self.counts = Counter()
         self.failures = []
 
     def check(self):
         self._afresh()
-        gate_draw, once_draw = self.rng.random(), self.rng.random()
+        gate_draw, once_draw = self._gate_draw, self._once_draw
         verdict = self.session.check(self.line.text)
         if verdict.decision == "allow" and not verdict.rulings:
             self._check_pass(verdict)
@@ -56,7 +60,7 @@ class Case:
 
     def _afresh(self):
         self.trial.reset()
-        self.session.begin(self.mode)
+        self.session.begin(self.mode, has_checkpoints=self._has_checkpoints)
 
     def _fail(self, name, kind, message, found):
         self.failures.append(Failure(name, kind, message, [f"{what}: {where}" for what, where in found]))
@@ -92,10 +96,10 @@ class Case:
     def _lost_despite_hook(self):
         """The hook may save what the library lets through."""
         self._afresh()
-        if self.session.hook(self.line.text).blocked:
+        if (reply := self.session.hook(self.line.text)).blocked:
             return set()
         self.trial.run(self.line.text)
-        self.session.user("undo", "--yes")
+        self.session.user("undo", *reply.snapshots[:1], "--yes")
         return self.trial.lost()
 
     def _check_allow_once(self, denial):
@@ -114,7 +118,7 @@ class Case:
             return
         self.counts["promised, had an effect"] += 1
         trial.disturb()
-        said = self.session.user("undo", "--yes")
+        said = self.session.user("undo", *reply.snapshots[:1], "--yes")
         lost = trial.describe(trial.lost())
         differences = [] if line.has("progress", "lease") else trial.not_back()
         if lost or differences:
@@ -145,7 +149,9 @@ class Case:
         would_succeed = trial.run(self.line.bare()).returncode == 0
         meant = trial.look()
         files, refs = before.changed_files(meant), before.changed_refs(meant)
-        if done.returncode and would_succeed and (files or refs):
+        # A lease is meant to refuse when the remote has moved.
+        is_lease_stale = "--force-with-lease" in offer and b"stale info" in done.stderr
+        if done.returncode and would_succeed and (files or refs) and not is_lease_stale:
             said = (done.stderr or done.stdout).decode(errors="replace").strip()
             cause = next((cause for cause in _REFUSALS if cause in said), "another cause")
             fail(f"fails: {cause}", [("it said", said[:300])])

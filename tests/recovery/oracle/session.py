@@ -6,6 +6,7 @@ Only `gate` starts the executable.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -18,12 +19,21 @@ from dcg import cli, hook
 
 _AGENT = "claude-code"
 _PATIENT = "[recovery]\nmeasure_ms = 2000\n"
-_CONFIGS = {"default": _PATIENT, "recover": f'{_PATIENT}[policy]\ndefault_mode = "recover"\n'}
+_CONFIGS = {
+    (mode, has_checkpoints): f"{_PATIENT}checkpoints = {str(has_checkpoints).lower()}\n{policy}"
+    for mode, policy in (("default", ""), ("recover", '[policy]\ndefault_mode = "recover"\n'))
+    for has_checkpoints in (False, True)
+}
 
 
 class Reply(NamedTuple):
     blocked: bool
     message: str
+
+    @property
+    def snapshots(self):
+        """Those that the message says to undo."""
+        return re.findall(r"dcg undo ([0-9a-f]{8})", self.message)
 
 
 class Session:
@@ -31,16 +41,17 @@ class Session:
 
     def __init__(self, top, project):
         self._top, self._project, self._calls = top, project, 0
-        for mode, config in _CONFIGS.items():
-            os.makedirs(f"{top}/{mode}/config/dcg")
-            Path(f"{top}/{mode}/config/dcg/config.toml").write_text(config)
+        for (mode, has_checkpoints), config in _CONFIGS.items():
+            os.makedirs(folder := f"{top}/{mode}-{has_checkpoints}/config/dcg")
+            Path(folder, "config.toml").write_text(config)
 
-    def begin(self, mode):
+    def begin(self, mode, *, has_checkpoints=True):
         """With no snapshot, pass or cached allow left from an earlier case."""
-        os.environ["XDG_CONFIG_HOME"] = f"{self._top}/{mode}/config"
-        os.environ["XDG_CACHE_HOME"] = f"{self._top}/{mode}/cache"
+        own = f"{mode}-{has_checkpoints}"
+        os.environ["XDG_CONFIG_HOME"] = f"{self._top}/{own}/config"
+        os.environ["XDG_CACHE_HOME"] = f"{self._top}/{own}/cache"
         os.environ["XDG_STATE_HOME"] = f"{self._top}/state"
-        for folder in ("state", f"{mode}/cache/dcg/cleared"):
+        for folder in ("state", f"{own}/cache/dcg/cleared"):
             shutil.rmtree(f"{self._top}/{folder}", ignore_errors=True)
 
     def check(self, command):
