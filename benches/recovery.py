@@ -82,7 +82,7 @@ def snapshot(root: Path) -> Callable[[], object]:
     def take() -> None:
         risk = guard.check(RESET).risk
         assert risk is not None
-        assert risk.keep("recover", RESET, [str(root)]), risk.obstacle
+        assert risk.keep("recover", RESET, [str(root)], "bench"), risk.obstacle
 
     return take
 

@@ -193,7 +193,7 @@ class Invocation:
 class PathPattern:
     """An absolute path, of which parts may be wildcards or unknown. `**` stands for any depth."""
 
-    def __new__(cls, folder: str, glob: str = "") -> Self:
+    def __new__(cls, folder: str, glob: str = ...) -> Self:
         """Only `glob` is read for wildcards."""
     base: str | None
     """The longest leading part that is literal. There is none if the very start is unknown."""

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.payloads import payload
-from support.state import RECOVER, snapshot_folders
+from support.state import RECOVER, snapshot_records
 
 COMMAND = "git push --force origin main"
 
@@ -78,7 +78,7 @@ def test_a_snapshot_is_shared_only_while_it_holds_the_same(project):
 
     with ThreadPoolExecutor(3) as pool:
         [shared] = set(pool.map(snapshot, range(3)))
-    assert [folder.name[-8:] for folder in snapshot_folders(project)] == [shared]
+    assert [record.stem[-8:] for record in snapshot_records(project)] == [shared]
     project.write("src/app.py", "EDITED\n")
     assert snapshot() != shared
-    assert len(snapshot_folders(project)) == 2
+    assert len(snapshot_records(project)) == 2

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.programs import sandboxed
-from support.state import files, run_guarded, snapshot_folders, state, undo
+from support.state import STORE, files, run_guarded, snapshot_records, state, undo
 
 # Runs a subcommand, and dies just before its Nth rename, link or git process.
 KILLED = """
@@ -44,7 +44,7 @@ def test_a_killed_snapshot_leaves_no_half(guarded):
     kills = 0
     while is_killed(guarded, kills, "snapshot", "notes"):
         kills += 1
-    assert kills >= 4
+    assert kills >= 3  # A content, the manifest and the record.
     assert guarded.dcg("undo", "--list").stdout.count("\n") == 1
     assert state(guarded) == before
 
@@ -84,18 +84,19 @@ def test_a_full_disk_blocks_the_command_and_keeps_earlier_snapshots(recovering, 
     small, large = (
         shlex.quote(json.dumps(recovering.payload(f"rm -rf {name}"))) for name in ("notes", "data")
     )
-    store = recovering.path("~/.local/state/dcg/snapshots")
-    script = f"echo {small} | dcg; echo {large} | dcg; ls {store}"
+    store = recovering.path(STORE)
+    script = f"echo {small} | dcg; echo {large} | dcg; dcg undo --list"
     allowed, denied, *kept = on_small_disk(recovering, store, script).stdout.splitlines()
     assert "dcg undo" in allowed
     assert json.loads(denied)["hookSpecificOutput"]["permissionDecision"] == "deny"
-    assert len(kept) == 1
+    [snapshot] = [line for line in kept if "checkpoint" not in line]
+    assert f"dcg undo {snapshot[:8]}" in allowed
 
 
 def test_an_undo_that_cannot_save_the_present_changes_nothing(recovering, noise):
     payload = shlex.quote(json.dumps(recovering.payload("git restore README.md")))
     script = f"echo {payload} | dcg; cp {noise} README.md; dcg undo --yes"
-    done = on_small_disk(recovering, recovering.path("~/.local/state/dcg/snapshots"), script)
+    done = on_small_disk(recovering, recovering.path(STORE), script)
     assert "nothing was changed" in done.stderr
     assert recovering.path("README.md").read_bytes() == noise.read_bytes()
 
@@ -120,6 +121,6 @@ def test_many_agents_at_once(recovering):
     before = state(recovering)
     with ThreadPoolExecutor(len(names)) as pool:
         snapshots = list(pool.map(lambda name: run_guarded(recovering, f"rm -rf {name}"), names))
-        assert len(snapshot_folders(recovering)) == len(names)
+        assert len(snapshot_records(recovering)) == len(names)
         list(pool.map(lambda snapshot: undo(recovering, snapshot), snapshots + snapshots[:2]))
     assert state(recovering) == before

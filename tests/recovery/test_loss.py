@@ -119,14 +119,15 @@ def test_explain_lists_it_all(guarded):
 
 def test_names_cannot_steer_the_terminal(guarded):
     guarded.write(os.fsdecode(b"odd/a\x1b[2J\n\xff"))
-    assert loss(guarded, "rm -rf odd") == r"Would delete `odd/a\x1b[2J\n\udcff`, which is not in git."
+    assert loss(guarded, "rm -rf odd") == r"Would delete `odd/a\x1b[2J\n\xff`, which is not in git."
 
 
 def test_a_count_that_is_cut_short_says_at_least(guarded):
     guarded.configure("[recovery]\nmeasure_ms = 0\n")
     guarded.write("notes/more.txt")
     assert loss(guarded, "rm -rf notes/*") == "Would delete at least 1 file, 8 bytes."
-    assert loss(guarded, "git reset --hard").startswith("Not measured in time")
+    # After `make`, neither an excuse nor an offer has had git's answers already.
+    assert loss(guarded, "make; git reset --hard").startswith("Not measured in time")
 
 
 def test_measuring_changes_and_runs_nothing(guarded):

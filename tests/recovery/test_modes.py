@@ -6,7 +6,7 @@ import shutil
 import stat
 
 import pytest
-from support.state import PATIENT, RECOVER, run_guarded, snapshot_folders, state, undo
+from support.state import PATIENT, RECOVER, STORE, run_guarded, snapshot_records, state, undo
 
 ASK = '[policy]\ndefault_mode = "ask"\n' + PATIENT
 SMALL = PATIENT + "small_losses = true\n"
@@ -14,13 +14,13 @@ SMALL = PATIENT + "small_losses = true\n"
 
 def test_agent_and_user_both_learn_how_to_undo(recovering):
     reply = recovering.hook("git reset --hard")
-    (folder,) = snapshot_folders(recovering)
+    (record,) = snapshot_records(recovering)
     assert reply["systemMessage"] == reply["hookSpecificOutput"]["additionalContext"]
     assert reply["systemMessage"].splitlines() == [
         "dcg allows, with a snapshot: `git reset --hard`",
         "Rule: core.git:reset-hard",
         "Loss: Would discard edits to 5 files (+5 \N{MINUS SIGN}5).",
-        f"The user can undo it: dcg undo {folder.name[-8:]}",
+        f"The user can undo it: dcg undo {record.stem[-8:]}",
     ]
 
 
@@ -62,20 +62,25 @@ def test_a_loss_past_the_limit_stays_blocked(recovering):
     recovering.configure(f"{RECOVER}{PATIENT}max_snapshot_mb = 1\n")
     recovering.write("notes/big", bytes(1_000_001))
     assert "larger than a snapshot may be (1.0 MB" in recovering.reason("rm -rf notes")
-    assert snapshot_folders(recovering) == []
+    assert snapshot_records(recovering) == []
 
 
 def test_a_snapshot_that_fails_blocks(recovering):
-    recovering.write("~/.local/state/dcg/snapshots", "a file where the folder should be")
+    recovering.write(STORE, "a file where the folder should be")
     assert "This cannot be undone: the snapshot failed" in recovering.reason("git reset --hard")
 
 
 def test_a_snapshot_that_would_outlast_the_hook_blocks(recovering):
-    script = f'#!/bin/sh\ncase "$*" in *fast-import*) exec sleep 60;; esac\nexec {shutil.which("git")} "$@"\n'
+    script = (
+        f'#!/bin/sh\ncase "$*" in *pack-objects*) exec sleep 60;; esac\nexec {shutil.which("git")} "$@"\n'
+    )
     slow = recovering.write("~/bin/git", script, 0o755)
     path = f"{slow.parent}{os.pathsep}{recovering.env['PATH']}"
-    assert "the snapshot failed: git took too long" in recovering.reason("rm -rf notes", env={"PATH": path})
-    assert snapshot_folders(recovering) == []
+    recovering.git("stash")
+    assert recovering.hook("ls") == {}
+    reason = recovering.reason("git stash clear", env={"PATH": path})
+    assert "the snapshot failed: git took too long" in reason
+    assert snapshot_records(recovering) == []
 
 
 @pytest.mark.parametrize(
@@ -134,7 +139,7 @@ def test_only_the_hook_takes_snapshots(recovering):
     done = recovering.dcg("test", "--format", "json", "git reset --hard")
     assert (done.returncode, json.loads(done.stdout)["mode"]) == (0, "recover")
     assert recovering.dcg("test", "git push -f").returncode == 1
-    assert snapshot_folders(recovering) == []
+    assert snapshot_records(recovering) == []
 
 
 def test_ask_takes_the_snapshot_first(guarded):
@@ -176,7 +181,7 @@ def test_a_pass_for_what_cannot_be_undone_says_so_first(guarded):
 
 def test_a_pass_that_promised_a_snapshot_needs_one(guarded):
     allow_once(guarded, "rm -rf notes")
-    guarded.write("~/.local/state/dcg/snapshots", "a file where the folder should be")
+    guarded.write(STORE, "a file where the folder should be")
     reason = guarded.reason("rm -rf notes")
     assert "This cannot be undone: the snapshot failed" in reason
     assert "This cannot be undone" in guarded.dcg("allow-once", reason.split()[-1]).stdout
@@ -208,7 +213,7 @@ def test_small_named_losses(guarded):
         "rm -rf not*",
     ]
     assert [guarded.decision(command) for command in recovered + blocked] == ["allow"] * 2 + ["deny"] * 6
-    assert len(snapshot_folders(guarded)) == 2
+    assert len(snapshot_records(guarded)) == 2
 
     guarded.configure(f'[policy.packs]\n"core.filesystem" = "deny"\n{SMALL}')
     assert guarded.decision("rm -rf notes") == "deny"
@@ -225,10 +230,12 @@ def test_snapshots_are_private_masked_and_change_nothing(recovering):
     recovering.hook(f"GH_TOKEN={token} git reset --hard")
     assert (state(recovering), recovering.path(".git/index").read_bytes()) == before
 
-    (folder,) = snapshot_folders(recovering)
-    assert not folder.is_relative_to(recovering.root)
-    for path in [folder.parent, folder, *folder.rglob("*")]:
+    (record,) = snapshot_records(recovering)
+    assert not record.is_relative_to(recovering.root)
+    store = recovering.path(STORE)
+    for path in [store, *(path for path in store.rglob("*") if path.name != "lock")]:
         assert not stat.S_IMODE(os.lstat(path).st_mode) & 0o077, path
         assert path.is_dir() or token.encode() not in path.read_bytes()
     assert "GH_TOKEN=*** git reset --hard" in recovering.dcg("undo", "--list").stdout
-    recovering.git("--git-dir", folder, "fsck", "--strict")
+    contents = sorted(store.glob("objects/*"))
+    assert recovering.git("hash-object", "--no-filters", *contents).split() == [one.name for one in contents]

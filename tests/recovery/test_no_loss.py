@@ -99,7 +99,8 @@ def test_the_time_for_describing_a_loss_decides_no_verdict(guarded):
     guarded.configure("[recovery]\nmeasure_ms = 0\n")
     assert guarded.decision("git restore .gitignore") == "allow"
     assert guarded.decision("git worktree remove --force ../clean") == "allow"
-    assert "Not measured in time" in guarded.reason("git restore README.md")
+    assert guarded.decision("git restore README.md") == "deny"
+    assert "Not measured in time" in guarded.reason("make; git restore README.md")
 
 
 @pytest.mark.parametrize(

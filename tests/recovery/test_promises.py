@@ -1,7 +1,7 @@
 """An undo covers the whole line, and an offered command does the job and loses nothing."""
 
 import pytest
-from support.state import prepare, run_guarded, snapshot_folders, state, undo
+from support.state import prepare, run_guarded, snapshot_records, state, undo
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_an_empty_snapshot_is_not_kept(recovering):
     prepare(recovering, "rm -r notes")
     run_guarded(recovering, "git reset --hard")
     assert "dcg undo" not in recovering.hook("git clean -fd").get("systemMessage", "")
-    assert len(snapshot_folders(recovering)) == 1
+    assert len(snapshot_records(recovering)) == 1
 
 
 NEXT = "git branch next $(git commit-tree -m next -p HEAD HEAD^{tree})"

@@ -91,6 +91,7 @@ def test_git_is_asked_once_for_many_targets(guarded):
     real = guarded.run(["sh", "-c", "command -v git"]).stdout.strip()
     guarded.write("~/bin/git", f'#!/bin/sh\necho >> ~/calls\nexec {real} "$@"\n', mode=0o755)
     env = {"PATH": f"{guarded.path('~/bin')}:{guarded.env['PATH']}"}
+    assert guarded.hook("ls") == {}  # The checkpoint has questions of its own.
     assert guarded.decision("rm -rf packages/*/node_modules", env=env) == "allow"
     assert len(guarded.path("~/calls").read_text()) <= 2
     guarded.git("add", "-f", "packages/p41")

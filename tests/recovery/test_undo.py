@@ -2,13 +2,15 @@
 
 import json
 import os
-import time
+import shutil
 
-from support.state import PATIENT, RECOVER, files, run_guarded, snapshot_folders, state, undo
+import pytest
+from support.state import PATIENT, RECOVER, STORE, files, run_guarded, snapshot_records, state, undo
 
 
 def listed(project):
-    return json.loads(project.dcg("undo", "--list", "--format", "json").stdout)["snapshots"]
+    rows = json.loads(project.dcg("undo", "--list", "--format", "json").stdout)["snapshots"]
+    return [row for row in rows if row["cause"] != "checkpoint"]
 
 
 def test_it_shows_what_it_will_do_and_asks(recovering):
@@ -38,12 +40,30 @@ def test_a_snapshot_that_is_absent_or_damaged_is_named(recovering):
     elsewhere = recovering.write("~/other/file").parent
     for args, cwd, message in [
         ([], elsewhere, "no snapshot of this folder"),
-        (["zz"], None, "no snapshot has"),
+        (["0123456789"], None, "no snapshot has"),
+        (["zz"], None, "no snapshot holds"),
     ]:
         done = recovering.dcg("undo", "--yes", *args, cwd=cwd)
         assert (done.returncode, message in done.stderr) == (2, True)
-    next(snapshot_folders(recovering)[0].rglob("*.pack")).unlink()
+    objects = recovering.path(STORE) / "objects"
+    content = objects / recovering.run(["git", "hash-object", "--stdin"], input="content\n").stdout.strip()
+    content.write_text("CONTENT\n")
+    assert "is damaged" in recovering.dcg("undo", "--yes", snapshot).stderr
+    shutil.rmtree(objects)
     assert f"snapshot {snapshot} cannot be read" in recovering.dcg("undo", "--yes").stderr
+    assert not recovering.path("notes").exists()
+
+
+def test_the_turns_end_names_the_snapshots_that_undo_whole_commands(recovering):
+    recovering.git("tag", "v1")
+    before = state(recovering)
+    recovering.prompt()
+    first = run_guarded(recovering, "rm -rf notes")
+    second = run_guarded(recovering, "git restore src; git tag -d v1")
+    assert recovering.stop()["systemMessage"].endswith(f": dcg undo {second} && dcg undo {first}")
+    undo(recovering)
+    undo(recovering, first)
+    assert state(recovering) == before
 
 
 def test_later_work_is_left_alone(recovering):
@@ -121,8 +141,13 @@ def test_a_repository_with_no_commit(recovering):
     assert state(recovering, root) == before
 
 
-def test_nothing_is_written_through_a_later_link(recovering):
-    run_guarded(recovering, "rm -rf notes")
+@pytest.mark.parametrize("is_seen", [True, False])
+def test_nothing_is_written_through_a_later_link(recovering, is_seen):
+    if is_seen:
+        run_guarded(recovering, "rm -rf notes")
+    else:
+        recovering.hook("./tidy")
+        shutil.rmtree(recovering.path("notes"))
     other = recovering.write("~/other/todo.txt", "unrelated\n")
     recovering.path("notes").symlink_to(other.parent)
     undo(recovering)
@@ -173,13 +198,28 @@ def test_a_snapshot_by_hand_of_any_folder(guarded):
 
 def test_pruning_bounds_size_and_age_and_spares_the_newest(recovering):
     recovering.configure(f"{RECOVER}{PATIENT}max_total_mb = 1\n")
-    for size, kept in [(400_000, 1), (400_000, 2), (400_000, 2), (1_500_000, 1), (10, 1), (10, 2)]:
+    recovering.hook("ls")
+
+    def count_after(size):
         recovering.write("notes/random", os.urandom(size))
         recovering.hook("rm -rf notes")
-        assert len(snapshot_folders(recovering)) == kept
+        return len(snapshot_records(recovering))
 
-    for folder in snapshot_folders(recovering):
-        long_ago = time.time_ns() - 15 * 86400 * 10**9
-        folder.rename(folder.with_name(f"{long_ago}-{folder.name.partition('-')[2]}"))
-    recovering.hook("rm -rf notes")
-    assert len(snapshot_folders(recovering)) == 1
+    def age(days):
+        for record in snapshot_records(recovering):
+            taken, _, rest = record.name.partition("-")
+            record.rename(record.with_name(f"{int(taken) - days * 86400 * 10**9}-{rest}"))
+
+    def stored():
+        return sum(path.stat().st_size for path in recovering.path(STORE).glob("objects/*"))
+
+    assert [count_after(400_000) for _ in range(3)] == [1, 2, 2]
+    assert stored() < 1_000_000
+    # One that is over the limit by itself stays for a day, and pushes out no other.
+    assert [count_after(size) for size in (1_500_000, 10)] == [3, 4]
+    age(2)
+    assert count_after(10) == 4
+    assert stored() < 1_000_000
+    age(15)
+    assert count_after(10) == 1
+    assert stored() < 100_000

@@ -1,8 +1,10 @@
 """All that an undo must bring back, in a form that can be compared."""
 
+import json
 import os
 import stat
 
+STORE = "~/.local/state/dcg/saved"
 RECOVER = '[policy]\ndefault_mode = "recover"\n'
 # A busy machine must not turn an exact count into "at least".
 PATIENT = "[recovery]\nmeasure_ms = 2000\n"
@@ -59,5 +61,7 @@ def undo(project, *args, **options):
     return done.stdout
 
 
-def snapshot_folders(project):
-    return sorted(project.home.glob("**/dcg/snapshots/*"))
+def snapshot_records(project):
+    """The file of each snapshot that is no checkpoint, oldest first. Its name ends in the id."""
+    records = sorted(project.path(STORE).glob("records/*.json"))
+    return [path for path in records if json.loads(path.read_text())["label"]["cause"] != "checkpoint"]

@@ -17,6 +17,7 @@ from dcg.recovery.snapshot.store import LOST, OWN, SAVED, Store
 from dcg.recovery.turns import aside
 from dcg.recovery.turns.checkpoint import Checkpointing
 from dcg.recovery.turns.losses import Losses
+from dcg.recovery.turns.promised import promised_undos
 
 if TYPE_CHECKING:
     from dcg import _core
@@ -53,7 +54,7 @@ class Review:
             for path in self._own:
                 own.check_file(path, self._own, is_thorough=False)
             self._publish(Manifest(self._first), SAVED)
-            self._publish(own.manifest, OWN)
+            self._ways_back(own.manifest, OWN)
             lost, uses = self._losses(), self._database.uses_of(list(self._users), turn.root)
             for path, use in zip(self._users, uses, strict=True):
                 is_output = use in ("build", "byproduct") and not self._users[path].base and turn.covers(path)
@@ -61,11 +62,16 @@ class Review:
                     lost.check_file(path, self._users)
             if until_ns is None or _changed_at(os.path.join(turn.root, ".git")) <= until_ns:
                 lost.check_repositories()
-            snapshot_id = self._publish(lost.manifest, LOST)
+            ids = self._ways_back(lost.manifest, LOST)
         is_news = lost.manifest.repositories or lost.manifest.files.keys() - self._told
-        if snapshot_id is None or not is_news:
+        if not ids or not is_news:
             return None
-        return f"dcg: unsaved work was lost: {listed(lost.clauses)}. To bring it back: dcg undo {snapshot_id}"
+        commands = " && ".join(f"dcg undo {one}" for one in ids)
+        return f"dcg: unsaved work was lost: {listed(lost.clauses)}. To bring it back: {commands}"
+
+    def _ways_back(self, lost: Manifest, cause: str) -> list[str]:
+        """A command's own snapshot undoes more than its losses, so no newer one is put in front of it."""
+        return promised_undos(lost, self._turn, self._store) or [*filter(None, [self._publish(lost, cause)])]
 
     def _forget_erased(self) -> None:
         erased = [copy.path for copy in aside.read(self._turn.folder, None) if copy.effect == aside.ERASED]

@@ -150,7 +150,8 @@ class Undo:
 
     def finish(self, store: Store) -> None:
         """Close this attempt, and clear up after any that was killed."""
-        for attempt in store.readable():
+        # The newest goes last: while it is open, the next `dcg undo` goes on and does not turn back.
+        for attempt in reversed(store.readable()):
             if attempt.label().get("restoring") == self.snapshot.id:
                 for folder in {os.path.dirname(path) for path in self._contents.files}:
                     if os.path.lexists(draft := os.path.join(folder, _draft_name(attempt))):

@@ -7,7 +7,7 @@ from dcg import disk
 from dcg.files import holds
 from dcg.recovery import sqlite
 from dcg.recovery.snapshot.objects import is_shared, key_of, key_of_file
-from dcg.recovery.snapshot.scope import FILE, LINK, Entry
+from dcg.recovery.snapshot.scope import FILE, LINK, PARENT, Entry
 from dcg.recovery.snapshot.store import Snapshot
 
 
@@ -18,6 +18,21 @@ class Contents:
         self.files, self.repositories, self.claims = manifest.files, manifest.repositories, manifest.claims
         if paths:
             self._narrow([path + ending for path in paths for ending in ("", *sqlite.LOGS)])
+        self._add_displaced_folders(snapshot.label()["places"])
+
+    def _add_displaced_folders(self, places: list[str]) -> None:
+        """Where a link or file now stands for a folder, that comes back too. Nothing is written through it."""
+        folders: set[str] = set()
+        for path in self.files:
+            while (path := os.path.dirname(path)) not in folders and any(
+                holds(place, path) and place != path for place in places
+            ):
+                folders.add(path)
+        displaced: set[str] = set()
+        for path in sorted(folders):
+            if os.path.dirname(path) in displaced or ((now := disk.look(path)) and not disk.is_folder(now)):
+                displaced.add(path)
+                self.files.setdefault(path, Entry(PARENT, 0o755))
 
     def _narrow(self, paths: list[str]) -> None:
         def is_wanted(path: str) -> bool:

@@ -67,7 +67,11 @@ class RepoPlan:
         for key in self._record["packs"].values():
             repo.change("unpack-objects", "-q", input=contents.objects.read(key))
         needed = {oid for rows in self._index.values() for _, _, oid, _ in rows}
-        copies = [contents.objects.path(key) for oid, key in self._record["blobs"].items() if oid in needed]
+        blobs = self._record["blobs"]
+        if contents.claims:
+            # A linked worktree's index comes back as a file.
+            needed |= blobs.keys()
+        copies = [contents.objects.path(key) for oid, key in blobs.items() if oid in needed]
         if copies:
             repo.change(
                 "hash-object",
