@@ -171,7 +171,7 @@ rules:
   - name: shred
     severity: high
     erases: true
-    match: {program: shred, effect: overwrite, path: [other, unresolved]}
+    match: {program: shred, effect: overwrite, path: [other, unresolved, cache, build]}
     loss: files
     reason: Overwrites the file so that no tool can bring it back.
     advice: Leave it to the user.

@@ -42,9 +42,11 @@ def exposes_edits(step: Invocation) -> bool:
     )
 
 
-def removes_ref(step: Invocation) -> bool:
-    """Whether it deletes or renames a branch or tag."""
+def may_leave_commits(step: Invocation) -> bool:
+    """Whether it deletes or renames a branch or tag, or leaves a HEAD that may be detached."""
     command = subcommand(step)
+    if command in ("checkout", "switch"):
+        return len(step.operands) == 2 and step.dashes_at is None
     return (command in ("branch", "tag") and step.has("-d", "--delete", "-D")) or (
         command == "branch" and step.has("-m")
     )

@@ -50,7 +50,7 @@ class Gathering:
         for part in group([ruling for ruling in rulings if not ruling.rule.erases]):
             with self, suppress(NoTarget):
                 self._measuring.threat(part).add_to(self.scope)
-        for invocation in filter(line.removes_ref, others):
+        for invocation in filter(line.may_leave_commits, others):
             with self, suppress(NoTarget):
                 self._measuring.of_refs(invocation).add_to(self.scope)
 

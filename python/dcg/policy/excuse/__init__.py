@@ -60,9 +60,8 @@ class Exemptions:
             return None
         if "branch-switch" in ruling.rule.excuses and self._switches_branch(invocation):
             return Excuse("a switch to a branch that has the name of a path")
-        deleted = (
-            target if target and target.effect.startswith("delete") and invocation.host == "local" else None
-        )
+        deletes = target and (target.effect.startswith("delete") or ruling.rule.erases)
+        deleted = target if deletes and invocation.host == "local" else None
         if deleted and (excuse := self._as_disposable(deleted, invocation, risk)):
             return Excuse(excuse)
         if ruling.severity == "critical" or invocation.file is None:

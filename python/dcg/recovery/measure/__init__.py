@@ -87,10 +87,15 @@ class Measuring:
         return threat_of(rulings, self._survey, self._others)
 
     def of_refs(self, invocation: _core.Invocation) -> Threat:
-        """The threat of a command that breaks no rule, and still deletes or renames a branch or tag."""
-        from dcg.recovery.measure.branches import read
+        """The threat of a command that breaks no rule, and still may leave commits on no ref."""
+        from dcg.recovery.measure import branches, discards
 
-        return read(GitCall(invocation, self._survey, self._others))
+        call = GitCall(invocation, self._survey, self._others)
+        if call.command not in ("checkout", "switch"):
+            return branches.read(call)
+        if call.repo.branch():
+            raise NoTarget("it leaves no commit behind")
+        return discards.read(call)
 
     def loses_nothing(self, ruling: Ruling, earlier: Sequence[_core.Invocation] = ()) -> bool:
         """`earlier` is given for a routine command. Raises GitError if git gives no answer."""

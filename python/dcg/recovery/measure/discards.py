@@ -160,6 +160,7 @@ class Discard(Threat):
         return [call.git("stash", "push", *kept, "--", *paths.written)] if self._all_are_tracked() else None
 
     def _can_be_stashed(self) -> bool:
+        self._index()  # A stash does not reach into submodules.
         tally = self._untracked_in_the_way()
         is_clear = tally.complete and not tally.files and strands_nothing(self._call, self.moves)
         return (

@@ -180,6 +180,10 @@ class Files(Threat):
             may_spare = self._verb == "delete" and (target.is_glob or "?" in target.word)
             for path in self._paths(target):
                 scope.add_tree(path, if_missing=may_spare, is_going=self._verb == "delete" and not may_spare)
+            # A search also finds the folder that it starts at.
+            start = target.pattern.base or ""
+            if target.is_glob and os.path.isdir(start) and not os.listdir(start):
+                scope.add_tree(start, if_missing=True)
         # Outside bash, and under some of its options, `*` also takes the names that start with a dot.
         for glob in {target.glob for target in self._targets if target.glob and self._verb == "delete"}:
             for path in _expand(glob, self._survey):

@@ -49,6 +49,8 @@ class RepoPlan:
         }
         for name, left in record["unedited"].items():
             path = disk.path_in(repo.root, name)
+            if present[name] == record["index"].get(name) and not os.path.lexists(path):
+                continue  # git did not get to it, and another part of the line deleted it.
             if self._refs.head_has_moved_on or [oid for _, _, oid, _ in present[name]] != [left] * bool(left):
                 self._index.pop(name, None)
                 self.later_work.add(path)
