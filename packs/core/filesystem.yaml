@@ -98,6 +98,7 @@ rules:
 
   - name: rm-r-f-separate
     severity: high
+    excuses: own-work
     match: {program: rm, effect: delete-tree, path: &valuable [other, unresolved, cache, build], line: "(^| )(-[rR] (-[a-z] )*-f|-f (-[a-z] )*-[rR])( |$)"}
     <<: &tree
       group: delete-tree
@@ -110,6 +111,7 @@ rules:
 
   - name: rm-recursive-force-long
     severity: high
+    excuses: own-work
     match: {program: rm, effect: delete-tree, path: *valuable, flags: --force, line: "(^| )--recursive( |$)"}
     <<: *tree
     blocks: [rm --recursive --force src]
@@ -117,6 +119,7 @@ rules:
 
   - name: rm-rf-general
     severity: high
+    excuses: own-work
     match: {program: rm, effect: delete-tree, path: *valuable}
     <<: *tree
     blocks: [rm -rf src, rm -r notes, 'rm -rf "$dir"', rm docs -R]
@@ -124,6 +127,7 @@ rules:
 
   - name: find-delete
     severity: high
+    excuses: own-work
     match: {program: find, effect: delete-tree, path: *valuable}
     group: delete-tree
     loss: files
@@ -143,6 +147,7 @@ rules:
 
   - name: rsync-delete
     severity: high
+    excuses: own-work
     match: {program: rsync, effect: delete-tree, path: *valuable}
     group: delete-tree
     loss: files
@@ -153,6 +158,7 @@ rules:
 
   - name: recursive-delete
     severity: high
+    excuses: own-work
     match: {effect: delete-tree, path: *valuable}
     <<: *tree
     blocks: [npx rimraf src]
@@ -160,6 +166,7 @@ rules:
 
   - name: rm-glob
     severity: high
+    excuses: own-work
     match: {effect: delete, glob: [everything, in-home], path: *valuable}
     group: delete-glob
     loss: files

@@ -160,7 +160,7 @@ rules:
 
   - name: checkout-one-side
     severity: high
-    excuses: [routine, project-file]
+    excuses: [routine, project-file, own-work]
     group: git-checkout
     match: {program: git, command: checkout|restore, flags: --ours|--theirs, unless_fresh: worktree}
     loss: edits
@@ -171,7 +171,7 @@ rules:
 
   - name: checkout-ref-discard
     severity: high
-    excuses: fresh-clone
+    excuses: [fresh-clone, own-work]
     group: git-checkout
     match:
       - {program: git, command: checkout, after_dashes: true, line: "checkout( -[^ ]+)* [^-][^ ]* (.* )?-- ", unless_fresh: worktree}
@@ -185,7 +185,7 @@ rules:
 
   - name: checkout-discard
     severity: high
-    excuses: [branch-switch, fresh-clone]
+    excuses: [branch-switch, fresh-clone, own-work]
     group: git-checkout
     match:
       - {program: git, command: checkout, after_dashes: true, unless_fresh: worktree}
@@ -212,6 +212,7 @@ rules:
 
   - name: restore-worktree-explicit
     severity: high
+    excuses: own-work
     group: git-checkout
     match: {program: git, command: restore, flags: --worktree, unless_fresh: worktree}
     <<: &restore
@@ -224,6 +225,7 @@ rules:
 
   - name: restore-worktree
     severity: high
+    excuses: own-work
     group: git-checkout
     match: {program: git, command: restore, unless: --staged, unless_fresh: worktree}
     <<: *restore
@@ -232,6 +234,7 @@ rules:
 
   - name: show-overwrite
     severity: high
+    excuses: own-work
     match: {program: git, command: show|cat-file, overwrites_operand: true, unless_fresh: worktree}
     loss: edits
     reason: Overwrites the file with a committed version, discarding its uncommitted edits.
@@ -241,6 +244,7 @@ rules:
 
   - name: rm-force
     severity: high
+    excuses: own-work
     match: {program: git, command: rm, flags: --force, unless: --cached, unless_fresh: worktree}
     loss: edits
     reason: Deletes these files along with their uncommitted edits.
@@ -260,6 +264,7 @@ rules:
 
   - name: checkout-index-force
     severity: high
+    excuses: own-work
     match: {program: git, command: checkout-index, flags: --force, unless: --prefix, unless_fresh: worktree}
     loss: edits
     reason: Overwrites files from the index, discarding their unstaged edits.
@@ -290,6 +295,7 @@ rules:
 
   - name: worktree-remove-force
     severity: high
+    excuses: own-work
     group: delete-tree
     match: {program: git, command: worktree remove, effect: delete-tree, path: [other, unresolved, cache, build]}
     loss: linked-worktree
@@ -300,6 +306,7 @@ rules:
 
   - name: stash-drop
     severity: high
+    excuses: own-work
     match: {program: git, command: stash drop, unless_fresh: repository}
     loss: stash
     reason: Deletes a stash, which may be the only copy of its edits.
@@ -318,6 +325,7 @@ rules:
 
   - name: branch-force-delete
     severity: high
+    excuses: own-work
     match:
       - {program: git, command: branch, flags: -D, unless: --remotes, unless_fresh: repository}
       - {program: git, command: branch, flags: [--delete, --force], unless: --remotes, unless_fresh: repository}
@@ -330,7 +338,7 @@ rules:
 
   - name: branch-overwrite
     severity: high
-    excuses: [routine, project-file]
+    excuses: [routine, project-file, own-work]
     match:
       - {program: git, command: branch, flags: -M|-C, unless_fresh: repository}
       - {program: git, command: branch, flags: --force, unless: [--delete, -D], min_operands: 1, unless_fresh: repository}
@@ -344,6 +352,7 @@ rules:
 
   - name: update-ref-delete
     severity: high
+    excuses: own-work
     match:
       - {program: git, command: update-ref, flags: -d, unless_fresh: repository}
       - {program: git, command: update-ref, flags: --stdin, input: "(?m)^delete ", unless_fresh: repository}

@@ -39,6 +39,7 @@ programs:
 rules:
   - name: os_removeall
     severity: high
+    excuses: own-work
     match: {program: "go:os.RemoveAll", effect: delete-tree, path: [other, unresolved, cache, build, protected]}
     group: delete-tree
     loss: files

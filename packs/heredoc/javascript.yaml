@@ -88,6 +88,7 @@ rules:
       effect: delete-tree
       path: [other, unresolved, cache, build, protected]
     group: delete-tree
+    excuses: own-work
     loss: files
     reason: Deletes the folder with everything in it.
     advice: Leave the folder where it is, and ask the user whether it can go.

@@ -47,6 +47,7 @@ programs:
 rules:
   - name: file_path_rmtree
     severity: high
+    excuses: own-work
     match: {program: "perl:rmtree", effect: delete-tree, path: [other, unresolved, cache, build, protected]}
     group: delete-tree
     loss: files

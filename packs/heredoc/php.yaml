@@ -40,6 +40,7 @@ programs:
 rules:
   - name: delete_directory
     severity: high
+    excuses: own-work
     match: {program: "php:*.deleteDirectory", effect: delete-tree, path: [other, unresolved, cache, build, protected]}
     group: delete-tree
     loss: files

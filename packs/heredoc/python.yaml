@@ -59,6 +59,7 @@ programs:
 rules:
   - name: shutil_rmtree
     severity: high
+    excuses: own-work
     match: {program: "python:shutil.rmtree", effect: delete-tree, path: [other, unresolved, cache, build, protected]}
     group: delete-tree
     loss: files

@@ -26,6 +26,7 @@ programs:
 rules:
   - name: remove-item-recurse
     severity: high
+    excuses: own-work
     match: {program: "powershell:remove-item", effect: delete-tree, path: &kept [other, unresolved, cache, build]}
     group: delete-tree
     loss: files
@@ -42,6 +43,7 @@ rules:
 
   - name: rd-recursive
     severity: high
+    excuses: own-work
     match: {program: "cmd:rd", effect: delete-tree, path: *kept}
     group: delete-tree
     loss: files
@@ -53,6 +55,7 @@ rules:
 
   - name: del-recursive
     severity: high
+    excuses: own-work
     match: {program: "cmd:del", effect: delete-tree, path: *kept}
     group: delete-tree
     loss: files
@@ -64,6 +67,7 @@ rules:
 
   - name: remove-item-glob
     severity: high
+    excuses: own-work
     match: {program: "powershell:remove-item", effect: delete, glob: &sweeping [everything, in-home], path: *kept}
     group: delete-glob
     loss: files
@@ -75,6 +79,7 @@ rules:
 
   - name: del-glob
     severity: high
+    excuses: own-work
     match: {program: "cmd:del", effect: delete, glob: *sweeping, path: *kept}
     group: delete-glob
     loss: files
@@ -103,6 +108,7 @@ rules:
 
   - name: robocopy-mirror
     severity: high
+    excuses: own-work
     match: {program: robocopy, effect: delete-tree, path: *kept}
     group: delete-tree
     loss: files

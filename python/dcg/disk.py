@@ -9,7 +9,7 @@ from dcg.files import holds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Container, Iterator
 
 _JUNCTION = 0xA0000003
 
@@ -29,15 +29,15 @@ def is_folder(status: os.stat_result | None) -> bool:
     return status is not None and stat.S_ISDIR(status.st_mode) and not is_link(status)
 
 
-def walk(top: str, skip: tuple[str, ...] = ()) -> Iterator[tuple[str, os.stat_result]]:
-    """`top` and all beneath it but `skip`, each folder before what it holds."""
+def walk(top: str, skip: Container[str] = ()) -> Iterator[tuple[str, os.stat_result]]:
+    """`top` and all beneath it but `skip`, each folder before what it holds. `skip` may grow meanwhile."""
     pending = [top]
     while pending:
         path = pending.pop()
         status = None if path in skip else look(path)
         if status is not None:
             yield path, status
-            if is_folder(status):
+            if is_folder(status) and path not in skip:
                 prefix = os.path.join(path, "")
                 pending += [prefix + name for name in os.listdir(path)]
 

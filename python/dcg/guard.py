@@ -15,6 +15,7 @@ from dcg.policy.excuse import Exemptions
 from dcg.policy.risk import Losses, Risk
 from dcg.policy.subject import Subject
 from dcg.policy.verdict import ALLOWED, Verdict
+from dcg.recovery.turns import prompted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,10 +103,12 @@ class Guard:
         return verdicts
 
     def check_call(self, call: _core.Call, *, remember: bool = True) -> Verdict:
-        """With `remember`, the gate may answer the same call alone next time, if it is allowed."""
+        """With `remember` the call is live: its turn counts, and the gate may allow it alone next time."""
         analysis = self.database.analyse_call(call, read_calls)
         exemptions = Exemptions()
         subject = Subject(self.database, call.command or "", call.cwd, call.shells, call)
+        if remember and not call.is_probe and not call.is_remote:
+            subject.turn = prompted(_core.Turn(self.locations, call))
         verdict = self._judge(analysis, subject, exemptions, self._losses())
         is_ordinary = sum(ruling.is_excused_by("ordinary") for ruling in verdict.excused) == len(
             analysis.findings

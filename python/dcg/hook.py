@@ -10,13 +10,17 @@ from dcg.files import IfPossible
 from dcg.guard import Guard
 from dcg.policy import wording
 from dcg.policy.enforce import Enforcement
+from dcg.policy.enforce.passes import Passes
+from dcg.recovery.turns import Turns
+from dcg.recovery.turns.state import Turn
 
 
 def answer(payload: bytes, agent: str | None) -> agents.Reply:
     guard, call = _decode(payload, agent and agents.adapter(agent).id)
     adapter = agents.adapter(call.agent)
     if call.event != "tool":
-        return adapter.tell(call, user="" if call.is_probe else "\n".join(_begin_or_end(guard, call)))
+        news = "" if call.is_probe else "\n".join(_begin_or_end(guard, call))
+        return adapter.tell(call, user=news, agent=news if call.event == "prompt" else "")
     guard.is_subagent = adapter.is_subagent(call)
     verdict = guard.check_call(call)
     for_agent: list[str] = []
@@ -49,25 +53,35 @@ def _tell(
 
 
 def _begin_or_end(guard: Guard, call: _core.Call) -> list[str]:
-    """What to tell the user. A prompt gets here only if the gate could not start its checkpoint."""
-    from dcg.recovery.turns import Turns
-
-    gate = _core.Turn(guard.locations, call)
+    """What to tell. The gate deals with a prompt itself, unless it gives a pass or something fails."""
+    gate, adapter = _core.Turn(guard.locations, call), agents.adapter(call.agent)
     turns = Turns(guard.database, guard.settings, guard.locations.state_dir, gate.folder)
-    if call.event == "prompt":
-        with IfPossible():
-            gate.announce(is_prompted=True)
-            with turns.lock():
-                turns.begin()
     if call.event == "stop":
-        return turns.end(can_tell=agents.adapter(call.agent).can_tell_user("stop"))
-    return []
+        scheduled = [*map(_digest, adapter.scheduled_prompts(call))]
+        return turns.end(scheduled, can_tell=adapter.can_tell_user("stop"))
+    if call.event != "prompt":
+        return []
+    last = Turn.read(gate.folder)
+    with IfPossible():
+        gate.announce(is_prompted=True)
+        with turns.lock():
+            turns.begin()
+    if call.prompt.split()[:2] != ["dcg", "allow-once"] or (last and _digest(call.prompt) in last.scheduled):
+        return []
+    from dcg.granting import grant_from_prompt
+
+    return [
+        grant_from_prompt(call.prompt, Passes(guard.locations.state_dir), call.agent, adapter.session(call))
+    ]
+
+
+def _digest(prompt: str) -> str:
+    """Of the words that give a pass, so that nothing which a client adds to a prompt disguises it."""
+    return _core.digest(os.fsencode(" ".join(prompt.lower().split()[:3])))[:16]
 
 
 def checkpoint(folder: str, project: str, is_locked: bool) -> None:
     """The process that the gate starts at a prompt. It may have been given the turn's lock as its input."""
-    from dcg.recovery.turns import Turns
-
     guard = Guard(project)
     turns = Turns(guard.database, guard.settings, guard.locations.state_dir, folder)
     if is_locked:

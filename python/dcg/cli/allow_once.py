@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dcg import installation
+from dcg import granting, installation
 from dcg.cli.options import example, yes_option
 from dcg.cli.output import (
     confirm,
@@ -23,7 +23,6 @@ from dcg.config.times import show_moment
 from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.guard import Guard
-from dcg.history.masking import MASK
 from dcg.history.upgrade import mask_files
 from dcg.policy.enforce.passes import CODE_LENGTH, Passes, code
 
@@ -64,8 +63,8 @@ def command(
                 raise DcgError(f"no pass has the code {readable(given)}")
             click.echo("Revoked.")
         case (given,):
-            denial = _find(passes, given.lower())
-            loss, obstacle = _outlook(denial)
+            denial = granting.find(passes, given)
+            loss, obstacle = granting.outlook(denial)
             denial["undoable"] = obstacle is None
             if not as_json:
                 _show(denial)
@@ -75,7 +74,7 @@ def command(
                 denial["covers"] = passes.coverage_of(denial, Guard(denial["cwd"]).database)
                 for one in denial["covers"]:
                     say(f"Covers: {one['rule']}, only for {one['shown']}", err=as_json)
-            click.echo(_promise(obstacle, session=session), err=as_json)
+            click.echo(granting.promise(obstacle, session=session), err=as_json)
             if not dry_run:
                 _grant(passes, denial, session=session, force=force, yes=yes)
             if as_json:
@@ -88,19 +87,6 @@ def command(
             raise click.UsageError("give one code, `list`, `revoke CODE` or `clear`")
 
 
-def _find(passes: Passes, given: str) -> Denial:
-    found = [denial for denial in passes.denials() if denial["seal"].startswith(given)]
-    if len(given) < CODE_LENGTH or not found:
-        raise DcgError(
-            f"no denial has the code {readable(given)}: it may be used already, or over a day old. "
-            "`dcg allow-once` lists them"
-        )
-    if len(found) > 1:
-        choices = "; ".join(f"{denial['seal']} for {readable(denial['command'])}" for denial in found)
-        raise DcgError(f"several denials have that code; give one of these: {choices}")
-    return found[0]
-
-
 def _show(denial: Denial) -> None:
     say(f"Denied at {local_time(denial['time'])} to {denial['agent']}, in {denial['cwd']}:")
     echo_lines(denial["command"])
@@ -111,36 +97,10 @@ def _show(denial: Denial) -> None:
     say(f"Rule: {', '.join(denial['rules'])}")
 
 
-def _outlook(denial: Denial) -> tuple[str, str | None]:
-    """What the command would lose now, and why that could not be undone."""
-    verdict = Guard(denial["cwd"], agent=denial["agent"]).check(denial["command"], shell=denial["shell"])
-    is_masked = any(MASK in word for ruling in verdict.rulings for word in ruling.finding.invocation.argv)
-    if verdict.risk is None or is_masked or not {r.rule_id for r in verdict.rulings} >= set(denial["rules"]):
-        return "", "dcg cannot tell, from what it stored of the command, whether a snapshot would cover it"
-    return verdict.loss, denial["obstacle"] or verdict.risk.look_ahead()
-
-
-def _promise(obstacle: str | None, *, session: bool) -> str:
-    if obstacle:
-        return f"This cannot be undone: {readable(obstacle, 400)}."
-    others = " Later commands in the session run even where none can be taken." if session else ""
-    return f"A snapshot will be taken first, for `dcg undo`.{others}"
-
-
 def _grant(passes: Passes, denial: Denial, *, session: bool, force: bool, yes: bool) -> None:
-    if denial["limits"] and not force:
-        what = "dcg's guard of itself" if "self" in denial["limits"] else "a limit that you set"
-        raise DcgError(f"this passes {what}; add --force if you mean to")
-    if not session:
-        confirm("Allow it once?", yes=yes)
-        passes.grant_once(denial)
-        return
-    if "self" in denial["limits"]:
-        raise DcgError("dcg's guard of itself can be passed once, but not for a session")
-    if not denial["session"]:
-        raise DcgError(f"{denial['agent']} named no session; leave out --session, or use `dcg allow`")
-    confirm("Allow that for the rest of that session?", yes=yes)
-    passes.grant_session(denial)
+    granting.check_grant(denial, session=session, force=force)
+    confirm("Allow that for the rest of that session?" if session else "Allow it once?", yes=yes)
+    (passes.grant_session if session else passes.grant_once)(denial)
 
 
 def _list(passes: Passes, as_json: bool) -> None:

@@ -10,6 +10,7 @@ from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.verdict_json import describe_invocation, describe_ruling, describe_verdict
 from dcg.display import readable
 from dcg.guard import Guard
+from dcg.history.masking import mask_with_span
 from dcg.model.ruling import Ruling
 from dcg.policy import wording
 from dcg.policy.shell_text import quote
@@ -70,6 +71,8 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
         click.secho("\n" + "\n".join(consequences), bold=True)
         for line in lost:
             click.echo(f"  {line}")
+    if verdict.passes_as_own_work:
+        click.echo(f"\n{wording.OWN_WORK}")
     click.secho(f"\nVerdict: {verdict.decision}", bold=True)
 
 
@@ -90,12 +93,16 @@ def _show_ruling(command: str, verdict: Verdict, ruling: Ruling) -> None:
     click.secho(
         f"\n{ruling.mode.capitalize()} ({ruling.severity}): {wording.way_to(verdict, ruling)}", bold=True
     )
-    for line in [*_marked(command, *ruling.span), *wording.details(verdict, ruling)]:
+    for line in [
+        *_marked(*mask_with_span(command, ruling.span, verdict.subject.database)),
+        *wording.details(verdict, ruling),
+    ]:
         click.echo(f"  {line}")
 
 
-def _marked(command: str, start: int, end: int) -> list[str]:
+def _marked(command: str, span: tuple[int, int]) -> list[str]:
     """The line on which the span starts, with carets under the span."""
+    start, end = span
     before = command[command.rfind("\n", 0, start) + 1 : start][-LONG_LINE:]
     rest = command[start:].partition("\n")[0]
     before, marked, after = (

@@ -35,4 +35,6 @@ def command(setup: Setup, command: str, explain: bool, shell: Any, output_format
         heading, _, rest = (wording.for_agent(verdict) or "allowed").partition("\n")
         colour = {"allow": "green", "warn": "yellow", "recover": "yellow"}.get(verdict.decision, "red")
         click.echo(f"{click.style(heading, fg=colour, bold=True)}\n{rest}".rstrip())
+        if verdict.passes_as_own_work:
+            click.echo(wording.OWN_WORK)
     sys.exit(1 if verdict.blocked else 0)

@@ -27,6 +27,7 @@ def describe_verdict(guard: Guard, command: str, verdict: Verdict) -> dict[str, 
     if verdict.rulings:
         described |= describe_ruling(verdict, verdict.rulings[0])
         described |= _present(loss=verdict.loss or None, cannot_be_undone=verdict.obstacle)
+        described |= _present(passes_as_own_work=verdict.passes_as_own_work or None)
         described["findings"] = [describe_ruling(verdict, ruling) for ruling in verdict.rulings]
     if entry := next((r.excuse.entry for r in verdict.excused if r.excuse and r.excuse.entry), None):
         described["allowlist"] = {"layer": entry["layer"], "reason": entry["reason"]}

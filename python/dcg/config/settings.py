@@ -102,6 +102,13 @@ SETTINGS = [
         "Until then `default_mode` (or `warn`) applies; afterwards severity decides.",
         "DCG_POLICY_OBSERVE_UNTIL",
     ),
+    Setting(
+        "policy.unattended",
+        SWITCH,
+        False,
+        "Nobody is there to answer, so deny where dcg would ask.",
+        "DCG_POLICY_UNATTENDED",
+    ),
     Setting("policy.packs", MapOf(PACK_ID, MODE), {}, "Modes by pack or category."),
     Setting("policy.rules", MapOf(RULE_ID, MODE), {}, "Modes by rule."),
     Setting(
@@ -193,6 +200,13 @@ SETTINGS = [
         Record({"enabled": PACKS, "disabled": PACKS}),
         {},
         "Packs to turn on or off for commands that start in this folder, or beneath it.",
+    ),
+    Setting(
+        "recovery.own_work",
+        SWITCH,
+        True,
+        "During a turn, let an agent remove its own work, and whatever holds nothing unsaved.",
+        tightens=towards(True, False),
     ),
     Setting(
         "recovery.small_losses",

@@ -42,6 +42,26 @@ def exposes_edits(step: Invocation) -> bool:
     )
 
 
+def stashes_all(step: Invocation) -> bool:
+    """Whether it is sure to put every edit to a tracked file in a stash."""
+    is_push = subcommand(step) == "stash" and step.operands[1:] in ([], ["push"])
+    return is_push and step.certain and not step.has("--keep-index", "-k", "--patch", "-p", "--staged", "-S")
+
+
+def renames_ref(step: Invocation) -> bool:
+    return subcommand(step) == "update-ref" or (subcommand(step) == "branch" and step.has("-m", "-M"))
+
+
+def may_fetch(step: Invocation) -> bool:
+    return subcommand(step) in ("fetch", "remote")
+
+
+def changes_local_state(step: Invocation) -> bool:
+    """Whether the index, HEAD, a branch or the stashes may afterwards be other than they are."""
+    others = ("add", "stage", "checkout", "switch", "restore", "stash", "rm", "mv", "apply", "worktree")
+    return subcommand(step) in (*_COMMITTING, *_NAMING, *others) or exposes_edits(step)
+
+
 def may_leave_commits(step: Invocation) -> bool:
     """Whether it deletes or renames a branch or tag, or leaves a HEAD that may be detached."""
     command = subcommand(step)

@@ -18,7 +18,7 @@ TAGS = "refs/tags/"
 STASH = "refs/stash"
 SYMBOLIC = "ref: "
 UNRESOLVED = f"{SYMBOLIC}?"
-"""Where a ref moves to, if that is not known yet."""
+"""Where a ref moves to, if that is not known yet. A revision may follow, which will then reach it."""
 
 
 class Clock:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import Literal
+
 from dcg.git import split, tracked
 from dcg.git.repo import EVERYTHING, Repo
 
@@ -31,3 +34,19 @@ class Status:
         self.index = tracked.Index(repo, EVERYTHING)
         overlooked = tracked.unwatched(repo, self.index).items()
         self.edited |= {name: change.old or "" for name, change in overlooked if change.is_real}
+
+    def standing(self, name: str) -> Literal["committed", "edited", "ignored", "untracked"]:
+        if name in self.edited:
+            return "edited"
+        if name in self._tracked:
+            return "committed"
+        folders = (name[: at + 1] for at, char in enumerate(name) if char == "/")
+        return "untracked" if self._ignored.isdisjoint([name, *folders]) else "ignored"
+
+    @cached_property
+    def _tracked(self) -> set[str]:
+        return set(self.index.names())
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return set(self.ignored)

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     ]
     Limit: TypeAlias = Literal["self", "capacity", "block", "banned", "approval", "commit-branch", "subagent"]
     Confirmation: TypeAlias = Literal[
-        "subcommand", "hook-settings", "startup-file", "repository", "subagent", "lease"
+        "subcommand", "hook-settings", "startup-file", "repository", "subagent", "lease", "held"
     ]
-    Circumstance: TypeAlias = Literal["branch-switch", "project-file", "fresh-clone", "routine"]
+    Circumstance: TypeAlias = Literal["branch-switch", "project-file", "fresh-clone", "routine", "own-work"]
 
     class HarmlessCall(TypedDict):
         command: str

@@ -31,6 +31,8 @@ class Ruling:
         self.rule = rule
         self.mode: Mode = mode
         self.excuse: Excuse | None = None
+        self.users_work: str | None = None
+        """What keeps an aimed command from passing during a turn."""
         # A closer look may reword what the rule says.
         self.reason, self.advice, self.instead = rule.reason, rule.advice, rule.instead
 

@@ -29,6 +29,7 @@ class Modes(TypedDict):
 
 class PolicySettings(Modes):
     observe_until: int | None
+    unattended: bool
     protected_paths: list[str]
     at_least: Modes
     """What an untrusted repository asks for. It applies only where it is the stricter mode."""
@@ -99,6 +100,7 @@ class ProjectSettings(TypedDict):
 
 
 class RecoverySettings(TypedDict):
+    own_work: bool
     small_losses: bool
     checkpoints: bool
     exclude: list[str]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dcg.recovery.measure.survey import Survey
     from dcg.recovery.snapshot.scope import Scope
     from dcg.recovery.snapshot.store import Label, Snapshot, Store
+    from dcg.recovery.turns.state import Turn
 
 MAY_BE_NOTHING = ("files", "edits", "worktree", "branch", "linked-worktree")
 _LABEL_LENGTH = 500
@@ -51,6 +52,7 @@ class Risk:
 
     def __init__(self, losses: Losses, subject: Subject) -> None:
         self._losses = losses
+        self._needless: set[str] = set()
         self._subject = subject
         self._all: Sequence[Ruling] = ()
         self._rulings: Sequence[Ruling] = ()
@@ -104,7 +106,8 @@ class Risk:
     def passes_alone(self) -> bool:
         """Whether only the earlier parts of the command keep each finding from being excused."""
         return all(
-            r.finding.invocation.after_change and self._is_nothing(r, if_alone=True) for r in self._rulings
+            not r.users_work and r.finding.invocation.after_change and self._is_nothing(r, if_alone=True)
+            for r in self._rulings
         )
 
     def weigh(self, rulings: Sequence[Ruling]) -> None:
@@ -113,6 +116,8 @@ class Risk:
         for ruling in rulings:
             if not ruling.excuse and self._is_nothing(ruling):
                 ruling.excuse = Excuse("measured to lose nothing", "no-loss")
+        if any("own-work" in r.rule.excuses and not r.excuse for r in rulings) and self._subject.turn:
+            self._excuse_aimed(self._subject.turn)
         standing = [ruling for ruling in rulings if not ruling.excuse]
         blocking = [ruling for ruling in standing if ruling.mode in modes.BLOCKING]
         self._rulings = blocking or standing
@@ -126,9 +131,39 @@ class Risk:
                 ruling.mode = "deny" if mode == "recover" else mode
             self.withdraw_excuses()
 
+    def _excuse_aimed(self, turn: Turn) -> None:
+        from dcg.policy import aimed
+
+        parts = aimed.aimed(self._all, self._losses.settings, self._measure)
+        if parts and turn.manifest and turn.checkpoint:
+            from dcg.recovery.turns.stakes import Stakes
+
+            stakes = Stakes(turn, self._losses.survey, self._store())
+            for part in parts:
+                aimed.excuse(part, stakes, self._measure, self._subject)
+            self._needless = stakes.needless
+
+    def passes_as_own_work(self) -> bool:
+        """Whether it would run during a turn, if all that it removes were the agent's own."""
+        from dcg.policy import aimed
+
+        blocking = [ruling for ruling in self._rulings if ruling.mode in modes.BLOCKING]
+        settings = self._losses.settings
+        if not blocking or not settings["recovery"]["checkpoints"]:
+            return False
+        is_each = all(aimed.may_be_aimed(ruling, settings) for ruling in blocking)
+        return is_each and sum(map(len, aimed.aimed(blocking, settings, self._measure))) == len(blocking)
+
+    def paths_at_stake(self) -> list[str]:
+        return self._measure.paths_at_stake([r for r in self._rulings if r.mode in modes.BLOCKING])
+
     def saved_first(self) -> list[Ruling]:
         """The findings that are excused only if a snapshot is taken."""
-        return [r for r in self._all if r.is_excused_by("saved") and r.mode in modes.BLOCKING]
+        return [
+            r
+            for r in self._all
+            if r.is_excused_by("saved", "own") and r.rule.enforces != "self" and r.mode in modes.BLOCKING
+        ]
 
     def withdraw_excuses(self) -> None:
         for ruling in self.saved_first():
@@ -178,7 +213,9 @@ class Risk:
 
     def _rest_of_line(self, blocking: list[Ruling]) -> tuple[list[Ruling], list[_core.Invocation]]:
         """The promise of an undo is for the whole line, so it covers the parts that are let through."""
-        let_through = [r for r in self._all if r not in blocking and not r.is_excused_by("ordinary", "saved")]
+        let_through = [
+            r for r in self._all if r not in blocking and not r.is_excused_by("ordinary", "saved", "own")
+        ]
         rulings = [ruling for ruling in let_through if ruling.rule.loss or ruling.rule.usual_mode == "deny"]
         rulings += self._plain_changes("delete", "delete-tree", "overwrite", "edit", "append", "move")
         covered = {ruling.finding.invocation.index for ruling in (*blocking, *rulings)}
@@ -195,14 +232,21 @@ class Risk:
             if blocking := [ruling for ruling in self._rulings if ruling.mode in modes.BLOCKING]:
                 excused = [ruling.finding for ruling in self._all if ruling.excuse]
                 deletions = [f for f in excused if f.target and f.target.effect.startswith("delete")]
-                gathering.add_at_fault(blocking, {finding.invocation.index for finding in deletions})
+                gathering.add_at_fault(blocking, {one.invocation.index for one in deletions}, self._in_turn)
                 gathering.add_as_they_are(*self._rest_of_line(blocking))
             if saved_first := self.saved_first():
                 deletions_beside = [r for r in self._plain_changes("delete") if _is_local_file(r)]
-                gathering.add_as_they_are([*saved_first, *deletions_beside], ())
+                self._scope.is_needless = None if blocking else lambda path, _: path in self._needless
+                is_script = any(ruling.is_excused_by("saved") for ruling in saved_first)
+                gathering.add_as_they_are([*saved_first, *deletions_beside * is_script], ())
             self._leave_out_excluded(self._scope)
             self.obstacle = self._scope.obstacle
         return self._scope
+
+    def _in_turn(self, invocation: _core.Invocation) -> list[_core.Invocation] | None:
+        turn = self._subject.turn
+        is_open = turn is not None and bool(turn.checkpoint) and not self._follows_move(invocation)
+        return self._subject.before(invocation) if is_open else None
 
     def _leave_out_excluded(self, scope: Scope) -> None:
         paths = list(scope.files) if self._losses.settings["recovery"]["exclude"] else []

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from dcg import _core
+    from dcg.recovery.turns.state import Turn
 
 
 class Subject:
@@ -29,6 +30,8 @@ class Subject:
         self.call = call
         self.project = call.project if call else project
         self.database = database
+        self.turn: Turn | None = None
+        """Known only for a hook call, and only if a prompt began it."""
         self._analyses: dict[str, _core.Analysis] = {}
 
     def whole(self) -> _core.Analysis:
@@ -51,6 +54,17 @@ class Subject:
         """The invocations that run earlier, if any of them changes something."""
         whole_line = self.whole().invocations if invocation.after_change else []
         return [step for step in whole_line if step.index < invocation.index]
+
+    def bearing_on(self, invocation: _core.Invocation) -> list[list[str]]:
+        """The words of the earlier invocations that may put other work in its way."""
+        if not invocation.after_change:
+            return []
+        from dcg.git import line
+
+        changes = self.whole().changes
+        moving = {c.invocation.index for c in changes if c.target and c.target.effect in ("move", "link")}
+        steps = self.before(invocation)
+        return [[*step.argv] for step in steps if step.index in moving or line.changes_local_state(step)]
 
     def besides(self, invocation: _core.Invocation) -> list[_core.Invocation]:
         return [step for step in self.whole().invocations if step.index != invocation.index]

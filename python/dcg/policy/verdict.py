@@ -41,6 +41,8 @@ class Verdict:
         """The id of the snapshot that the hook took."""
         self.code: str | None = None
         """For `dcg allow-once`. Only the hook hands one out."""
+        self.way_through: Literal["terminal", "reply", "ask"] = "terminal"
+        """The easiest way for the user to let it through."""
 
     @property
     def subject(self) -> Subject:
@@ -81,6 +83,11 @@ class Verdict:
         if not (self.rulings and self.risk and self.risk.is_measurable):
             return ""
         return self.masked_addresses(self.risk.loss().sentence)
+
+    @property
+    def passes_as_own_work(self) -> bool:
+        """Whether it is blocked, but would run during a turn if all that it removes were the agent's own."""
+        return self.blocked and self.risk is not None and self.risk.passes_as_own_work()
 
     @property
     def obstacle(self) -> str | None:

@@ -15,6 +15,12 @@ _HEADINGS = {
     "ask": "dcg asks before",
     "warn": "dcg warns about",
 }
+_WAYS_THROUGH = {
+    "terminal": "The user, not you, can let it through",
+    "reply": "The user, not you, can let it through by replying",
+    "ask": "If the user answers that it should run, run it again and dcg will ask them. Or they can reply",
+}
+OWN_WORK = "During an agent's turn this passes, if all that it removes is the agent's own work."
 _PARTS_SHOWN = 3
 _PATHS_SHOWN = 5
 
@@ -38,7 +44,7 @@ def for_agent(verdict: Verdict) -> str:
             "Nothing was run. Do not cause the same loss another way; if it is needed, ask the user."
         )
         if verdict.code:
-            lines.append(f"The user, not you, can let it through: dcg allow-once {verdict.code}")
+            lines.append(f"{_WAYS_THROUGH[verdict.way_through]}: dcg allow-once {verdict.code}")
     return "\n".join(lines)
 
 
@@ -71,6 +77,8 @@ def details(verdict: Verdict, ruling: Ruling) -> list[str]:
     if paths := list(dict.fromkeys(readable(target.path) for target in targets if target)):
         more = f" and {len(paths) - _PATHS_SHOWN} more" if len(paths) > _PATHS_SHOWN else ""
         lines.append(f"Path: {', '.join(paths[:_PATHS_SHOWN])}{more}")
+    if users_work := next(filter(None, (one.users_work for one in verdict.siblings(ruling))), None):
+        lines.append(f"Whose: The user's work, not yours: {users_work}.")
     instead = verdict.instead(ruling)
     if ruling.advice:
         lines.append(f"Safer: {ruling.advice}")

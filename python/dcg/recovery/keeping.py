@@ -13,11 +13,14 @@ from dcg.recovery.snapshot.scope import Scope, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from dcg import _core
     from dcg.model.ruling import Ruling
     from dcg.recovery.measure import Measuring
+
+    Earlier = Callable[[_core.Invocation], list[_core.Invocation] | None]
+    """Gives the invocations before one, during a turn, and unless they move or link something."""
 
 _AFTER_CHANGE = "an earlier part of the command could change what is lost; run each part on its own"
 
@@ -29,8 +32,11 @@ class Gathering:
         self.scope = scope
         self._measuring = measuring
 
-    def add_at_fault(self, rulings: Sequence[Ruling], harmless: set[int]) -> None:
-        """A snapshot shows the time before the command, so each earlier change is in it or `harmless`."""
+    def add_at_fault(self, rulings: Sequence[Ruling], harmless: set[int], in_turn: Earlier) -> None:
+        """A snapshot shows the time before the command, so each earlier change is in it or `harmless`.
+
+        During a turn, what other programs change is the agent's own, and the checkpoint holds the rest.
+        """
         covered, shifted = set(harmless), False
         for part in group(rulings):
             invocation = part[0].finding.invocation
@@ -40,7 +46,12 @@ class Gathering:
                 threat = self._measuring.threat(part)
                 threat.add_to(self.scope)
                 expected = sum(index < invocation.index for index in covered) + threat.own_redirections
-                if invocation.changes_before != expected or (shifted and threat.uses_revisions()):
+                is_settled = invocation.changes_before == expected
+                if not is_settled and (earlier := in_turn(invocation)) is not None:
+                    steps = [step for step in earlier if step.index not in covered]
+                    is_moved = any(map(line.may_fetch, steps)) and not threat.survives_fetch()
+                    is_settled = not is_moved and not any(map(line.changes_local_state, steps))
+                if not is_settled or (shifted and threat.uses_revisions()):
                     self.scope.note_obstacle(_AFTER_CHANGE)
                 covered.add(invocation.index)
                 shifted = shifted or threat.shifts_revisions()

@@ -20,6 +20,9 @@ const WAIT: Duration = Duration::from_secs(5);
 /// Starts the checkpoint in a process of its own, so that the prompt is not held up. Returns whether it did.
 pub fn begin(locations: &Locations, call: &Call, python: &Python) -> bool {
     let turn = Turn::of(locations, call);
+    if !call.is_probe() && dcg_core::turn::gives_pass(&call.prompt) {
+        return false;
+    }
     if call.is_probe() || turn.announce(true).is_err() {
         return true;
     }
@@ -55,5 +58,6 @@ pub fn is_saved(locations: &Locations, database: &Database, call: &Call, allowed
         return false;
     };
     let places = || Places::new(database, &locations.machine.home);
-    analysis.changes.is_empty() || Aside::new(&turn, &present, places()).rest(&analysis.changes).is_empty()
+    analysis.changes.is_empty()
+        || !turn.holds_denial() && Aside::new(&turn, &present, places()).rest(&analysis.changes).is_empty()
 }

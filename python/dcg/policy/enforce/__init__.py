@@ -12,6 +12,7 @@ from dcg.history.recorder import Recorder
 from dcg.history.spool import MASKING
 from dcg.model.ruling import Excuse
 from dcg.policy import modes
+from dcg.policy.destination import Destination
 from dcg.policy.enforce import snapshots
 from dcg.policy.enforce.passes import Passes
 from dcg.policy.enforce.tool_use import ToolUse
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from dcg.model.ruling import Ruling
     from dcg.model.settings import Settings
     from dcg.policy.enforce.passes import Coverage, Denial
+    from dcg.policy.subject import Subject
     from dcg.policy.verdict import Verdict
 
 _PARTS_KEPT = 10
@@ -48,7 +50,8 @@ class Enforcement:
         self._profile = profile
         self._call = call
         self._session = adapter.session(call)
-        self._can_ask = adapter.can_ask(call)
+        is_attended = adapter.is_attended(call) and not settings["policy"]["unattended"]
+        self._can_ask = is_attended and adapter.can_ask(call)
         self._passes = Passes(state_dir)
         self._spent: Denial | None = None
         self._history = Recorder(settings["history"], state_dir, database)
@@ -72,7 +75,7 @@ class Enforcement:
             from dcg.policy.enforce.own_undo import excuse_own_undos
 
             verdict = excuse_own_undos(verdict, self._settings, self._state_dir)
-        if verdict.decision == "deny" and not self._passes.any_granted():
+        if verdict.decision == "deny" and not self._passes.any_granted() and not self._ask_again(verdict):
             return self._let_through(verdict)
         from dcg.policy.enforce.turn import Keeper
 
@@ -83,6 +86,19 @@ class Enforcement:
         self.for_agent = keeper.for_agent if verdict.decision != "deny" else []
         return verdict
 
+    def _ask_again(self, verdict: Verdict) -> bool:
+        """Once the user has answered a denial, the same command asks them. Gives whether it does."""
+        turn = verdict.subject.turn
+        denied = [ruling for ruling in verdict.rulings if ruling.mode == "deny" and not ruling.excuse]
+        if not (turn and denied and self._can_ask) or _limits(denied):
+            return False
+        with IfPossible():
+            uses = self._uses(denied, verdict.subject)
+            if self._passes.was_answered(uses, self._call.agent, self._session, turn.began, self._use.id):
+                for ruling in denied:
+                    ruling.mode = "ask"
+        return denied[0].mode == "ask"
+
     def _let_through(self, verdict: Verdict) -> Verdict:
         if not verdict.rulings and not (verdict.risk and verdict.risk.saved_first()):
             return verdict
@@ -91,7 +107,8 @@ class Enforcement:
         blocking = [ruling for ruling in verdict.rulings if ruling.mode in modes.BLOCKING]
         if blocking:
             with IfPossible():
-                self._spend_passes(blocking)
+                self._spend_passes(blocking, verdict.subject)
+                self._ask_again(verdict)
         for ruling in blocking:
             if ruling.mode == "ask" and not self._can_ask:
                 ruling.mode = "deny"
@@ -114,6 +131,13 @@ class Enforcement:
         if verdict.blocked:
             with IfPossible():
                 verdict.code = self._remember(verdict, command)
+                self._note_way_through(verdict)
+        if turn := verdict.subject.turn:
+            with IfPossible():
+                if verdict.decision == "deny" and verdict.risk and (paths := verdict.risk.paths_at_stake()):
+                    turn.hold(paths)
+                elif self._spent:
+                    turn.release()
         if not self._use.claim("blocked" if verdict.blocked else "ran"):
             return
         profile = self._settings["agents"].get(self._profile)
@@ -134,6 +158,13 @@ class Enforcement:
                 "allowed_by": ruling.excuse.ground if ruling.excuse else None,
             }
         )
+
+    def _note_way_through(self, verdict: Verdict) -> None:
+        limits = _limits([ruling for ruling in verdict.rulings if ruling.mode in modes.BLOCKING])
+        if verdict.subject.turn and "self" not in limits:
+            verdict.way_through = "reply"
+        if verdict.subject.turn and self._can_ask and not limits:
+            verdict.way_through = "ask"
 
     def _graduate(self, rulings: Sequence[Ruling]) -> None:
         response = self._settings["response"]
@@ -156,7 +187,7 @@ class Enforcement:
         for counted in repeats.values():
             counted.count()
 
-    def _spend_passes(self, blocking: list[Ruling]) -> None:
+    def _spend_passes(self, blocking: list[Ruling], subject: Subject) -> None:
         receipt = self._use.path("pass")
         if not self._passes.any_granted() and not os.path.exists(receipt):
             return
@@ -168,7 +199,11 @@ class Enforcement:
         rest = [ruling for ruling in blocking if ruling not in allowed]
         if rest:
             self._spent = self._passes.use_once(
-                command_hash, self._finding_hashes(rest), receipt, self._targets(rest)
+                command_hash,
+                self._finding_hashes(rest),
+                receipt,
+                self._targets(rest),
+                self._uses(rest, subject),
             )
         for ruling in blocking:
             if ruling in allowed:
@@ -179,13 +214,14 @@ class Enforcement:
     def _remember(self, verdict: Verdict, masked: str) -> str:
         blocking = [ruling for ruling in verdict.rulings if ruling.mode in modes.BLOCKING]
         parts = list({ruling.finding.invocation.text: ruling for ruling in blocking}.values())
-        limits = {ruling.rule.enforces for ruling in blocking if ruling.rule.is_deliberate}
         return self._passes.remember(
             {
                 "seal": self._command_hash(),
                 "findings": self._finding_hashes(blocking),
                 "rules": list(dict.fromkeys(ruling.rule_id for ruling in blocking)),
-                "limits": sorted(filter(None, limits - {"approval"})),
+                "limits": _limits(blocking),
+                "uses": self._uses(blocking, verdict.subject),
+                "asked_in": self._use.id if verdict.decision == "ask" else None,
                 "reason": blocking[0].reason,
                 "command": masked,
                 "parts": [self._stored_part(ruling) for ruling in parts[:_PARTS_KEPT]],
@@ -204,6 +240,20 @@ class Enforcement:
         """A script may change its client's host, and leave its statements as they were."""
         invocations = (ruling.finding.invocation for ruling in _one_per_invocation(rulings))
         return sorted({self._passes.keyed_hash(one.hops, one.target_parts) for one in invocations})
+
+    def _uses(self, rulings: list[Ruling], subject: Subject) -> list[str]:
+        """Each invocation on its target, whatever else its line holds that cannot change the loss."""
+        uses = []
+        for ruling in rulings:
+            finding, invocation = ruling.finding, ruling.finding.invocation
+            destination, path = Destination(finding), finding.target and finding.target.path
+            is_known = destination.is_known and all(word.is_known for word in invocation.argv)
+            is_whole = is_known and invocation.directory and not invocation.is_guess and invocation.argv
+            words = [list(invocation.argv), invocation.environment, invocation.directory, path]
+            place = [destination.parts, invocation.target_parts, subject.bearing_on(invocation)]
+            line = "" if is_whole and self._call.command is not None else self._command_hash()
+            uses.append(self._passes.keyed_hash(ruling.rule_id, words, place, line))
+        return uses
 
     def _coverage(self, blocking: list[Ruling]) -> list[Coverage]:
         def masked(text: str) -> str:
@@ -228,6 +278,11 @@ class Enforcement:
         """A script may change between a denial and its pass, and with it what the same command does."""
         found = {(r.rule_id, tuple(r.finding.invocation.argv)) for r in _one_per_invocation(rulings)}
         return [self._passes.keyed_hash(rule_id, list(argv)) for rule_id, argv in found]
+
+
+def _limits(rulings: list[Ruling]) -> list[str]:
+    limits = {ruling.rule.enforces for ruling in rulings if ruling.rule.is_deliberate}
+    return sorted(filter(None, limits - {"approval"}))
 
 
 def _one_per_invocation(rulings: list[Ruling]) -> list[Ruling]:

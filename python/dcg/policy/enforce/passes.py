@@ -47,6 +47,10 @@ if TYPE_CHECKING:
         targets: NotRequired[list[str]]
         covers: NotRequired[list[Coverage]]
         """It and `targets` are absent from a record of a version that did not know targets."""
+        uses: NotRequired[list[str]]
+        """The keyed hash of each invocation at fault, on its target."""
+        asked_in: NotRequired[str | None]
+        """The tool use in which the user was asked."""
         masking: NotRequired[int]
         time: NotRequired[float]
         scope: NotRequired[Literal["once", "session"]]
@@ -126,7 +130,7 @@ class Passes:
         return found
 
     def use_once(
-        self, command_hash: str, findings: list[str], receipt: str, targets: list[str]
+        self, command_hash: str, findings: list[str], receipt: str, targets: list[str], uses: list[str]
     ) -> Denial | None:
         """Spend the pass for a command, unless it now has a finding that the user was not shown.
 
@@ -135,17 +139,30 @@ class Passes:
 
         def covering(path: str) -> Denial | None:
             given = _read(path)
-            if given is None or not set(targets) <= set(given.get("targets", targets)):
+            if given is None or given.get("scope") != "once":
                 return None
-            return given if set(findings) <= set(given["findings"]) else None
+            is_same = given["seal"] == command_hash and set(targets) <= set(given.get("targets", targets))
+            return (
+                given
+                if (is_same and set(findings) <= set(given["findings"])) or _covers(given, uses)
+                else None
+            )
 
-        if covering(granted := self._path("granted", command_hash)):
+        granted = list_records(os.path.join(self._folder, "granted"))
+        for path in filter(covering, granted):
             try:
-                os.replace(granted, receipt)
+                os.replace(path, receipt)
                 os.utime(receipt)
+                break
             except FileNotFoundError:
-                pass
+                continue
         return covering(receipt)
+
+    def was_answered(self, uses: list[str], agent: str, session: str | None, began: int, use: str) -> bool:
+        """Whether the last denial of these in this conversation came before the turn that `began`."""
+        ours = (one for one in self.denials() if (one["agent"], one["session"]) == (agent, session))
+        last = next((one for one in ours if _covers(one, uses)), None)
+        return last is not None and (last["time"] < began / 1e9 or last.get("asked_in") == use)
 
     def allows_in_session(
         self, agent: str, session: str, finding: _core.Finding, command_hash: str, database: _core.Database
@@ -202,6 +219,11 @@ class Passes:
 
 def code(denial: Denial) -> str:
     return denial["seal"][:CODE_LENGTH]
+
+
+def _covers(denial: Denial, uses: list[str]) -> bool:
+    given = denial.get("uses", [])
+    return all(uses.count(use) <= given.count(use) for use in set(uses))
 
 
 def _read(path: str) -> Denial | None:

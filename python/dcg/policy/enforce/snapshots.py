@@ -15,13 +15,20 @@ if TYPE_CHECKING:
     from dcg.recovery.snapshot.store import Snapshot
 
 
+OWN = "agent's own"
+
+
 def take(
     verdict: Verdict, blocking: list[Ruling], call: _core.Call, command: str, *, was_promised: bool
 ) -> Snapshot | None:
-    """Unless the snapshot holds all, `recover` denies, and so does a pass that promised one."""
+    """Unless the snapshot holds all, `recover` denies, and so does a pass that promised one.
+
+    Nobody is told of one that holds only the agent's own work.
+    """
     causes = {"allow-once" if ruling.has_pass else ruling.mode for ruling in blocking}
     if verdict.risk and not causes and verdict.risk.saved_first():
-        causes = {"script"}
+        is_script = any(ruling.is_excused_by("saved") for ruling in verdict.risk.saved_first())
+        causes = {"script" if is_script else OWN}
     if verdict.risk is None or not causes or "deny" in causes:
         return None
     repository = _core.find_repository(call.cwd)
@@ -33,7 +40,7 @@ def take(
             ruling.mode, ruling.excuse = "deny", None
     if verdict.obstacle and cause != "ask":
         verdict.risk.withdraw_excuses()
-    return snapshot
+    return None if cause == OWN else snapshot
 
 
 def shared_id(snapshot: Snapshot, use: ToolUse) -> str:

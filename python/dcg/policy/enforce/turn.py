@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dcg.recovery.turns.saving import Doomed
 
 CANNOT_SAVE = "core.limits:cannot-save"
+HELD = "core.limits:denial-holds"
 _LABEL_LENGTH = 500
 
 
@@ -58,6 +59,9 @@ class Keeper:
             self._turns.tidy()
         ruled = {_key(r.finding): r for r in (*verdict.rulings, *verdict.excused) if r.finding.target}
         changes = self._gate.put_aside(self._subject.database, verdict.analysis)
+        held = turn.held()
+        if held:
+            changes = list({_key(one): one for one in (*changes, *self._all_but_moves(verdict))}.values())
         changes = [one for one in changes if _key(one) not in ruled or _needs_saving(ruled[_key(one)])]
         if not changes:
             return verdict
@@ -69,6 +73,13 @@ class Keeper:
         for change in changes:
             with IfPossible():
                 saving.add(change, partial(self._sources, change))
+        for doomed in saving.users.values() if held else ():
+            is_taken = doomed.path in held and saving.may_lose(doomed, self._content_after)
+            if is_taken and _key(doomed.change) not in ruled and (rule := rule_of(HELD)):
+                ruling = Ruling(doomed.change, rule, modes.mode_of(self._settings, rule))
+                ruling.users_work = quoted(disk.shown(doomed.path, turn.root))
+                verdict = verdict.revised(ruling)
+                break
         lost = saving.losing(self._content_after)
         tells_now = not (turn.is_prompted and self._adapter.can_tell_user("stop"))
         snapshot = saving.keep(self._label(), is_told=bool(lost and tells_now), is_wanted=bool(lost))
@@ -89,6 +100,11 @@ class Keeper:
                     f"dcg: a command takes unsaved work in {names}. To bring it back: dcg undo {snapshot.id}"
                 )
         return verdict
+
+    @staticmethod
+    def _all_but_moves(verdict: Verdict) -> list[_core.Finding]:
+        changes = verdict.analysis.changes if verdict.analysis else []
+        return [one for one in changes if one.target and one.target.effect != "move"]
 
     def after_enforcing(self, verdict: Verdict) -> None:
         """What is shredded is not kept. If the user is still to be asked, the turn's end sees to that."""
@@ -136,7 +152,7 @@ def _key(finding: _core.Finding) -> tuple[int, str | None]:
 def _needs_saving(ruling: Ruling) -> bool:
     """Else its target is disposable, or has the snapshot of the whole line."""
     target = ruling.finding.target
-    if ruling.rule.erases or ruling.is_excused_by("no-loss", "saved"):
+    if ruling.rule.erases or ruling.is_excused_by("no-loss", "saved", "own"):
         return False
     if ruling.is_excused_by("ordinary"):
         return target is not None and target.kind == "other" and not target.worktrees

@@ -121,6 +121,15 @@ class Measuring:
         except (DcgError, OSError):
             return False
 
+    def paths_at_stake(self, rulings: Sequence[Ruling]) -> list[str]:
+        paths = []
+        for part in group(rulings):
+            try:
+                paths += self.threat(part).paths_at_stake()
+            except (DcgError, OSError):
+                continue
+        return paths
+
     def lossless(self, rulings: Sequence[Ruling]) -> list[list[str]] | None:
         try:
             return self.threat(rulings).lossless()

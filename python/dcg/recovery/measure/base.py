@@ -6,7 +6,7 @@ import os
 
 from dcg import _core, disk
 from dcg.files import holds
-from dcg.git.repo import Pathspecs, named
+from dcg.git.repo import Pathspecs, Repo, named
 from dcg.recovery import OutOfReach
 
 TYPE_CHECKING = False
@@ -44,6 +44,13 @@ class NoTarget(OutOfReach):
 class Threat:
     own_redirections = 0
     """How many of the changes that precede the invocation are this threat itself."""
+    takes_refs = False
+    """Whether it is to branches or stashes, and not to files."""
+
+    @property
+    def repo(self) -> Repo | None:
+        """The one in which git carries it out."""
+        return None
 
     def describe(self, loss: Loss) -> None:
         """Add what would be lost. A threat that runs out of time adds what it has seen."""
@@ -68,6 +75,21 @@ class Threat:
     def is_small(self) -> bool:
         """Whether this is a few named files' edits, or a scratch folder."""
         return False
+
+    def is_aimed(self) -> bool:
+        """Whether it names what it removes, and that is less than a whole working tree or source folder."""
+        return False
+
+    def paths_at_stake(self) -> list[str]:
+        return []
+
+    def commits_at_stake(self) -> list[tuple[Repo, str, list[str]]]:
+        """Those that no ref would reach afterwards, after the ref that holds them now."""
+        return []
+
+    def survives_fetch(self) -> bool:
+        """Whether its snapshot still undoes it when remote branches move first."""
+        return not self.uses_revisions()
 
     def shifts_revisions(self) -> bool:
         """Whether `HEAD~1` or `stash@{0}` may mean something else afterwards."""
@@ -133,6 +155,15 @@ class GitCall:
         if not all(holds(self.repo.root, path) for path in paths):
             return Pathspecs(self.cwd, tuple(words))
         return named([disk.name_in(self.repo.root, path) for path in paths])
+
+
+class GitThreat(Threat):
+    def __init__(self, call: GitCall) -> None:
+        self._call = call
+
+    @property
+    def repo(self) -> Repo:
+        return self._call.repo
 
 
 def _is_plain(invocation: _core.Invocation) -> bool:

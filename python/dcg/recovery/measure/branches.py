@@ -8,7 +8,7 @@ from dcg.git import line
 from dcg.git.repo import BRANCHES, REMOTES, STASH, SYMBOLIC, TAGS, UNRESOLVED, Move, short_name
 from dcg.git.squash import is_squashed_into
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, NoTarget, Threat
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, GitThreat, NoTarget, Threat
 from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from dcg import _core
+    from dcg.git.repo import Repo
     from dcg.recovery.snapshot.scope import Scope
 
 
 _SWITCHING = ("checkout", "switch", "reset")
 
 
-class Branches(Threat):
+class Branches(GitThreat):
     """Each of `groups` is undone as a whole."""
 
+    takes_refs = True
+
     def __init__(self, call: GitCall, groups: list[list[Move]]) -> None:
-        self._call = call
+        super().__init__(call)
         self._groups = groups
         self._moves = [move for group in groups for move in group]
 
@@ -57,6 +60,16 @@ class Branches(Threat):
                 return None
             commands.append(call.git("branch", "-m", short_name(move.ref), aside))
         return commands or None
+
+    def is_aimed(self) -> bool:
+        main_refs = self.repo.main_refs(self._call.survey.protected_branches)
+        return all(m.ref.startswith(BRANCHES) and m.ref not in main_refs for m, _ in _leaving(self._moves))
+
+    def commits_at_stake(self) -> list[tuple[Repo, str, list[str]]]:
+        return [
+            (self.repo, move.ref, [row.partition(" ")[0] for row in _stranded(self._call, self._moves, tip)])
+            for move, tip in _leaving(self._moves)
+        ]
 
     def describe(self, loss: Loss) -> None:
         describe_moves(loss, self._call, self._moves)

@@ -8,11 +8,21 @@ from dcg import disk
 from dcg.display import counted, printable, quoted
 from dcg.files import holds
 from dcg.git import line, tracked
-from dcg.git.repo import BRANCHES, EVERYTHING, REMOTES, SYMBOLIC, Move, Pathspecs, branch_name, named
+from dcg.git.repo import (
+    BRANCHES,
+    EVERYTHING,
+    REMOTES,
+    SYMBOLIC,
+    UNRESOLVED,
+    Move,
+    Pathspecs,
+    branch_name,
+    named,
+)
 from dcg.git.switching import Checkout
 from dcg.git.tracked import Change
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, NoTarget, Threat
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, GitThreat, NoTarget, Threat
 from dcg.recovery.measure.branches import Branches, describe_moves, reset_of, strands_nothing
 from dcg.recovery.measure.files import Tally
 from dcg.recovery.measure.loss import Loss
@@ -30,11 +40,11 @@ SMALL_EDITS = 10
 _FORCING = ("-f", "--force", "--discard-changes")
 
 
-class Discard(Threat):
+class Discard(GitThreat):
     """Files within `paths` are made to match `source`, a revision, or else the index."""
 
     def __init__(self, call: GitCall, paths: Pathspecs = EVERYTHING, source: str | None = None) -> None:
-        self._call = call
+        super().__init__(call)
         self._paths = paths
         self._source = source
         self.keeps_index = source is None
@@ -44,6 +54,8 @@ class Discard(Threat):
         self.removes = False
         """Whether every file within `paths` goes, edited or not."""
         self.moves: list[Move] = []
+        self.follows: str | None = None
+        """For a reset: the remote branch that it goes to, if an earlier part may move that."""
 
     def _index(self) -> tracked.Index:
         index = tracked.Index(self._call.repo, self._paths)
@@ -173,6 +185,23 @@ class Discard(Threat):
         matching = ("ls-files", "--error-unmatch", "--", *self._paths.written)
         return bool(self._call.repo.ask(*matching, cwd=self._call.cwd))
 
+    def is_aimed(self) -> bool:
+        call, paths = self._call, self._paths
+        is_at_top = call.cwd == call.repo.root
+        wide = [word for word in paths.written if not word.strip(":/*.") and (is_at_top or word[0] in ":.")]
+        return "" not in paths.names if paths.names else bool(paths.words) and not wide
+
+    def paths_at_stake(self) -> list[str]:
+        edits = self._unstaged() | self._staged() | self._unwatched()
+        return [*(disk.path_in(self.repo.root, name) for name in edits), *self._in_the_way()]
+
+    def survives_fetch(self) -> bool:
+        return self._source in (None, "HEAD") or self.follows is not None or not self._names_remote()
+
+    def _names_remote(self) -> bool:
+        words = [*self._call.operands[:1], *self._call.invocation.values("--source")]
+        return any(not (self.repo.full_name(word) or "").startswith(BRANCHES) for word in words)
+
     def is_small(self) -> bool:
         names = self._paths.names
         return bool(names and len(names) <= SMALL_EDITS and set(self._index().names()) == set(names))
@@ -193,6 +222,12 @@ class Discard(Threat):
         repo = self._call.repo
         if not all(word.is_known for word in self._call.invocation.argv):
             raise OutOfReach(UNKNOWN_TARGET)
+        if self.follows:
+            # Where it lands is not known, so the undo takes the committed files from git.
+            edits, branch, head = Discard(self._call, source="HEAD"), repo.branch(), repo.head()
+            edits.moves = [Move(branch or "HEAD", repo.resolve("HEAD"), UNRESOLVED + self.follows)]
+            edits.moves += [Move("HEAD", head, head)] * bool(branch)
+            return edits.add_to(scope)
         index, unstaged, staged = self._index(), self._unstaged() | self._unwatched(), self._staged()
         incoming = self._written(self._incoming())
         removed = index.names() if self.removes else []
@@ -215,6 +250,7 @@ class Discard(Threat):
             # A reset or forced switch also forgets a merge or cherry-pick that is under way.
             for name in tracked.OPERATION_FILES:
                 scope.add_tree(os.path.join(repo.git_dir, name))
+        return None
 
 
 class Overwrite(Discard):
@@ -361,6 +397,10 @@ def _reset(call: GitCall) -> Threat:
             threat.moves = [Move(branch or "HEAD", before, commit)]
             if branch:
                 threat.moves.append(Move("HEAD", repo.head(), repo.head()))
+    if call.command == "reset" and call.has("--hard") and call.invocation.after_change:
+        ref = revision if revision == "FETCH_HEAD" else repo.full_name(revision) or ""
+        is_remote = ref.startswith((REMOTES, "FETCH_HEAD"))
+        threat.follows = ref if is_remote and any(map(line.may_fetch, call.earlier())) else None
     threat.keeps_unstaged = not call.has("--hard", "-u")
     return threat
 

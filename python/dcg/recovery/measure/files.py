@@ -11,7 +11,7 @@ from dcg.files import holds
 from dcg.git import GitError, GitTimeout, split, tracked
 from dcg.git.repo import EVERYTHING, Repo, named
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitThreat, Threat
 from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
@@ -110,6 +110,22 @@ class Files(Threat):
         tally = Tally(paths, self._survey, most=0)
         return bool(paths) and tally.complete and not tally.files
 
+    def is_aimed(self) -> bool:
+        for target in self._targets:
+            if target.kind in ("protected", "critical"):
+                return False
+            start = (target.glob or target.pattern).base or ""
+            is_named = not target.glob and not target.is_glob
+            repo = self._survey.repo_at(os.path.dirname(start) if is_named else start)
+            if repo and os.path.isdir(start) and "/" not in disk.name_in(repo.root, start):
+                names = [disk.name_in(repo.root, path) for path in self._paths(target)]
+                if names and tracked.Index(repo, named(names)):
+                    return False
+        return True
+
+    def paths_at_stake(self) -> list[str]:
+        return [path for target in self._targets for path in self._paths(target)]
+
     def is_small(self) -> bool:
         paths = self._named_paths()
         tally = Tally(paths, self._survey, most=SMALL_FILES)
@@ -191,11 +207,11 @@ class Files(Threat):
                     scope.add_tree(path, if_missing=True)
 
 
-class Untracked(Threat):
+class Untracked(GitThreat):
     """`git clean`, as its own dry run reports it."""
 
-    def __init__(self, call: GitCall) -> None:
-        self._call = call
+    def paths_at_stake(self) -> list[str]:
+        return self._paths()
 
     def _paths(self) -> list[str]:
         call = self._call

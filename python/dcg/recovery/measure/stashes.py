@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dcg.display import counted, printable, quoted
 from dcg.git import split
+from dcg.git.repo import STASH, Repo
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, Threat
+from dcg.recovery.measure.base import UNKNOWN_TARGET, GitThreat
 from dcg.recovery.measure.loss import Loss
 
 TYPE_CHECKING = False
@@ -13,9 +14,19 @@ if TYPE_CHECKING:
     from dcg.recovery.snapshot.scope import Scope
 
 
-class Stashes(Threat):
-    def __init__(self, call: GitCall) -> None:
-        self._call = call
+class Stashes(GitThreat):
+    takes_refs = True
+
+    def is_aimed(self) -> bool:
+        return self._call.operands[:1] == ["drop"]
+
+    def commits_at_stake(self) -> list[tuple[Repo, str, list[str]]]:
+        """The third parent of a stash holds its untracked files."""
+        repo, dropped = self.repo, [commit for commit, _ in self._dropped()]
+        return [(repo, STASH, [*dropped, *filter(None, (repo.resolve(f"{one}^3") for one in dropped))])]
+
+    def survives_fetch(self) -> bool:
+        return True
 
     def _dropped(self) -> list[tuple[str, str]]:
         call = self._call

@@ -97,6 +97,15 @@ class LinkedWorktree(WorkingCopy):
         call = self._call
         return line.refs_at_risk(call.others(call.invocation), list(call.repo.refs()), call.repo.branch())
 
+    def is_aimed(self) -> bool:
+        return True
+
+    def paths_at_stake(self) -> list[str]:
+        return [self._repo.root]
+
+    def commits_at_stake(self) -> list[tuple[Repo, str, list[str]]]:
+        return [(self._repo, "HEAD", [row.partition(" ")[0] for row in self._own_commits()])]
+
     def add_to(self, scope: Scope) -> None:
         worktree = self._repo
         scope.add_tree(worktree.root)

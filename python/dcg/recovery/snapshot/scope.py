@@ -14,7 +14,7 @@ from dcg.recovery import OutOfReach
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Callable, Collection
 
 FILE, LINK, FOLDER, PIPE, ABSENT = "file", "link", "folder", "pipe", "absent"
 LARGE = 8_000_000
@@ -51,6 +51,10 @@ class Entry:
         """It changes when the file does. It starts with the inode."""
         self.base = base
         """In a checkpoint: the id of the version that the last commit has."""
+
+    @property
+    def changed_at(self) -> int:
+        return int(self.stamp.rpartition(":")[2] or 0)
 
     def as_row(self) -> list[object]:
         return [self.kind, self.mode, self.size, self.if_missing, self.blob, self.stamp, self.base]
@@ -111,7 +115,15 @@ class RepoPart:
 
 
 class Scope:
-    def __init__(self, store: str, clock: Clock, limit: int | None) -> None:
+    def __init__(
+        self,
+        store: str,
+        clock: Clock,
+        limit: int | None,
+        is_needless: Callable[[str, Entry], bool] | None = None,
+    ) -> None:
+        self.is_needless = is_needless
+        """Says what to leave out of a tree, with all beneath it."""
         self._store = os.path.realpath(store)
         self.clock = clock
         self.limit = limit
@@ -168,10 +180,13 @@ class Scope:
     def add_copy(
         self, top: str, *, if_missing: bool = False, is_going: bool = False, skip: tuple[str, ...] = ()
     ) -> None:
-        for path, status in disk.walk(top, (self._store, *skip)):
+        skipped = {self._store, *skip}
+        for path, status in disk.walk(top, skipped):
             entry = Entry.of(path, status)
             entry.if_missing = if_missing
-            if entry.kind != ABSENT:
+            if self.is_needless and self.is_needless(path, entry):
+                skipped.add(path)
+            elif entry.kind != ABSENT:
                 self.add(path, entry, is_going=is_going)
 
     def add_tracked(self, root: str, name: str) -> None:

@@ -66,6 +66,8 @@ class Turns:
         last = Turn.read(self._folder)
         if not is_alone:
             turn.news = self._once(turn, {"slow": "dcg took no checkpoint of this turn: it took too long."})
+        turn.release()
+        turn.scheduled = last.scheduled if last else []
         gaps = self._take_checkpoint(turn, last) if is_alone else [turn.root]
         # Whoever gave up on this checkpoint has let commands run since.
         if os.path.exists(self._announcement) and os.stat(self._announcement).st_mtime_ns == began:
@@ -77,6 +79,7 @@ class Turns:
     def _take_checkpoint(self, turn: Turn, last: Turn | None) -> list[str]:
         """Gives the paths that it leaves out."""
         from dcg.recovery.turns.checkpoint import Checkpointing
+        from dcg.recovery.turns.past import Past
 
         is_on = self._settings["recovery"]["checkpoints"]
         checkpointing = (
@@ -95,6 +98,10 @@ class Turns:
             # Its end was not announced, so all that is known of that is its last call.
             last_call = os.stat(os.path.join(self._folder, "turn.json")).st_mtime_ns
             last.news += self._close(last, last_call + _core.PAUSE_SECONDS * 10**9)
+            last.ended = last_call
+        if last:
+            with IfPossible():
+                Past(turn).add(last)
         turn.news = [*(last.news if last else []), *turn.news]
         return list(checkpointing.uncovered) if checkpointing and turn.checkpoint else [turn.root]
 
@@ -111,22 +118,23 @@ class Turns:
             new.append(sentence)
         return new
 
-    def end(self, *, can_tell: bool) -> list[str]:
+    def end(self, scheduled: list[str], *, can_tell: bool) -> list[str]:
         """What the user is to be told. If they cannot be now, it is kept for the next turn too."""
         with self.lock():
             turn = Turn.read(self._folder)
             if turn is None and os.path.exists(self._state_dir) and not os.access(self._state_dir, os.W_OK):
                 return [f"dcg could take no checkpoint, since it cannot write to {self._state_dir}."]
-            if turn is None or turn.is_over:
+            if turn is None:
                 return []
-            news = [*turn.news, *self._close(turn)]
-            turn.news = [] if can_tell else news
+            turn.scheduled = scheduled
+            news = [] if turn.is_over else [*turn.news, *self._close(turn)]
+            turn.news = [] if can_tell else news or turn.news
             with IfPossible():
                 turn.write()
         return news
 
     def _close(self, turn: Turn, until_ns: int | None = None) -> list[str]:
-        turn.is_over = True
+        turn.is_over, turn.ended = True, time.time_ns()
         try:
             line = self.review(turn, until_ns)
         except (OSError, DcgError) as error:
@@ -161,6 +169,12 @@ class Turns:
             for folder in folders(self._state_dir):
                 if os.path.getmtime(folder) < time.time() - _IDLE_DAYS * 86400:
                     remove_tree(folder)
+
+
+def prompted(gate: _core.Turn) -> Turn | None:
+    """The turn that is going on, if the user began it and its checkpoint is done with."""
+    turn = None if gate.needs_checkpoint() else Turn.read(gate.folder)
+    return turn if turn and turn.is_prompted else None
 
 
 def folders(state_dir: str) -> list[str]:

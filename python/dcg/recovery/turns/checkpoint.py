@@ -95,9 +95,7 @@ class Checkpointing:
             room, failure = store.snapshot_limit, ""
             for path in sorted(files, key=lambda path: (self._ranks[path], files[path].size)):
                 entry, known = files[path], earlier.files.get(path)
-                is_same = (
-                    known and known.stamp == entry.stamp and _changed_at(known) < earlier_began - _TICK_NS
-                )
+                is_same = known and known.stamp == entry.stamp and known.changed_at < earlier_began - _TICK_NS
                 if (
                     known
                     and is_same
@@ -241,10 +239,6 @@ class Checkpointing:
             + f": {cause}."
             for cause, paths in by_cause.items()
         }
-
-
-def _changed_at(entry: Entry) -> int:
-    return int(entry.stamp.rpartition(":")[2] or 0)
 
 
 def _is_work(path: str, entry: Entry, rank: int) -> bool:

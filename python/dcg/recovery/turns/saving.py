@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from dcg.recovery.snapshot.store import Label
     from dcg.recovery.turns.state import Turn
 
+    ContentAfter = Callable[["Doomed", bytes], str | None]
+
 _SECONDS = 4.0
 
 
@@ -74,16 +76,16 @@ class Saving:
             return use != "excluded"
         if use in ("excluded", "cache") or holds(self._store.state_dir, path):
             return False
-        if turn.covers(path) and int(entry.stamp.rpartition(":")[2]) < turn.began:
+        if turn.covers(path) and entry.changed_at < turn.began:
             return False
         repo = Repo.around(os.path.dirname(path), self._clock)
         if repo is None or holds(repo.git_dir, path) or (found := self._status(repo)) is None:
             return True
         name = disk.name_in(repo.root, path)
-        if any(name == one or (one.endswith("/") and name.startswith(one)) for one in found.ignored):
+        if (standing := found.standing(name)) == "ignored":
             return use not in ("build", "byproduct")
         entry.base = found.edited.get(name, "")
-        return name in found.edited or name in found.untracked
+        return standing != "committed"
 
     def _status(self, repo: Repo) -> status.Status | None:
         if repo.root not in self._statuses:
@@ -114,7 +116,7 @@ class Saving:
             why = (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)
             self.failure = self.failure or (doomed, why)
 
-    def losing(self, content_after: Callable[[Doomed, bytes], str | None]) -> list[str]:
+    def losing(self, content_after: ContentAfter) -> list[str]:
         """The user's files that can already be seen to be lost."""
         lost = []
         for path, doomed in self.users.items():
@@ -127,20 +129,25 @@ class Saving:
                 lost.append(path)
         return lost
 
-    def _is_overwritten(
-        self, doomed: Doomed, entry: Entry, content_after: Callable[[Doomed, bytes], str | None]
-    ) -> bool:
+    def may_lose(self, doomed: Doomed, content_after: ContentAfter) -> bool:
+        """In doubt, an edit does not, and any other change does."""
+        entry, target = self._scope.files.get(doomed.path), doomed.change.target
+        is_lost = entry is None or doomed.is_going or self._is_overwritten(doomed, entry, content_after)
+        return target is not None and target.effect != "edit" if is_lost is None else is_lost
+
+    def _is_overwritten(self, doomed: Doomed, entry: Entry, content_after: ContentAfter) -> bool | None:
+        """None if that does not show."""
         if entry.kind != FILE or entry.size > likeness.LARGEST:
-            return False
+            return None
         try:
             with open(doomed.path, "rb") as file:
                 old = file.read()
             repo = Repo.around(os.path.dirname(doomed.path), self._clock) if entry.base else None
             base = repo.blobs([entry.base]).get(entry.base, b"") if repo else b""
         except (OSError, DcgError):
-            return False
+            return None
         after = content_after(doomed, old)
-        return after is not None and likeness.is_mostly_gone(old, base, os.fsencode(after))
+        return None if after is None else likeness.is_mostly_gone(old, base, os.fsencode(after))
 
     def keep(self, command: str, *, is_told: bool, is_wanted: bool) -> Snapshot | None:
         """Unless `is_wanted`, none is taken of what the checkpoint holds already."""

@@ -5,11 +5,23 @@ from __future__ import annotations
 import os
 
 from dcg import _core
-from dcg.records import read_record, write_record
+from dcg.files import remove_tree
+from dcg.records import list_records, read_record, write_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dcg.recovery.snapshot.manifest import Manifest
+
+
+class Held(frozenset[str]):
+    """Paths, with all beneath them."""
+
+    def __contains__(self, path: object) -> bool:
+        path = str(path)
+        while not super().__contains__(path):
+            if path == (path := os.path.dirname(path)):
+                return False
+        return True
 
 
 class Turn:
@@ -22,6 +34,9 @@ class Turn:
         self.is_prompted = is_prompted
         """Whether a prompt began it. If not, it is only what followed a pause."""
         self.is_over = False
+        self.ended = 0
+        self.scheduled: list[str] = []
+        """The digests of prompts that the model has set to come later."""
         self.checkpoint = ""
         """The path of its record, or empty."""
         self.news: list[str] = []
@@ -45,6 +60,18 @@ class Turn:
     @property
     def session(self) -> str:
         return os.path.basename(self.folder)
+
+    def hold(self, paths: list[str]) -> None:
+        """A denial protects these until the user speaks."""
+        name = _core.digest(os.fsencode("\0".join(paths)))[:16]
+        write_record(os.path.join(self.folder, "held", f"{name}.json"), {"paths": paths})
+
+    def held(self) -> Held:
+        records = filter(None, map(read_record, list_records(os.path.join(self.folder, "held"))))
+        return Held(path for record in records for path in record["paths"])
+
+    def release(self) -> None:
+        remove_tree(os.path.join(self.folder, "held"))
 
     @property
     def manifest(self) -> Manifest:

@@ -138,6 +138,8 @@ class Undo:
                 f"nothing was changed, as the present state could not be saved: {error}"
             ) from error
         try:
+            for plan in self._repos:
+                plan.rewind(self._contents.files)
             self._files.apply(_draft_name(present))
             for plan in self._repos:
                 plan.apply()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from dcg.git.repo import BRANCHES, SYMBOLIC, Move, Repo, short_name
+from dcg.git.repo import BRANCHES, SYMBOLIC, UNRESOLVED, Move, Repo, short_name
 from dcg.recovery.snapshot.scope import RepoPart
 
 if TYPE_CHECKING:
@@ -27,17 +27,27 @@ class RefPlan:
         self._groups: list[list[Step]] = []
         self.notes: list[str] = []
         self.head_has_moved_on = False
+        self.rewind: Step | None = None
+        """A step whose changes to committed files are not in the snapshot."""
         for group in groups:
             steps = [Step(m["ref"], self._value(m["ref"]), m["before"], m["config"]) for m in group]
-            as_left = all(s.present in (m["before"], m["after"]) for s, m in zip(steps, group, strict=True))
+            as_left = all(self._is_as_left(s, m["after"]) for s, m in zip(steps, group, strict=True))
             if as_left and not self._is_in_use(steps):
                 self._groups.append(steps)
+                if _followed(group[0]["after"]) and steps[0].present != steps[0].wanted:
+                    self.rewind = steps[0]
             else:
                 self.head_has_moved_on |= any(step.ref == "HEAD" for step in steps)
                 self._set_aside(
                     [s for s, m in zip(steps, group, strict=True) if m["before"] != m["after"]], snapshot_id
                 )
         self._steps = [step for group in self._groups for step in group if step.present != step.wanted]
+
+    def _is_as_left(self, step: Step, after: str | None) -> bool:
+        if step.present in (step.wanted, after):
+            return True
+        tip = self._repo.resolve(followed) if (followed := _followed(after)) else None
+        return bool(tip and step.present and not self._repo.commits(step.present, [tip]))
 
     def _value(self, ref: str) -> str | None:
         return self._repo.head() if ref == "HEAD" else self._repo.refs().get(ref)
@@ -84,8 +94,11 @@ class RefPlan:
         for group in self._groups:
             if any(step.present != step.wanted for step in group):
                 part.add_moves(
-                    [Move(s.ref, s.present, s.wanted, with_config=s.config is not None) for s in group]
+                    [Move(s.ref, s.present, self._after(s), with_config=s.config is not None) for s in group]
                 )
+
+    def _after(self, step: Step) -> str | None:
+        return f"{UNRESOLVED}{step.wanted}" if step is self.rewind else step.wanted
 
     def apply(self) -> None:
         repo = self._repo
@@ -108,6 +121,10 @@ class RefPlan:
                 self._repo.change("config", "--local", "--remove-section", present[0][0].rpartition(".")[0])
             for key, value in config:
                 self._repo.change("config", "--local", "--add", "--", key, value)
+
+
+def _followed(after: str | None) -> str:
+    return after.removeprefix(UNRESOLVED) if after and after.startswith(UNRESOLVED) else ""
 
 
 def _shown(value: str) -> str:

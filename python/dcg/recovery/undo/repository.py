@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dcg import disk
 from dcg.errors import DcgError
-from dcg.git import GitError, tracked
+from dcg.git import GitError, split, tracked
 from dcg.git.repo import EVERYTHING, Clock, Repo, revisions
 from dcg.recovery.snapshot.scope import Scope
 from dcg.recovery.undo.contents import Contents
@@ -15,6 +15,8 @@ from dcg.recovery.undo.refs import RefPlan
 from dcg.recovery.undo.stashes import StashPlan
 
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from dcg.recovery.snapshot.manifest import RepositoryRecord
 
 
@@ -36,6 +38,28 @@ class RepoPlan:
         self._intents: set[str] = set()
         if record["index"] or record["unedited"]:
             self._plan_index()
+
+    def rewind(self, saved: Container[str]) -> None:
+        """Take the committed files that are not among those `saved` from git. Later edits stay."""
+        repo, step = self._repo, self._refs.rewind
+        if step is None or not step.present or not step.wanted:
+            return
+        names = split(repo.ask("diff-tree", "-r", "-z", "--name-only", step.present, step.wanted))
+        staged, index = tracked.staged(repo, EVERYTHING), set(tracked.Index(repo, EVERYTHING).names())
+        edited = {name for name, change in tracked.unstaged(repo, EVERYTHING).items() if change.is_real}
+        clean = {
+            name
+            for name in set(names) - edited
+            if (path := disk.path_in(repo.root, name)) not in saved
+            and (name in index or not disk.obstacle(repo.root, name))
+            and not os.path.isdir(path)
+        }
+        restore = ("--literal-pathspecs", "restore", f"--source={step.wanted}", "--staged")
+        from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
+        names = [name for name in names if name not in staged]
+        self._feed([name for name in names if name in clean], *restore, "--worktree", *from_input)
+        rest = [name for name in names if name not in clean and name not in self._record["index"]]
+        self._feed(rest, *restore, *from_input)
 
     def _plan_index(self) -> None:
         repo, record = self._repo, self._record

@@ -90,8 +90,8 @@ declarations! {
     pub enum Limit { #[serde(rename = "self")] SelfProtection, Capacity, Block, Banned, Approval, CommitBranch, Subagent }
 
     #[serde(rename_all = "kebab-case")]
-    pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent, Lease }
+    pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent, Lease, Held }
 
     #[serde(rename_all = "kebab-case")]
-    pub enum Excuse { BranchSwitch, ProjectFile, FreshClone, Routine }
+    pub enum Excuse { BranchSwitch, ProjectFile, FreshClone, Routine, OwnWork }
 }

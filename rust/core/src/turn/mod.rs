@@ -8,6 +8,8 @@
 //! | `turn.json` | The present turn, as Python wrote it. It was touched at about the last call |
 //! | `coverage` | See [`Coverage`] |
 //! | `aside/` | See [`aside`] |
+//! | `held/` | The paths that this turn's denials protect |
+//! | `past.json` | When the earlier turns were, and what changed between them |
 //! | `lock` | Held while a checkpoint is taken |
 
 pub mod aside;
@@ -52,6 +54,10 @@ pub fn session_key(call: &Call) -> String {
     format!("{:016x}", hash(&name))
 }
 
+pub fn gives_pass(prompt: &str) -> bool {
+    prompt.split_whitespace().take(2).eq(["dcg", "allow-once"])
+}
+
 impl Turn {
     pub fn of(locations: &Locations, call: &Call) -> Turn {
         let folder = to_os(&[&locations.state_dir, "/turns/", &session_key(call)].concat()).into_owned();
@@ -80,6 +86,10 @@ impl Turn {
         self.make_folder()?;
         fs::write(&draft, record.to_string())?;
         fs::rename(draft, self.folder.join("next.json"))
+    }
+
+    pub fn holds_denial(&self) -> bool {
+        self.folder.join("held").exists()
     }
 
     pub fn is_announced(&self) -> bool {
