@@ -21,7 +21,7 @@ class Contents:
         self._add_displaced_folders(snapshot.label()["places"])
 
     def _add_displaced_folders(self, places: list[str]) -> None:
-        """Where a link or file now stands for a folder, that comes back too. Nothing is written through it."""
+        """A folder comes back where a link or file has its place, so that nothing is written through it."""
         folders: set[str] = set()
         for path in self.files:
             while (path := os.path.dirname(path)) not in folders and any(
