@@ -18,7 +18,8 @@ def home(project):
 
 def is_stopped(project, sent):
     done = project.dcg(input=json.dumps(sent))
-    assert RULE in done.stdout + done.stderr or (done.returncode, done.stderr) == (0, "")
+    is_quiet = not done.stderr or done.stderr.startswith("dcg: a command takes unsaved work")
+    assert RULE in done.stdout + done.stderr or (done.returncode, is_quiet) == (0, True)
     return RULE in done.stdout + done.stderr
 
 

@@ -15,12 +15,17 @@ HEAVY = {"collections", "dataclasses", "enum", "functools", "json", "pathlib", "
 @pytest.mark.parametrize(
     "command", ["git reset --hard", "rm -rf src", "git branch -D main", "git push -f", "terraform destroy"]
 )
-def test_a_denial_imports_nothing_heavy(shared_project, command):
+@pytest.mark.parametrize("session", ["no turn", "prompted"])
+def test_a_denial_imports_nothing_heavy(shared_project, command, session):
     shared_project.dcg("compile-packs").check_returncode()
+    if session == "prompted":
+        shared_project.prompt(session_id=session)
+        shared_project.hook("ls", session_id=session)
     program = f"import sys; sys.path.append({str(Path(dcg.__file__).parent.parent)!r}); import dcg.launch"
     argv = [sys.executable, "-I", "-S", "-X", "importtime", "-c", f"{program}; dcg.launch.main()"]
     gate = Path(DCG).resolve().as_posix()
-    done = shared_project.run([*argv, gate, "hook"], input=json.dumps(shared_project.payload(command)))
+    payload = json.dumps(shared_project.payload(command, session_id=session))
+    done = shared_project.run([*argv, gate, "hook"], input=payload)
     assert '"deny"' in done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "dcg.hook" in imported

@@ -22,7 +22,10 @@ def test_a_rule_outranks_its_pack_and_a_pack_the_default(project):
     assert project.decision(RESET) == "deny"
     assert project.decision("git clean -fd") == "ask"
     assert project.decision("git clean -fd", **CODEX) == "deny"
-    assert project.hook("rm -rf src") == {}
+    logged = project.hook("rm -rf src")
+    assert "permissionDecision" not in logged["hookSpecificOutput"]
+    assert "core.filesystem" not in str(logged)
+    assert "dcg undo " in logged["systemMessage"]
     assert project.decision(f"rm -rf src; git clean -fd; {RESET}") == "deny"
 
 

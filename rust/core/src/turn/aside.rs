@@ -87,7 +87,8 @@ impl<'t> Aside<'t> {
         if about.is_dir() {
             return is_edit
                 || target.effect == Effect::Delete
-                || is_covered && target.effect == Effect::Overwrite;
+                || is_covered && target.effect == Effect::Overwrite
+                || is_covered && target.kind == PathKind::Build && self.coverage.has_nothing_in(path);
         }
         let is_unsaved = self.coverage.is_unsaved(path);
         if !is_edit && (is_unsaved || !is_covered) {

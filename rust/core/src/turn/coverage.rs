@@ -39,6 +39,11 @@ impl Coverage {
         self.has("U", path)
     }
 
+    /// Whether nothing beneath the folder was unsaved work, or is left out.
+    pub fn has_nothing_in(&self, folder: &str) -> bool {
+        !["\0U", "\0X"].iter().any(|mark| self.entries.contains(&[mark, folder, "/"].concat()))
+    }
+
     /// Whether the checkpoint knows of all unsaved work that was at this path.
     pub fn covers(&self, path: &str) -> bool {
         let mut inside = paths::ancestors(path).take_while(|folder| folder.len() >= self.root.len());
