@@ -45,9 +45,11 @@ getters!(Turn {
     }
 
     fn put_aside(&self, database: &Database, analysis: &Analysis) -> Vec<Finding> {
-        // With no turn to be had, nothing is covered.
-        let present = self.0.present().unwrap_or(turn::Present { root: "/".into(), began: u64::MAX, has_news: false });
-        let aside = aside::Aside::new(&self.0, &present, Places::new(&database.0, &database.1.home));
+        let (present, places) = (self.0.present(), Places::new(&database.0, &database.1.home));
+        let aside = match &present {
+            Some(present) => aside::Aside::new(&self.0, present, places),
+            None => aside::Aside::without_turn(&self.0, places),
+        };
         let rest = aside.rest(&analysis.report.changes).into_iter();
         rest.map(|change| Finding(change.clone(), analysis.command.clone())).collect()
     }

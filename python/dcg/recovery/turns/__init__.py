@@ -51,7 +51,8 @@ class Turns:
                     if not os.path.exists(self._announcement):
                         gate.announce(is_prompted=False)
                     self.begin(is_alone=is_held)
-        return Turn.read(self._folder) or Turn(self._folder, gate.project(), time.time_ns())
+        turn = Turn.read(self._folder)
+        return turn if turn and not turn.is_over else Turn(self._folder, gate.project(), time.time_ns())
 
     def begin(self, *, is_alone: bool = True) -> None:
         """Take the checkpoint that was announced. Unless `is_alone`, another process is stuck at it."""
@@ -122,16 +123,25 @@ class Turns:
         """What the user is to be told. If they cannot be now, it is kept for the next turn too."""
         with self.lock():
             turn = Turn.read(self._folder)
-            if turn is None and os.path.exists(self._state_dir) and not os.access(self._state_dir, os.W_OK):
-                return [f"dcg could take no checkpoint, since it cannot write to {self._state_dir}."]
             if turn is None:
-                return []
+                return self._why_none_began()
             turn.scheduled = scheduled
-            news = [] if turn.is_over else [*turn.news, *self._close(turn)]
+            news = self._why_none_began() if turn.is_over else [*turn.news, *self._close(turn)]
             turn.news = [] if can_tell else news or turn.news
             with IfPossible():
                 turn.write()
         return news
+
+    def _why_none_began(self) -> list[str]:
+        """A turn that could not be written down has left no word of why, so writing is tried again."""
+        try:
+            if os.path.exists(self._state_dir):
+                write_record(trial := os.path.join(self._state_dir, "turns-trial"), {})
+                remove_record(trial)
+        except OSError as error:
+            why = (error.strerror or str(error)).lower()
+            return [f"dcg could take no checkpoint, since it cannot write to {self._state_dir}: {why}."]
+        return []
 
     def _close(self, turn: Turn, until_ns: int | None = None) -> list[str]:
         turn.is_over, turn.ended = True, time.time_ns()

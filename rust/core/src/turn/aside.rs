@@ -30,6 +30,12 @@ impl<'t> Aside<'t> {
         Aside { turn, present, places, coverage: Coverage::read(&turn.folder, &present.root) }
     }
 
+    /// For when no turn could begin. The folder's `coverage` is then that of an earlier one.
+    pub fn without_turn(turn: &'t Turn, places: Places<'t>) -> Self {
+        static NO_TURN: Present = Present { root: String::new(), began: u64::MAX, has_news: false };
+        Aside { turn, present: &NO_TURN, places, coverage: Coverage::nothing("/") }
+    }
+
     /// Deals with each change that needs no judgement, and gives the rest.
     pub fn rest<'c>(&self, changes: &'c [Finding]) -> Vec<&'c Finding> {
         let destroys_moved = targets(changes).any(|(_, target)| {
@@ -83,7 +89,7 @@ impl<'t> Aside<'t> {
             return !PathPattern(path).has_any_depth() && target.kind != PathKind::Unresolved;
         }
         let Ok(about) = fs::symlink_metadata(to_os(path)) else { return true };
-        let (is_covered, is_old) = (self.coverage.covers(path), changed_at(&about) < self.present.began);
+        let (is_covered, is_old) = (self.coverage.covers(path), changed_at(&about) <= self.present.began);
         if about.is_dir() {
             return is_edit
                 || target.effect == Effect::Delete

@@ -26,8 +26,12 @@ impl Coverage {
     }
 
     pub fn read(folder: &Path, root: &str) -> Coverage {
-        let entries = fs::read_to_string(folder.join("coverage")).unwrap_or_else(|_| format!("\0X{root}\0"));
+        let Ok(entries) = fs::read_to_string(folder.join("coverage")) else { return Coverage::nothing(root) };
         Coverage { root: root.into(), entries }
+    }
+
+    pub fn nothing(root: &str) -> Coverage {
+        Coverage { root: root.into(), entries: format!("\0X{root}\0") }
     }
 
     fn has(&self, mark: &str, path: &str) -> bool {

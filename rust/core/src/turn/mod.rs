@@ -84,7 +84,7 @@ impl Turn {
         let record = json!({"version": 1, "project": self.project(), "is_prompted": is_prompted});
         let draft = self.folder.join(format!("next.{}.tmp", std::process::id()));
         self.make_folder()?;
-        fs::write(&draft, record.to_string())?;
+        fs::write(&draft, record.to_string()).inspect_err(|_| _ = fs::remove_file(&draft))?;
         fs::rename(draft, self.folder.join("next.json"))
     }
 
