@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from dcg import disk
 from dcg.errors import DcgError
-from dcg.git import tracked
+from dcg.git import split, tracked
 from dcg.git.repo import BRANCHES, EVERYTHING, Repo, revisions
 from dcg.recovery.snapshot.objects import key_of, key_of_file
 from dcg.recovery.snapshot.scope import FILE, LINK, Entry
@@ -53,10 +53,11 @@ class NewVersions:
         tips += [*filter(None, [repo.resolve("HEAD")]), *(commit for commit, _ in repo.stashes())]
         old = [move["before"] for group in part["moves"] for move in group]
         request = revisions(tips, [*filter(None, [*old, part.get("head")]), *part["stashes_at_stake"]])
-        rows = (
-            repo.lines("rev-list", "--objects", "--ignore-missing", "--stdin", input=request) if tips else []
-        )
-        named = {oid: name for oid, _, name in (row.partition(" ") for row in rows) if name}
+        commits = repo.ask("rev-list", "--ignore-missing", "--stdin", input=request) if tips else b""
+        # Not `rev-list --objects`, which skips a new file whose content an older one has too.
+        listing = ("diff-tree", "--stdin", "--no-commit-id", "-r", "-c", "--root", "-z", "--diff-filter=d")
+        rows = split(repo.ask(*listing, input=commits)) if commits else []
+        named = {row.split()[-2]: name for row, name in zip(rows[::2], rows[1::2], strict=True)}
         staged = tracked.Index(repo, EVERYTHING).entries(tracked.staged(repo, EVERYTHING))
         return named | {oid: name for name, entries in staged.items() for _, _, oid, _ in entries}
 
