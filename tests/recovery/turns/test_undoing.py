@@ -1,0 +1,103 @@
+"""`dcg undo` after a turn, by the user and by the agent."""
+
+import re
+
+from support.state import files, state, undo
+from support.turns import ENV, act, named_id, prose, timeline, turn
+
+
+def test_the_last_loss_comes_back_and_other_work_stays(working):
+    turn(working, unseen="rm notes/todo.txt")
+    turn(working, "echo fix >> src/app.py", "echo new > new.py", unseen="rm draft.py; echo > .env")
+    turn(working, "echo later > later.py")
+    after = files(working.root)
+    undo(working)
+    restored = {name: entry[1] for name, entry in files(working.root).items() if entry != after.get(name)}
+    assert restored == {".env": ENV.encode(), "draft.py": prose("draft").encode()}
+    assert after.keys() <= files(working.root).keys()
+
+
+def test_single_paths(working):
+    loss = named_id(turn(working, unseen="rm -r .env draft.py notes"))
+    undo(working, loss, "notes")
+    undo(working, "../.env", cwd=working.path("src"))
+    assert [working.path(name).exists() for name in ("notes/todo.txt", ".env", "draft.py")] == [
+        True,
+        True,
+        False,
+    ]
+    assert "holds nothing at README.md" in working.dcg("undo", "--yes", loss, "README.md").stderr
+
+
+def test_a_path_comes_back_from_an_edit_that_was_no_loss(working):
+    assert turn(working, "sed -i 1d draft.py") == ""
+    assert "no loss is known here" in working.dcg("undo", "--yes").stderr
+    undo(working, "draft.py")
+    assert working.path("draft.py").read_text() == prose("draft")
+
+
+def test_a_diff_changes_nothing(working):
+    turn(working, unseen="echo API_KEY= > .env")
+    shown = working.dcg("undo", "--diff").stdout.splitlines()
+    assert shown[-3:] == ["-API_KEY=", *(f"+{line}" for line in ENV.splitlines())]
+    assert working.path(".env").read_text() == "API_KEY=\n"
+
+
+def test_any_checkpoint_comes_back_whole_and_that_can_be_undone(working):
+    states = [state(working)]
+    for script in ("sed -i 1d draft.py; git add src/app.py", "rm .env; echo more >> README.md"):
+        turn(working, unseen=script)
+        states.append(state(working))
+    second, first = (row["id"] for row in timeline(working, "checkpoint"))
+    back = named_id(undo(working, second))
+    assert state(working) == states[1]
+    undo(working, back)
+    assert state(working) == states[2]
+    undo(working, first)
+    assert working.git("show", ":src/app.py").endswith(prose("app")), "what was staged since is left alone"
+    working.git("restore", "--staged", "src/app.py")
+    assert state(working) == states[0]
+
+
+def test_the_timeline_is_newest_first_and_skips_idle_turns(working):
+    turn(working)
+    turn(working)
+    loss = named_id(turn(working, "rm .env"))
+    undo(working)
+    line = rf"[0-9a-f]{{8}}  \d{{4}}-\d\d-\d\d \d\d:\d\d  {re.escape(str(working.root))}  (.*)"
+    assert [re.fullmatch(line, row)[1] for row in working.dcg("undo", "--list").stdout.splitlines()] == [
+        f"(no files)  undo: dcg undo {loss}",
+        "(1 file)  lost: .env",
+        "(1 file)  saved: rm .env",
+        "(8 files and 1 ref)  checkpoint",
+    ]
+
+
+def test_an_agent_puts_back_what_it_was_told_of(working):
+    working.prompt()
+    for_agent, _ = act(working, "rm .env")
+    act(working, re.search(r"`(dcg undo .*?)`", for_agent)[1])
+    assert (working.path(".env").read_text(), working.stop()) == (ENV, {})
+
+
+def test_an_agent_puts_back_its_last_loss_when_asked(working):
+    turn(working, unseen="rm .env")
+    assert turn(working, "dcg undo --yes") == ""
+    assert working.path(".env").read_text() == ENV
+
+
+def test_an_agent_may_undo_nothing_else(working):
+    loss = named_id(turn(working, unseen="rm .env"))
+    checkpoint = timeline(working, "checkpoint")[0]["id"]
+    working.prompt()
+    assert working.decision(f"dcg undo {loss} --yes") == "allow"
+    for command in (f"dcg undo {loss} --yes", "dcg undo --yes", "dcg undo .env --yes"):
+        assert working.decision(command, session_id="another") == "deny", command
+    for command in (
+        f"dcg undo {checkpoint} --yes",
+        f"dcg undo {loss} --diff",
+        "dcg undo --dry-run --diff",
+        "dcg undo $(cat id) --yes",
+        "dcg forget .env",
+    ):
+        assert working.decision(command) == "deny", command
