@@ -105,18 +105,13 @@ KILLED = """
 import os, signal, sys
 from dcg import hook
 
-left = int(sys.argv[1])
+steps = iter(range(int(sys.argv[1])))
 
-def counting(call):
-    def counted(*args, **options):
-        global left
-        left -= 1
-        if left < 0:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return call(*args, **options)
-    return counted
+def watch(event, _):
+    if event in ("os.rename", "os.link") and next(steps, None) is None:
+        os.kill(os.getpid(), signal.SIGKILL)
 
-os.replace, os.rename, os.link = map(counting, (os.replace, os.rename, os.link))
+sys.addaudithook(watch)
 print(hook.answer(sys.stdin.buffer.read(), "claude-code").stdout)
 """
 
