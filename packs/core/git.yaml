@@ -452,7 +452,6 @@ rules:
     loss: push
     reason: Removes commits from the remote branch. A lease does not guard those that a fetch has brought in.
     advice: Bring the remote's commits into the branch with `git pull --rebase`, or push to a new branch.
-    instead: "{lossless}"
     blocks: [git push --force-with-lease origin main]
     allows: [git push origin main, git push --force-with-lease -n origin main]
 

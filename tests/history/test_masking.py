@@ -17,6 +17,17 @@ SECRET = "hunter2"
         "tool --client-secret={}",
         "mysql -u root -p{} -e 'drop database shop'",
         "sshpass -p {} ssh host",
+        "printf 'AUTH {}\\nFLUSHALL\\n' | redis-cli",
+        "printf 'AUTH %s\\nFLUSHALL\\n' {} | redis-cli",
+        "redis-cli <<E\nauth {}\nflushall\nE",
+        'A=(-u root -p{}); mysql "${{A[@]}}" -e x',
+        'A=(-u root); A+=(-p{}); mysql "${{A[@]}}" -e x',
+        'A="-u root -p{}"; mysql $A -e x',
+        'f(){{ mysql -p"$2" "$1"; }}; f shop {}',
+        'function f {{ mysql "$@"; }}; f -u root -p{}',
+        'f() {{ local p=$1; mysql -p"$p"; }}; g() {{ f "$1"; }}; g {}',
+        "sh -c 'mysql -p$1' sh {}",
+        'set -- {}; mysql -p"$1"',
         "docker login -u me -p {} registry",
         "redis-cli -a {} flushall",
         "sqlcmd -U sa -P {} -Q x",
@@ -100,6 +111,7 @@ def test_a_secret_in_any_quoting_or_of_a_known_shape_is_masked(command):
         "TOKEN=$CI_TOKEN rm -rf src/components/UserProfileSettings2Panel",
         "kubectl delete secret registry",
         "D=build; rm -rf $D",
+        'A=(-r -f); f(){ rm "${A[@]}" "$1"; }; f build',
         "ANTHROPIC_API_KEY= claude -p",
         "sh -c 'ANTHROPIC_API_KEY= claude -p'",
         "echo text | sudo tee a",
@@ -147,6 +159,7 @@ def test_a_pack_names_its_programs_secrets_even_with_no_rule(project):
         "kubectl --token=Tulip delete ns a",
         "sshpass -p Tulip ssh h 'rm -rf /'",
         "bash reset.sh",
+        """f(){ mysql -p"$1" -e 'DROP DATABASE a'; }; f Tulip""",
     ],
 )
 def test_a_denial_repeats_no_secret_and_stores_none(project, command):
@@ -155,6 +168,25 @@ def test_a_denial_repeats_no_secret_and_stores_none(project, command):
     assert "***" in reason
     assert "Tulip" not in reason
     assert [path for path in project.path("~/.local").rglob("*.json") if "Tulip" in path.read_text()] == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "printf 'AUTH Tulip\\nFLUSHALL\\n' | redis-cli",
+        """A=(-u root -pTulip); mysql "${A[@]}" -e 'DROP DATABASE a'""",
+        """f(){ mysql -p"$1" -e 'DROP DATABASE a'; }; f Tulip""",
+    ],
+)
+def test_a_secret_from_elsewhere_in_the_line_is_neither_stored_nor_explained(project, command):
+    assert project.decision(command) == "deny"
+    for arguments in (["history", "--json"], ["explain", command], ["explain", "-f", "compact", command]):
+        shown = project.dcg(*arguments).stdout
+        assert "***" in shown
+        assert "Tulip" not in shown
+    assert [
+        path for path in project.home.rglob("*") if path.is_file() and b"Tulip" in path.read_bytes()
+    ] == []
 
 
 def test_a_variable_with_no_value_hides_nothing(project):

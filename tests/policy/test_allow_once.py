@@ -115,6 +115,26 @@ LOCAL = "psql -h localhost -d shop"
         ),
         ("redis-cli -n 1 FLUSHALL", ["redis-cli -n 1 flushall async"], ["redis-cli -n 1 -h prod FLUSHALL"]),
         (
+            "redis-cli -n 1 flushdb",
+            ["redis-cli -n 1 flushdb async"],
+            ["printf 'select 0\\nflushdb\\n' | redis-cli -n 1", "redis-cli -n 1 <<E\nselect 0\nflushdb\nE"],
+        ),
+        (
+            "psql -c 'DROP DATABASE s'",
+            ["make build; psql -c 'DROP DATABASE s'"],
+            [
+                """eval "$(getenv prod)"; psql -c 'DROP DATABASE s'""",
+                "source <(getenv prod); psql -c 'DROP DATABASE s'",
+                "unset PGHOST; psql -c 'DROP DATABASE s'",
+                "printf '%s\\n' '\\c db' 'DROP DATABASE s' | psql",
+            ],
+        ),
+        (
+            "mysql a -e 'DROP TABLE t'",
+            ["echo 'DROP TABLE u' | mysql a"],
+            ["echo 'USE b; DROP TABLE t' | mysql a"],
+        ),
+        (
             "mongosh a --eval 'db.dropDatabase()'",
             ["mongosh a --quiet --eval 'db.dropDatabase();'"],
             [

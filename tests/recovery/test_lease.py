@@ -11,6 +11,8 @@ REMOTE = (
 AMEND = "git commit -q --amend --allow-empty -m amended;"
 TEAMMATE = "(cd ../remote.git; git branch -f topic $(git commit-tree -m theirs -p topic topic^{tree}));"
 LEASE = "git push --force-with-lease"
+FOLLOWS_MAIN = "git switch -qc f --track origin/main;" + AMEND
+BEHIND = "git switch -q main; git reset -q --soft HEAD~1;"
 
 
 @pytest.mark.parametrize(
@@ -34,6 +36,26 @@ LEASE = "git push --force-with-lease"
         ("git switch -q main;" + AMEND, f"{LEASE} --force-if-includes", "deny"),
         ("git branch -f main main~1", f"{LEASE} --all", "deny"),
         ("", f"git switch main && git commit --amend --no-edit && {LEASE}", "deny"),
+        (FOLLOWS_MAIN, f"{LEASE} origin f", "allow"),
+        (FOLLOWS_MAIN + "git config push.default current", LEASE, "allow"),
+        (FOLLOWS_MAIN + "git config push.default upstream", f"{LEASE} origin f", "deny"),
+        (FOLLOWS_MAIN + "git config push.default upstream", f"{LEASE} origin f:f", "allow"),
+        (FOLLOWS_MAIN, "git -c push.default=upstream push --force-with-lease origin f", "deny"),
+        (FOLLOWS_MAIN, f"git config push.default upstream && {LEASE} origin f", "deny"),
+        (
+            FOLLOWS_MAIN + "git config remote.origin.push refs/heads/f:refs/heads/main",
+            f"{LEASE} origin f",
+            "deny",
+        ),
+        (FOLLOWS_MAIN + "git switch -q topic; git config remote.origin.push f:main", LEASE, "deny"),
+        (BEHIND, f"{LEASE} origin :", "deny"),
+        (BEHIND, f"{LEASE} origin 'refs/heads/*:refs/heads/*'", "deny"),
+        (BEHIND, f"{LEASE} origin HEAD:heads/main", "deny"),
+        (BEHIND, f"{LEASE} origin heads/main", "deny"),
+        (BEHIND, f"{LEASE} origin 'refs/heads/t*:refs/heads/t*'", "allow"),
+        (BEHIND + "git switch -q topic; git config push.default matching", LEASE, "deny"),
+        ("", f"git switch main && git reset --soft HEAD~1 && {LEASE} origin :", "deny"),
+        (AMEND, f"{LEASE} origin :", "allow"),
         ("", f"ssh build.example.test {LEASE} origin main", "deny"),
         ("", f"ssh build.example.test {LEASE} origin topic", "allow"),
     ],
@@ -50,3 +72,20 @@ def test_a_lease_is_offered_only_where_it_would_pass(guarded):
     )
     prepare(guarded, TEAMMATE + "git fetch -q")
     assert "Instead:" not in guarded.reason("git push -u -f origin topic")
+
+
+@pytest.mark.parametrize("words", ["origin v", "origin refs/tags/v", "--tags origin", "../remote.git topic"])
+def test_no_lease_is_offered_without_a_remote_tracking_branch(guarded, words):
+    prepare(guarded, REMOTE + "git tag v; git push -q origin v;" + AMEND + "git tag -f v")
+    reason = guarded.reason(f"git push -f {words}")
+    assert "push-force" in reason
+    assert "Instead:" not in reason
+
+
+def test_after_a_fetch_the_same_line_is_offered_with_a_check(guarded):
+    prepare(guarded, REMOTE)
+    line = f"git fetch origin && git rebase origin/main && {LEASE}"
+    reason = guarded.reason(f"{line} && echo done")
+    assert "dcg cannot know" in reason
+    assert "git pull" not in reason
+    assert f"Instead: {line} --force-if-includes && echo done\n" in reason

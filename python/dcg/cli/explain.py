@@ -10,7 +10,7 @@ from dcg.cli.output import LONG_LINE, echo_json
 from dcg.cli.verdict_json import describe_invocation, describe_ruling, describe_verdict
 from dcg.display import readable
 from dcg.guard import Guard
-from dcg.history.masking import mask_with_span
+from dcg.history.masking import mask, mask_with_span
 from dcg.model.ruling import Ruling
 from dcg.policy import wording
 from dcg.policy.shell_text import quote
@@ -49,7 +49,8 @@ def show_explanation(guard: Guard, command: str, verdict: Verdict, output_format
         )
         return
     if output_format == "compact":
-        click.echo(" ".join(filter(None, [verdict.decision, verdict.rule_id, readable(command)])))
+        masked = readable(mask(command, guard.database))
+        click.echo(" ".join(filter(None, [verdict.decision, verdict.rule_id, masked])))
         return
     click.secho("Would run", bold=True)
     for line in [_invocation_line(verdict, invocation, guard.cwd) for invocation in invocations] or [

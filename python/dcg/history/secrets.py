@@ -67,29 +67,56 @@ _PATTERNS += [
     ((prefix.lower(),), rf"(?<![\w-])({prefix.replace('.', '[.]')}(?=[\w-]{{0,99}}[A-Z\d])[\w-]{{12,}})")
     for prefix in _TOKEN_PREFIXES
 ]
+# What a Redis client is told to log in with, on its input.
+_REDIS_SIGNS = ("redis", "valkey", "keydb", "6379")
+_REDIS_WORD = rf"""(?:{_QUOTED}|[^\s'"\\;&|<>]++)"""
+_REDIS_LOGINS = {
+    rf"(?i)(?:\\n|(?<![\w-]))(?:master)?auth2?[ \t]+({_REDIS_WORD}(?:[ \t]+{_REDIS_WORD})?)",
+    rf"""(?i)auth[ \t]+(?:\w+ )?%s[^'"]{{0,500}}['"][ \t]+({_REDIS_WORD}(?:[ \t]+{_REDIS_WORD})?)""",
+}
+# A command with one of these may hand a program its password from elsewhere.
+_INDIRECT = ("[@]", "[*]", "=(", '="-', "='-", "=-", *(f"${a}{b}" for a in ("", "{") for b in "123456789@*"))
 _RANDOM = r"(?<![\w/+.-])[A-Za-z\d/+]{40}(?![\w/+.-])|[A-Za-z\d]{20,}"
 _ONLY_ALPHANUMERIC = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
 _ONLY_BASE64 = bytes(byte if byte in b"/+" else _ONLY_ALPHANUMERIC[byte] for byte in range(256))
 # `$TOKEN` gives nothing away, but `'$ecret'` is no variable.
-_HARMLESS = r"""(?!'\$)["']?(\$\w+|\$\{\w+\}|\$env:\w+|%\w+%|\*\*\*|\\)?["']?"""
+_HARMLESS = r"""(?!'\$)["']?(\$\w+|\$\{\w+\}|\$env:\w+|%\w+%|%s|\*\*\*|\\)?["']?"""
 _MOST_REPEATED = 50
 _SHORTEST_REPEATED = 7
 
 
 def find_secrets(text: str, database: _core.Database) -> list[Span]:
     """Spans in order, none overlapping another."""
-    encoded, lowered = text.encode(errors="replace"), text.lower()
-    values = database.secret_values(encoded.decode())
-    patterns = {pattern for signs, pattern in _PATTERNS for sign in signs if sign in lowered}
-    if not patterns and all(label for label, _ in values) and not _has_long_run(encoded):
-        return []
+    spans = _written_secrets(text, database)
+    if "$" in text and any(sign in text for sign in _INDIRECT):
+        spans += _passed_secrets(text, database)
     merged: list[Span] = []
-    for start, end in sorted(_secrets(text, values, patterns)):
+    for start, end in sorted(spans):
         if merged and start <= merged[-1][1]:
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
             merged.append((start, end))
     return merged
+
+
+def _passed_secrets(text: str, database: _core.Database) -> Iterator[Span]:
+    """Those that reach their program through a variable or a function's arguments, a character at a time."""
+    from dcg.history.expansion import expansions
+
+    for places in expansions(text):
+        for start, end in _written_secrets("".join(text[at] for at in places), database):
+            yield from ((at, at + 1) for at in places[start:end])
+
+
+def _written_secrets(text: str, database: _core.Database) -> list[Span]:
+    encoded, lowered = text.encode(errors="replace"), text.lower()
+    values = database.secret_values(encoded.decode())
+    patterns = {pattern for signs, pattern in _PATTERNS for sign in signs if sign in lowered}
+    if "auth" in lowered and any(sign in lowered for sign in _REDIS_SIGNS):
+        patterns |= _REDIS_LOGINS
+    if not patterns and all(label for label, _ in values) and not _has_long_run(encoded):
+        return []
+    return list(_secrets(text, values, patterns))
 
 
 def _secrets(text: str, values: list[tuple[str | None, Span]], patterns: set[str]) -> Iterator[Span]:

@@ -35,6 +35,8 @@ class Ruling:
         """What keeps an aimed command from passing during a turn."""
         # A closer look may reword what the rule says.
         self.reason, self.advice, self.instead = rule.reason, rule.advice, rule.instead
+        self.mended_line: str | None = None
+        """The whole command with this fault put right, to be offered in place of `instead`."""
 
     @property
     def rule_id(self) -> str:

@@ -11,10 +11,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
+    from dcg.policy.subject import Subject
+
     Part = tuple[str, str]
 
 _ON_DISK = ("repository", "folder", "path")
 _ONE_OF_A_KIND = ("critical", "protected", "device")
+_STEERED_BY_INPUT = ("redis-cli", "nsupdate", "knsupdate", "diskpart")
+"""With no operands they read commands, and one such as `select 0` chooses another target."""
 
 
 class Destination:
@@ -26,7 +30,7 @@ class Destination:
 
     __slots__ = ("parts",)
 
-    def __init__(self, finding: _core.Finding) -> None:
+    def __init__(self, finding: _core.Finding, subject: Subject) -> None:
         invocation = finding.invocation
         parts: list[Part] = [("via", " ".join(hop)) for hop in invocation.hops]
         if finding.target or invocation.program == "git":
@@ -36,6 +40,7 @@ class Destination:
             parts += [*invocation.target_parts, *_qualifiers(invocation)]
             parts += [(f"${name}", value) for name, value in invocation.environment.items()]
             parts += [("", finding.subject)] if finding.subject else []
+            parts += [("", UNKNOWN)] if _may_be_led_elsewhere(invocation, subject) else []
             # Clients read their settings from there.
             parts.append(("folder", invocation.directory or ("" if invocation.hops else UNKNOWN)))
         self.parts = sorted(parts, key=lambda part: part[0])
@@ -81,6 +86,13 @@ def _choices(invocation: _core.Invocation) -> Iterator[Part]:
 
 def _is_named(part: Part) -> bool:
     return part[0][:1].isalpha()
+
+
+def _may_be_led_elsewhere(invocation: _core.Invocation, subject: Subject) -> bool:
+    """Code that dcg cannot read, as in `eval "$(getenv prod)"`, may export any variable."""
+    if invocation.follows_unset or (invocation.program in _STEERED_BY_INPUT and not invocation.operands):
+        return True
+    return any(not Word(step.program).is_known for step in subject.before(invocation))
 
 
 def _qualifiers(invocation: _core.Invocation) -> list[Part]:

@@ -125,6 +125,8 @@ class Verdict:
 
     def suggestion(self, ruling: Ruling) -> str | None:
         """The rule's `instead` for the part at fault, if it is sure to act in the same place."""
+        if line := ruling.mended_line:
+            return line if self.masked(line) == line and line.replace("\n", "").isprintable() else None
         if not ruling.instead or not self._subject:
             return None
         from dcg.policy.suggestion import offer

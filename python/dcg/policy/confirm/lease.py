@@ -5,9 +5,8 @@ from __future__ import annotations
 from dcg.display import counted, quoted
 from dcg.git import GitError, line
 from dcg.git.checkout import WorkingTree
-from dcg.git.pushing import Pushed
-from dcg.git.repo import BRANCHES, Repo, matches, short_name
-from dcg.words import Word
+from dcg.git.pushing import Pushed, remote_name
+from dcg.git.repo import BRANCHES, TAGS, Repo, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from dcg.policy.subject import Subject
     from dcg.recovery.measure.survey import Survey
 
+_CHECK = "--force-if-includes"
+
 
 def removes_commits(ruling: Ruling, subject: Subject, survey: Survey) -> bool:
     invocation, protected = ruling.finding.invocation, survey.protected_branches
@@ -25,22 +26,36 @@ def removes_commits(ruling: Ruling, subject: Subject, survey: Survey) -> bool:
     tree = WorkingTree(invocation, earlier)
     repo = survey.repo_at(tree.repository.root) if tree.repository else None
     if repo is None:
-        names = [short_name(word.rpartition(":")[2].removeprefix("+")) for word in invocation.operands[2:]]
-        ruling.instead = None
+        names = [remote_name(word.rpartition(":")[2].removeprefix("+")) for word in invocation.operands[2:]]
         return any(matches(pattern, name) for pattern in protected for name in names)
     # An earlier command of the batch may have left its deadline.
     survey.clock.deadline = None
     try:
         for branch in sorted(tree.branches()):
             push = _Push(invocation, repo, branch, earlier, protected)
-            if fault := push.fault():
+            if not (fault := push.fault()):
+                continue
+            if push.needs_only_a_check:
+                ruling.reason = fault
+                ruling.advice = (
+                    f"Add `{_CHECK}` to the push. git then refuses only if there are such commits."
+                )
+                ruling.mended_line = _with_check(invocation, subject.command)
+            else:
                 ruling.reason += f" {fault}"
-                ruling.instead = ruling.instead if push.needs_only_a_check else None
-                return True
+            return True
     except GitError as error:
         ruling.reason += f" git could not say what it would remove: {error}."
         return True
     return False
+
+
+def _with_check(push: _core.Invocation, command: str) -> str | None:
+    """The whole line, since the push alone would skip the fetch and whatever follows that."""
+    for word, span in zip(push.argv, push.word_spans, strict=False):
+        if span and word.startswith("--force-w") and command[span[0] - 1 : span[1]] == f" {word}":
+            return f"{command[: span[1]]} {_CHECK}{command[span[1] :]}"
+    return None
 
 
 class _Push:
@@ -53,16 +68,14 @@ class _Push:
         protected: list[str],
     ) -> None:
         self._invocation, self._repo, self._branch, self._earlier = invocation, repo, branch, earlier
-        self._pushed = Pushed(invocation, repo, branch)
+        self._pushed = Pushed(invocation, repo, branch, earlier)
         self._protected = protected
         self.needs_only_a_check = False
         """Whether `--force-if-includes` would make it safe."""
 
     def fault(self) -> str | None:
         for name, source in self._pushed.sources.items():
-            # A name that is worked out by the shell is all but always that of the present branch.
-            name = name if Word(name).is_known else self._branch
-            source = self._branch if source in ("HEAD", "@") or not Word(source or "").is_known else source
+            source = self._branch if source in ("HEAD", "@") else source
             if fault := self._fault(name, source or ""):
                 return fault
         return None
@@ -78,7 +91,7 @@ class _Push:
                 return f"After the parts before it, it could remove commits from the protected {shown}."
             removed = repo.commits(tip, [new] if new else []) if tip else []
             return f"{shown} is protected." if removed else None
-        if self._invocation.has("--force-if-includes") and not expected:
+        if self._invocation.has(_CHECK) and not expected:
             return None
         if tip and not any(self._takes_in(step, name) for step in self._earlier):
             held = [*filter(None, [new]), *self._reflog(source), *self._reflog(BRANCHES + name)]
@@ -86,7 +99,8 @@ class _Push:
                 return f"The local branch never held {counted(len(unseen), 'commit')} of {shown}."
         self.needs_only_a_check = is_fetched
         return (
-            f"The fetch before it renews the lease, whatever was pushed to {shown} since."
+            f"The fetch before it renews the lease, so dcg cannot know whether the push would remove commits "
+            f"that someone else has added to {shown}."
             if is_fetched
             else None
         )
@@ -94,7 +108,8 @@ class _Push:
     def _expected(self, name: str) -> str | None:
         """The commit in `--force-with-lease=NAME:COMMIT`."""
         leases = (value.partition(":") for value in self._invocation.values("--force-with-lease"))
-        return next((commit for ref, _, commit in leases if commit and short_name(ref) == name), None)
+        names = (name, name.removeprefix(TAGS))
+        return next((commit for ref, _, commit in leases if commit and remote_name(ref) in names), None)
 
     def _fetches_unseen(self, step: _core.Invocation, name: str) -> bool:
         later = [other for other in self._earlier if other.index >= step.index]

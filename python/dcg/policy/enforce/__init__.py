@@ -194,7 +194,7 @@ class Enforcement:
         agent, session = self._call.agent, self._session
         command_hash, allows = self._command_hash(), self._passes.allows_in_session
         allowed = {
-            r for r in blocking if session and allows(agent, session, r.finding, command_hash, self._database)
+            r for r in blocking if session and allows(agent, session, r.finding, command_hash, subject)
         }
         rest = [ruling for ruling in blocking if ruling not in allowed]
         if rest:
@@ -226,7 +226,7 @@ class Enforcement:
                 "command": masked,
                 "parts": [self._stored_part(ruling) for ruling in parts[:_PARTS_KEPT]],
                 "targets": self._targets(blocking),
-                "covers": self._coverage(blocking),
+                "covers": self._coverage(blocking, verdict.subject),
                 "masking": MASKING,
                 "obstacle": verdict.obstacle and verdict.masked_addresses(verdict.obstacle),
                 "shell": next(iter(self._call.shells), "bash"),
@@ -246,7 +246,7 @@ class Enforcement:
         uses = []
         for ruling in rulings:
             finding, invocation = ruling.finding, ruling.finding.invocation
-            destination, path = Destination(finding), finding.target and finding.target.path
+            destination, path = Destination(finding, subject), finding.target and finding.target.path
             is_known = destination.is_known and all(word.is_known for word in invocation.argv)
             is_whole = is_known and invocation.directory and not invocation.is_guess and invocation.argv
             words = [list(invocation.argv), invocation.environment, invocation.directory, path]
@@ -255,11 +255,12 @@ class Enforcement:
             uses.append(self._passes.keyed_hash(ruling.rule_id, words, place, line))
         return uses
 
-    def _coverage(self, blocking: list[Ruling]) -> list[Coverage]:
+    def _coverage(self, blocking: list[Ruling], subject: Subject) -> list[Coverage]:
         def masked(text: str) -> str:
             return self._history.stored_part(text, self._command(), blocking[0].span)
 
-        return self._passes.coverage((ruling.finding for ruling in blocking), self._command_hash(), masked)
+        findings = (ruling.finding for ruling in blocking)
+        return self._passes.coverage(findings, subject, self._command_hash(), masked)
 
     def _stored_part(self, ruling: Ruling) -> str:
         return self._history.stored_part(ruling.finding.invocation.text, self._command(), ruling.span)

@@ -9,8 +9,8 @@ import os
 import time
 
 from dcg._core import digest, to_json
-from dcg.languages import read_calls
 from dcg.policy.destination import Destination
+from dcg.policy.subject import Subject
 from dcg.records import list_records, read_record, remove_record, write_record
 
 TYPE_CHECKING = False
@@ -103,11 +103,15 @@ class Passes:
         return self.keyed_hash(destination.parts, "" if destination.is_known else command_hash)
 
     def coverage(
-        self, findings: Iterable[_core.Finding], command_hash: str, masked: Callable[[str], str]
+        self,
+        findings: Iterable[_core.Finding],
+        subject: Subject,
+        command_hash: str,
+        masked: Callable[[str], str],
     ) -> list[Coverage]:
         found: dict[tuple[str, str], Coverage] = {}
         for finding in findings:
-            destination = Destination(finding)
+            destination = Destination(finding, subject)
             rule, target = finding.rule, self.target_hash(destination, command_hash)
             if len(found) == _MOST_TARGETS:
                 break
@@ -120,10 +124,11 @@ class Passes:
         """For a record that names no targets, they are worked out from its command."""
         if "covers" in denial:
             return denial["covers"]
-        analysis = database.analyse(denial["command"], denial["cwd"], read_calls, shells=[denial["shell"]])
+        subject = Subject(database, denial["command"], denial["cwd"], [denial["shell"]])
+        analysis = subject.whole()
         # A script may have changed since.
         typed = [one for one in analysis.findings if one.rule in denial["rules"] and not one.invocation.file]
-        found = self.coverage(typed, denial["seal"], str)
+        found = self.coverage(typed, subject, denial["seal"], str)
         found += [
             {"rule": rule, "target": denial["seal"], "shown": _SAME_COMMAND} for rule in denial["rules"]
         ]
@@ -165,9 +170,10 @@ class Passes:
         return last is not None and (last["time"] < began / 1e9 or last.get("asked_in") == use)
 
     def allows_in_session(
-        self, agent: str, session: str, finding: _core.Finding, command_hash: str, database: _core.Database
+        self, agent: str, session: str, finding: _core.Finding, command_hash: str, subject: Subject
     ) -> bool:
-        rule, targets = finding.rule, (self.target_hash(Destination(finding), command_hash), command_hash)
+        rule, database = finding.rule, subject.database
+        targets = (self.target_hash(Destination(finding, subject), command_hash), command_hash)
         if any(_read(self._path("granted", self.keyed_hash(agent, session, rule, one))) for one in targets):
             return True
         earlier = _read(self._path("granted", self.keyed_hash(agent, session, rule)))

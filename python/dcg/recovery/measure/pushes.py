@@ -30,10 +30,10 @@ class Push(Threat):
     def lossless(self) -> list[list[str]] | None:
         """The guard judges the lease in its turn."""
         argv = self._call.invocation.argv
-        if not self._call.has("--force"):
-            return [[*argv, "--force-if-includes"]] if self._call.has("--force-with-lease") else None
         repo, call = self._call.repo, self._call
         pushed = Pushed(call.invocation, repo, short_name(repo.branch() or ""))
+        if not pushed.can_be_leased():
+            return None
         pairs = [(repo.refs().get(pushed.tracking(name)), source) for name, source in pushed.sources.items()]
         tips = [(tip, call.resolve(source)) for tip, source in pairs if tip and source]
         # Force is then wanted only because the remote has moved, and a lease would refuse just that.
