@@ -54,7 +54,7 @@ def command(
     _show(steps if dry_run else steps[:_STEPS_SHOWN])
     if not dry_run and len(steps) > _STEPS_SHOWN:
         _show([f"and {len(steps) - _STEPS_SHOWN:,} more; --dry-run lists them"])
-    _show([f"note: {note}" for note in plan.notes(cwd)])
+    _show([f"note: {note}" for note in (*plan.notes(cwd), *undo.later_versions(store, snapshot, cwd))])
     for line in plan.diff(cwd) if diff else ():
         click.echo(printable(line.expandtabs()))
     if not steps:

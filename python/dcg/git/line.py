@@ -62,9 +62,11 @@ def changes_local_state(step: Invocation) -> bool:
     return subcommand(step) in (*_COMMITTING, *_NAMING, *others) or exposes_edits(step)
 
 
-def may_leave_commits(step: Invocation) -> bool:
-    """Whether it deletes or renames a branch or tag, or leaves a HEAD that may be detached."""
+def may_lose(step: Invocation) -> bool:
+    """Whether it moves or removes a ref, removes tracked files, or switches over ignored ones."""
     command = subcommand(step)
+    if command in ("update-ref", "rm"):
+        return not step.has("--cached", "--dry-run")
     if command in ("checkout", "switch"):
         return len(step.operands) == 2 and step.dashes_at is None
     return (command in ("branch", "tag") and step.has("-d", "--delete", "-D")) or (
@@ -108,6 +110,10 @@ def refs_at_risk(steps: Sequence[Invocation], refs: Sequence[str], checked_out: 
         if ref.startswith(REMOTES) and command in ("fetch", "pull", "remote", "push"):
             is_forced = step.has("--force", "--force-with-lease", "--delete", "--mirror", "--prune", "-p")
             return is_forced or step.operands[1:2] in (["prune"], ["remove"], ["rm"], ["rename"])
+        if command == "fetch" and any(
+            word.endswith(f":{name}") for word in step.operands[2:] for name in (ref, short_name(ref))
+        ):
+            return True
         is_changed = (
             step.has("-d", "-D", "-f", "-m", "-M", "-B", "-C", "--force-create") or command == "update-ref"
         )

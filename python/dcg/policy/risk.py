@@ -105,7 +105,7 @@ class Risk:
 
     def passes_alone(self) -> bool:
         """Whether only the earlier parts of the command keep each finding from being excused."""
-        return all(
+        return bool(self._rulings) and all(
             not r.users_work and r.finding.invocation.after_change and self._is_nothing(r, if_alone=True)
             for r in self._rulings
         )

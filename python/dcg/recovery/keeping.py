@@ -61,9 +61,9 @@ class Gathering:
         for part in group([ruling for ruling in rulings if not ruling.rule.erases]):
             with self, suppress(NoTarget):
                 self._measuring.threat(part).add_to(self.scope)
-        for invocation in filter(line.may_leave_commits, others):
+        for invocation in filter(line.may_lose, others):
             with self, suppress(NoTarget):
-                self._measuring.of_refs(invocation).add_to(self.scope)
+                self._measuring.of_ordinary(invocation).add_to(self.scope)
 
     def __enter__(self) -> None:
         """A part that cannot be kept becomes the obstacle, and the others are kept all the same."""

@@ -110,6 +110,10 @@ impl Files {
     }
 }
 
+fn is_bare_repository(folder: &std::path::Path) -> bool {
+    folder.extension().is_some_and(|ending| ending == "git") && folder.join("objects").is_dir()
+}
+
 /// A script's bytes as text.
 pub fn decode(mut bytes: Vec<u8>) -> String {
     if let Some(units) = bytes.strip_prefix(&[0xFF, 0xFE]) {
@@ -183,6 +187,8 @@ fn repositories_within(top: &str) -> Vec<String> {
         let Some(folder) = folders.get(index).cloned() else { break };
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             if entry.file_name() == ".git" {
+                roots.push(from_os(&folder));
+            } else if entry.file_name() == "HEAD" && is_bare_repository(&folder) {
                 roots.push(from_os(&folder));
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(entry.path());

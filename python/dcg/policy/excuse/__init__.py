@@ -66,11 +66,7 @@ class Exemptions:
             return Excuse(excuse)
         if ruling.severity == "critical" or invocation.file is None:
             return None
-        return (
-            self._in_script(invocation, target, deleted)
-            if all(map(self.git.is_committed, invocation.files))
-            else None
-        )
+        return self._in_script(ruling, deleted) if all(map(self.git.is_committed, invocation.files)) else None
 
     def _as_disposable(
         self, target: _core.Target, invocation: _core.Invocation, risk: Risk | None
@@ -112,15 +108,16 @@ class Exemptions:
         self.git.expect(paths)
         return paths
 
-    def _in_script(
-        self, invocation: _core.Invocation, target: _core.Target | None, deleted: _core.Target | None
-    ) -> Excuse | None:
+    def _in_script(self, ruling: Ruling, deleted: _core.Target | None) -> Excuse | None:
+        invocation, target = ruling.finding.invocation, ruling.finding.target
         if not invocation.certain or (target and target.kind == "unresolved"):
             excuse = f"not certain to happen, {_IN_SCRIPT}"
         elif deleted and deleted.kind == "other" and self.git.is_ignored(deleted.pattern):
             excuse = f"a path that git ignores, {_IN_SCRIPT}"
         else:
             return None
+        if ruling.rule.loss == "untracked" and invocation.host == "local" and invocation.directory:
+            return Excuse(f"{excuse}, and saved first", "saved")
         if deleted is None or not deleted.path.is_known or not self.git.is_in_repository(deleted.pattern):
             return Excuse(excuse)
         if os.path.lexists(base := deleted.pattern.base or ""):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from dcg.errors import DcgError
@@ -49,7 +50,10 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey, others: Others) -> Thre
 
         return Files([ruling.finding for ruling in rulings], survey)
     call = GitCall(
-        finding.invocation, survey, others, is_whole=not finding.invocation.has("--ours", "--theirs")
+        finding.invocation,
+        survey,
+        others,
+        is_whole=not finding.invocation.has("--ours", "--theirs", "--force-create"),
     )
     if kind == "untracked":
         from dcg.recovery.measure.files import Untracked
@@ -86,16 +90,21 @@ class Measuring:
         self._survey.clock.deadline = self.deadline
         return threat_of(rulings, self._survey, self._others)
 
-    def of_refs(self, invocation: _core.Invocation) -> Threat:
-        """The threat of a command that breaks no rule, and still may leave commits on no ref."""
+    def of_ordinary(self, invocation: _core.Invocation) -> Threat:
+        """The threat of a git command that breaks no rule, and may lose something all the same."""
         from dcg.recovery.measure import branches, discards
 
         call = GitCall(invocation, self._survey, self._others)
-        if call.command not in ("checkout", "switch"):
+        if call.command == "update-ref" and not (call.operands and call.repo.resolve(call.operands[0])):
+            raise NoTarget("it makes a new ref")
+        if call.command not in ("checkout", "switch", "rm"):
             return branches.read(call)
-        if call.repo.branch():
-            raise NoTarget("it leaves no commit behind")
-        return discards.read(call)
+        if call.command != "rm" and not call.repo.resolve(call.operands[0]):
+            raise NoTarget("it makes a new branch")
+        threat = discards.read(call)
+        if call.command != "rm" and call.repo.branch() and not threat.overwrites_untracked():
+            raise NoTarget("it leaves nothing behind")
+        return threat
 
     def loses_nothing(self, ruling: Ruling, earlier: Sequence[_core.Invocation] = ()) -> bool:
         """`earlier` is given for a routine command. Raises GitError if git gives no answer."""
@@ -113,7 +122,11 @@ class Measuring:
 
         self._survey.clock.deadline = self.deadline
         repo = self._survey.repo_at(root)
-        return repo is not None and WorkingCopy(repo, self._survey).is_nothing()
+        return (
+            repo is not None
+            and repo.root == os.path.realpath(root)
+            and WorkingCopy(repo, self._survey).is_nothing()
+        )
 
     def is_small(self, rulings: Sequence[Ruling]) -> bool:
         try:

@@ -80,6 +80,9 @@ class Threat:
         """Whether it names what it removes, and that is less than a whole working tree or source folder."""
         return False
 
+    def overwrites_untracked(self) -> bool:
+        return False
+
     def paths_at_stake(self) -> list[str]:
         return []
 

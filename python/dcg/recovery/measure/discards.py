@@ -18,6 +18,7 @@ from dcg.git.repo import (
     Pathspecs,
     branch_name,
     named,
+    short_name,
 )
 from dcg.git.switching import Checkout
 from dcg.git.tracked import Change
@@ -26,6 +27,7 @@ from dcg.recovery.measure.base import UNKNOWN_TARGET, GitCall, GitThreat, NoTarg
 from dcg.recovery.measure.branches import Branches, describe_moves, reset_of, strands_nothing
 from dcg.recovery.measure.files import Tally
 from dcg.recovery.measure.loss import Loss
+from dcg.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -147,6 +149,8 @@ class Discard(GitThreat):
         ):
             return None
         if not paths.words:
+            if any("stash" in word for word in call.operands):
+                return None  # The new stash would take its name.
             if call.command == "reset":
                 then = [call.git("reset", "--keep", *call.operands)] if self.moves else []
             else:
@@ -168,6 +172,8 @@ class Discard(GitThreat):
             for change in staged.values()
         ):
             return None
+        if staged.keys() - tracked.uncommitted(call.repo, paths).keys():
+            return None  # git cannot stash by name what only the index has.
         kept = ["--keep-index"] if self.keeps_index and staged else []
         return [call.git("stash", "push", *kept, "--", *paths.written)] if self._all_are_tracked() else None
 
@@ -190,6 +196,9 @@ class Discard(GitThreat):
         is_at_top = call.cwd == call.repo.root
         wide = [word for word in paths.written if not word.strip(":/*.") and (is_at_top or word[0] in ":.")]
         return "" not in paths.names if paths.names else bool(paths.words) and not wide
+
+    def overwrites_untracked(self) -> bool:
+        return bool(self._untracked_in_the_way().files)
 
     def paths_at_stake(self) -> list[str]:
         edits = self._unstaged() | self._staged() | self._unwatched()
@@ -277,7 +286,13 @@ class BranchReset(Branches):
     """`git checkout -B`. Edits survive it, but an undo must switch back too."""
 
     def add_to(self, scope: Scope) -> None:
+        if not all(word.is_known for word in self._call.invocation.argv):
+            raise OutOfReach(UNKNOWN_TARGET)
         _checkout(self._call).add_to(scope)
+
+    def is_nothing(self) -> bool:
+        """Of the branches that it may mean, only one is overwritten."""
+        return all(strands_nothing(self._call, group) for group in self._groups)
 
 
 def describe_edits(
@@ -316,12 +331,22 @@ def _lines(changes: list[Change]) -> str:
 
 def read(call: GitCall) -> Threat:
     if (made := call.invocation.value("--force-create")) and not call.has("--force"):
-        return BranchReset(call, [[reset_of(call, made, next(iter(call.operands), "HEAD"))]])
+        start = next(iter(call.operands), "HEAD")
+        return BranchReset(call, [[reset_of(call, name, start)] for name in _possible_branches(call, made)])
     if not all(word.is_known for word in call.invocation.argv):
+        if call.has("--force-create"):
+            raise OutOfReach(UNKNOWN_TARGET)
         return Discard(call)
     if call.command not in _READERS:
         raise OutOfReach(UNKNOWN_TARGET)
     return _READERS[call.command](call)
+
+
+def _possible_branches(call: GitCall, name: Word) -> list[str]:
+    """`fix-$(date +%s)` can overwrite only a branch that starts with `fix-`."""
+    start = name[: next((at for at, char in enumerate(name) if not Word(char).is_known), None)]
+    found = [short_name(ref) for ref in call.repo.refs() if ref.startswith(BRANCHES + start)]
+    return [name] if name.is_known else found
 
 
 def _tree(call: GitCall, revision: str) -> str:

@@ -252,6 +252,8 @@ def put_away(
     within = named([disk.name_in(repo.root, path) for path in paths])
     if tracked.Index(repo, within):
         return None
+    if any(value.lower() in ("input", "true") for _, value in repo.config(r"^core\.autocrlf$")[-1:]):
+        return None  # Their line ends would change.
     listed = split(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *within.words))
     untracked, tally = {disk.path_in(repo.root, name) for name in listed}, Tally(paths, survey, len(listed))
     is_each = all(any(holds(path, file) for file in untracked) for path in paths)

@@ -42,7 +42,7 @@ class Writer:
         """Give the scope's entry its content. A SQLite file is kept in step with its log."""
         files = self._scope.files
         entry = files[path]
-        if entry.blob or entry.kind not in (FILE, LINK):
+        if entry.kind not in (FILE, LINK) or (entry.blob and set(sqlite.logs_of(path)) <= files.keys()):
             return
         for _ in range(_ATTEMPTS):
             entry.blob = self._content(path, entry)

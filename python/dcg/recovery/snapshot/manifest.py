@@ -37,6 +37,10 @@ if TYPE_CHECKING:
         blobs: dict[str, str]
         """The key of each staged content, after its id in the repository."""
         head: NotRequired[str | None]
+        is_only_copy: NotRequired[bool]
+        """Whether some of its commits would go with its folder."""
+        whole: NotRequired[str]
+        """What HEAD held, if the packs have all its history."""
 
 
 _FEW_FILES = 200

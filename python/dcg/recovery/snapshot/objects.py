@@ -65,6 +65,8 @@ class Objects:
         identity = f"{status.st_dev}-{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
         make_private_dir(self.folder)
         ways: dict[str, Callable[[str, str], None]] = {_CLONE: _core.clone_file}
+        # Through another name, it could still be changed.
+        may_link = may_link and (status.st_nlink == 1 or self.has(_LINK + identity))
         for kind, make in (ways | {_LINK: os.link} if may_link else ways).items():
             try:
                 make(path, self.path(kind + identity))

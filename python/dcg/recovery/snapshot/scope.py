@@ -189,6 +189,15 @@ class Scope:
             elif entry.kind != ABSENT:
                 self.add(path, entry, is_going=is_going)
 
+    def add_private_folders(self, top: str) -> None:
+        """Those beneath `top` that hold its files, so that no undo opens one to others."""
+        seen = {top}
+        for path in list(self.files):
+            while (path := os.path.dirname(path)) not in seen and holds(top, path):
+                seen.add(path)
+                if (status := disk.look(path)) and disk.is_folder(status) and not status.st_mode & 0o007:
+                    self.files.setdefault(path, Entry(PARENT, stat.S_IMODE(status.st_mode)))
+
     def add_tracked(self, root: str, name: str) -> None:
         """A path that git may write or remove, with the folders that it may make or remove on the way."""
         path, reachable = root, True

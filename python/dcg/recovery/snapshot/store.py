@@ -32,6 +32,8 @@ if TYPE_CHECKING:
         """The key of the conversation whose agent caused it."""
         restoring: NotRequired[str]
         """In the snapshot that an undo takes first, until that undo ends: the id being restored."""
+        undid: NotRequired[str]
+        """The id that such an undo restored, if it took all of it."""
         users: NotRequired[list[str]]
         """Of files saved before a command: those that are the user's work."""
         is_told: NotRequired[bool]

@@ -28,6 +28,7 @@ SECONDS = 4.0
 """The gate waits a second longer than this."""
 _SECONDS_FOR_GIT = 2.5
 _MOST_FILES = 20_000
+_SMALL_REPOSITORY_KB = 20_000
 # A file that changes again within one tick of the clock keeps its stamp.
 _TICK_NS = 20_000_000
 _EDITED, _UNTRACKED, _IGNORED = range(3)
@@ -46,6 +47,7 @@ class Checkpointing:
         self._ranks: dict[str, int] = {}
         self._folders: list[tuple[str, int]] = []
         self._heads: dict[str, str | None] = {}
+        self._whole: dict[str, str] = {}
         self._room = _MOST_FILES
         self.uncovered: dict[str, str] = {}
         """Each path that is left out, with why."""
@@ -76,6 +78,11 @@ class Checkpointing:
         for thread in threads:
             thread.start()
         return repo, threads
+
+    @property
+    def roots(self) -> list[str]:
+        """Of the repositories that the survey found."""
+        return list(self._scope.parts)
 
     def survey(self) -> dict[str, Entry]:
         """The unsaved files, none of them read yet."""
@@ -121,6 +128,7 @@ class Checkpointing:
                         "" if isinstance(error, OutOfReach | PermissionError) else _cause(error)
                     )
                     del files[path]
+            self._scope.add_private_folders(self._root)
             packs = {name: key for part in earlier.repositories for name, key in part["packs"].items()}
             manifest = Manifest(files, self._repositories(writer, packs))
             return store.publish(
@@ -132,11 +140,18 @@ class Checkpointing:
         for root, part in self._scope.parts.items():
             try:
                 record = writer.repository(part, packs)
+                if root in self._whole:
+                    record["whole"] = self._whole[root]
             except (DcgError, OSError) as error:
                 self.uncovered[part.repo.git_dir] = _cause(error)
                 part.objects, part.blobs = set(), set()
                 record = writer.repository(part)
-            record["head"] = self._heads[root]
+            record["head"], repo = self._heads[root], part.repo
+            has_remote = any(ref.startswith(REMOTES) for ref in repo.refs())
+            is_ahead = bool(part.stashes) or any(
+                m.before in part.objects for (m,) in part.moves if m.ref != "HEAD"
+            )
+            record["is_only_copy"] = holds(root, repo.git_dir) and (is_ahead or not has_remote)
             records.append(record)
         return records
 
@@ -188,10 +203,15 @@ class Checkpointing:
         for ref, commit in refs.items():
             if ref.startswith(BRANCHES):
                 part.add_moves([Move(ref, commit, None, with_config=True)])
-        # With no remote to build on, a copy of the main branch would be the whole repository.
+        if head and not repo.branch():
+            part.add_moves([Move("HEAD", head, None)])
+        # With no remote to build on, a copy of the main branch is the whole repository.
         pushed = {commit for ref, commit in refs.items() if ref.startswith(REMOTES)}
         main = repo.main_refs(self._settings["git_awareness"]["protected_branches"])
-        trunk = set() if pushed else {refs[ref] for ref in main} or {head or ""}
+        is_inner = repo.root != self._root and holds(repo.root, repo.git_dir)
+        if not pushed and is_inner and _is_small(repo):
+            self._whole[repo.root] = repo.head() or ""
+        trunk = set() if pushed or repo.root in self._whole else {refs[ref] for ref in main} or {head or ""}
         part.objects -= pushed | trunk
         part.trusts_remotes = True
         repo.branch_config("")
@@ -239,6 +259,11 @@ class Checkpointing:
             + f": {cause}."
             for cause, paths in by_cause.items()
         }
+
+
+def _is_small(repo: Repo) -> bool:
+    sizes = dict(row.split(": ") for row in repo.lines("count-objects", "-v") if row.startswith("size"))
+    return sum(map(int, sizes.values())) <= _SMALL_REPOSITORY_KB
 
 
 def _is_work(path: str, entry: Entry, rank: int) -> bool:

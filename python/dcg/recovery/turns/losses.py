@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 from dcg import disk
 from dcg.display import quoted
 from dcg.errors import DcgError
+from dcg.files import holds
 from dcg.git import split, tracked
 from dcg.git.repo import BRANCHES, EVERYTHING, Clock, Repo, short_name
 from dcg.recovery import sqlite
 from dcg.recovery.snapshot.manifest import Manifest
 from dcg.recovery.snapshot.objects import key_of
-from dcg.recovery.snapshot.scope import ABSENT, FILE, LINK, Entry
+from dcg.recovery.snapshot.scope import ABSENT, FILE, LINK, PARENT, Entry
 from dcg.recovery.turns import likeness
 from dcg.recovery.turns.versions import NewVersions, read
 
@@ -50,6 +51,7 @@ class Losses:
         self._repos = {repo.root: repo for repo in found if repo and repo.root in roots}
         self.manifest = Manifest()
         self.clauses: list[str] = []
+        self.beyond_saving: list[str] = []
 
     @cached_property
     def _new(self) -> NewVersions:
@@ -71,6 +73,11 @@ class Losses:
             verb = "deleted" if now.kind == ABSENT else "overwritten" if 2 * now.size < entry.size else None
         if verb:
             self.manifest.files |= family
+            folder = path
+            while folder != (folder := os.path.dirname(folder)):
+                self.manifest.files |= (
+                    {folder: saved[folder]} if saved.get(folder, entry).kind == PARENT else {}
+                )
             self.clauses.append(f"{quoted(disk.shown(path, self._root))} ({verb})")
         return bool(verb)
 
@@ -85,8 +92,10 @@ class Losses:
         if max(entry.size, now.size) > likeness.LARGEST or entry.kind == LINK:
             is_gone = now.kind == ABSENT or (entry.kind == FILE and 2 * now.size < entry.size)
             return verb if is_gone and not self._new.holds_exactly(entry) else None
-        old, base = objects.read(entry.blob), self._committed(path, entry.base)
-        content = read(path)
+        if now.kind == ABSENT and self._new.has_other_packing(path):
+            return None
+        old, content = objects.read(entry.blob), read(path)
+        base = self._committed(path, entry.base) if entry.base else self._template(path, content)
         is_gone = likeness.is_mostly_gone(old, base, content) or (
             old != base and content in (None, base) and _differs(old, base)
         )
@@ -104,6 +113,17 @@ class Losses:
         repos = [repo for root, repo in self._repos.items() if oid and path.startswith(root)]
         return max(repos, key=lambda repo: len(repo.root)).blobs([oid]).get(oid, b"") if repos else b""
 
+    def _template(self, path: str, content: bytes | None) -> bytes:
+        """After `cp .env.example .env`, the work in `.env` was all that it had over the example."""
+        key, folder = key_of(content or b""), os.path.dirname(path)
+        is_copy = any(e.blob == key and other != path for other, e in self._before.files.items())
+        for part in self._before.repositories if content and not is_copy else ():
+            repo, head = self._repos.get(part["root"]), part.get("head")
+            if repo and head and holds(repo.root, folder):
+                listing = repo.ask("ls-tree", f"{head}:{disk.name_in(repo.root, folder)}", ok=(0, 128))
+                is_copy |= key.encode() in listing
+        return content if content and is_copy else b""
+
     def _rows_lost(self, path: str, family: dict[str, Entry]) -> str | None:
         with tempfile.TemporaryDirectory(dir=self._store.folder) as folder:
             old, new = os.path.join(folder, "old"), os.path.join(folder, "new")
@@ -118,13 +138,23 @@ class Losses:
         emptied = [table for table, rows in before.items() if 2 * after.get(table, largest_new) < rows]
         return f"most rows of {', '.join(map(quoted, emptied[:3]))}" if emptied else None
 
-    def check_repositories(self) -> None:
+    def check_repositories(self, repositories_now: Callable[[], list[Repo]]) -> None:
         for part in self._before.repositories:
-            if repo := self._repos.get(part["root"]):
-                try:
+            try:
+                if repo := self._repos.get(part["root"]):
                     self._check_repository(repo, part)
-                except DcgError:
-                    continue
+                elif (head := part.get("head")) and not any(one.resolve(head) for one in repositories_now()):
+                    self._note_vanished(part)
+            except DcgError:
+                continue
+
+    def _note_vanished(self, part: RepositoryRecord) -> None:
+        name = f"the repository {quoted(disk.shown(part['root'], self._root))}"
+        if "whole" in part:
+            self.manifest.repositories.append(part)
+            self.clauses.append(name)
+        elif part["root"] == self._root or part.get("is_only_copy"):
+            self.beyond_saving.append(f"{name} is gone, and no checkpoint holds its whole history.")
 
     def _check_repository(self, repo: Repo, part: RepositoryRecord) -> None:
         lost: RepositoryRecord = {**part, "index": {}, "intents": [], "moves": [], "stashes_at_stake": []}

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cache
 from typing import TYPE_CHECKING
 
-from dcg import disk
+from dcg import _core, disk
 from dcg.display import listed
 from dcg.errors import DcgError
-from dcg.git.repo import Clock, Repo
+from dcg.git import tracked
+from dcg.git.repo import Clock, Repo, named
+from dcg.recovery import sqlite
 from dcg.recovery.snapshot.forgetting import forget
 from dcg.recovery.snapshot.manifest import Manifest
 from dcg.recovery.snapshot.scope import Entry
@@ -20,7 +23,6 @@ from dcg.recovery.turns.losses import Losses
 from dcg.recovery.turns.promised import promised_undos
 
 if TYPE_CHECKING:
-    from dcg import _core
     from dcg.model.settings import Settings
     from dcg.recovery.snapshot.store import Label
     from dcg.recovery.turns.state import Turn
@@ -41,8 +43,11 @@ class Review:
         self._own: dict[str, Entry] = {}
         self._first: dict[str, Entry] = {}
         self._told: set[str] = set()
+        self._named: set[str] = set()
+        self._repo_at = cache(lambda folder: Repo.around(folder, self._clock))
         self._moved_to: list[str] = []
         self._files: dict[str, Entry] | None = None
+        self._roots: list[str] = []
 
     def run(self, until_ns: int | None = None) -> str | None:
         """The line for the user, if their work was lost. Changes after `until_ns` are not the agent's."""
@@ -57,21 +62,35 @@ class Review:
             self._ways_back(own.manifest, OWN)
             lost, uses = self._losses(), self._database.uses_of(list(self._users), turn.root)
             for path, use in zip(self._users, uses, strict=True):
-                is_output = use in ("build", "byproduct") and not self._users[path].base and turn.covers(path)
+                is_output = use in ("build", "byproduct") and self._is_output(path)
                 if not is_output and (until_ns is None or _changed_at(path) <= until_ns):
                     lost.check_file(path, self._users)
             if until_ns is None or _changed_at(os.path.join(turn.root, ".git")) <= until_ns:
-                lost.check_repositories()
+                lost.check_repositories(self._repositories_now)
             ids = self._ways_back(lost.manifest, LOST)
-        is_news = lost.manifest.repositories or lost.manifest.files.keys() - self._told
-        if not ids or not is_news:
-            return None
-        commands = " && ".join(f"dcg undo {one}" for one in ids)
-        return f"dcg: unsaved work was lost: {listed(lost.clauses)}. To bring it back: {commands}"
+        files = {path for path, entry in lost.manifest.files.items() if entry.blob}
+        lines = [f"dcg: {clause}" for clause in lost.beyond_saving]
+        if ids and (lost.manifest.repositories or files - self._told):
+            commands = " && ".join(f"dcg undo {one}" for one in ids)
+            lines.append(f"dcg: unsaved work was lost: {listed(lost.clauses)}. To bring it back: {commands}")
+        return "\n".join(lines) or None
 
     def _ways_back(self, lost: Manifest, cause: str) -> list[str]:
         """A command's own snapshot undoes more than its losses, so no newer one is put in front of it."""
         return promised_undos(lost, self._turn, self._store) or [*filter(None, [self._publish(lost, cause)])]
+
+    def _is_output(self, path: str) -> bool:
+        """A build replaces what it made, even where git does not ignore that."""
+        if self._users[path].base or path in self._named or not self._turn.covers(path):
+            return False
+        repo = self._repo_at(folder := os.path.dirname(path))
+        try:
+            is_source = (
+                repo and repo.root != folder and tracked.Index(repo, named([disk.name_in(repo.root, folder)]))
+            )
+        except DcgError:
+            return True
+        return not is_source
 
     def _forget_erased(self) -> None:
         erased = [copy.path for copy in aside.read(self._turn.folder, None) if copy.effect == aside.ERASED]
@@ -91,6 +110,8 @@ class Review:
             label = snapshot.label()
             if label.get("session") == turn.session and label["cause"] == SAVED and "users" in label:
                 files, users = snapshot.manifest().files, set(label["users"])
+                self._named |= users
+                users |= {path + log for path in users for log in sqlite.LOGS}
                 self._told |= users if label.get("is_told") else set()
                 saved += [aside.Copy(path, "delete", entry, path in users) for path, entry in files.items()]
         copies = aside.read(turn.folder, self._store.objects)
@@ -107,7 +128,7 @@ class Review:
 
     def _is_in_git(self, copy: aside.Copy) -> bool:
         """The gate copies a file of another repository without asking."""
-        repo = Repo.around(os.path.dirname(copy.path), self._clock)
+        repo = self._repo_at(os.path.dirname(copy.path))
         try:
             name = f"HEAD:{disk.name_in(repo.root, copy.path)}" if repo else ""
             base = repo.line("rev-parse", "-q", "--verify", name) if repo else None
@@ -121,12 +142,16 @@ class Review:
     def _files_now(self) -> dict[str, Entry]:
         if self._files is None:
             turn = self._turn
-            self._files = Checkpointing(
-                self._database, self._settings, self._store.state_dir, turn.root
-            ).survey()
+            survey = Checkpointing(self._database, self._settings, self._store.state_dir, turn.root)
+            self._files, self._roots = survey.survey(), survey.roots
             for top in self._moved_to:
                 self._files |= {path: Entry.of(path, status) for path, status in disk.walk(top)}
         return self._files
+
+    def _repositories_now(self) -> list[Repo]:
+        self._files_now()
+        roots = [*self._roots, *(root for top in self._moved_to for root in _core.repositories_within(top))]
+        return [*filter(None, map(self._repo_at, roots))]
 
     def _publish(self, manifest: Manifest, cause: str) -> str | None:
         if not manifest.files and not manifest.repositories:

@@ -165,6 +165,7 @@ class Saving:
                         if not isinstance(error, FileNotFoundError):
                             self._fail(path, error)
                 turn = self._turn
+                self._scope.add_private_folders(turn.root)
                 label: Label = {
                     "cause": SAVED,
                     "command": command,

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from dcg.recovery.snapshot.manifest import Manifest, RepositoryRecord
     from dcg.recovery.snapshot.objects import Objects
 
+_PACKINGS = (".gz", ".bz2", ".xz", ".zst")
 _MOST_FROM_GIT = 400
 _MOST_BYTES = 50_000_000
 
@@ -70,6 +71,12 @@ class NewVersions:
             if entry.size <= likeness.LARGEST and self._key(path, now) == entry.blob:
                 return True
         return any(entry.blob in named for named in self._in_git.values())
+
+    def has_other_packing(self, path: str) -> bool:
+        """Whether the file was compressed or unpacked in its place."""
+        stem, ending = os.path.splitext(path)
+        others = [stem] if ending in _PACKINGS else [path + ending for ending in _PACKINGS]
+        return any(other in self._files and self._files[other].size for other in others)
 
     @cached_property
     def _by_size(self) -> dict[int, dict[str, Entry]]:

@@ -14,23 +14,28 @@ from dcg.git.repo import Clock
 from dcg.recovery.snapshot.capture import capture
 from dcg.recovery.snapshot.pruning import prune
 from dcg.recovery.snapshot.scope import Scope
-from dcg.recovery.snapshot.store import CHECKPOINT, SAVED, Snapshot, Store
+from dcg.recovery.snapshot.store import CHECKPOINT, LOST, OWN, SAVED, Snapshot, Store
 from dcg.recovery.undo.contents import Contents
 from dcg.recovery.undo.files import FilePlan
-from dcg.recovery.undo.repository import RepoPlan, find_repo
+from dcg.recovery.undo.repository import RepoPlan, find_repo, make_again
 
 if TYPE_CHECKING:
+    from dcg.recovery.snapshot.manifest import RepositoryRecord
     from dcg.recovery.snapshot.store import Label
 
 _LOCK_WAIT = 60
+_ID_LENGTH = 8
+_LOSSES_TRIED = 10
 
 
 def choose(store: Store, words: list[str], cwd: str) -> tuple[Snapshot, list[str]]:
-    """From the words of `dcg undo [ID] [PATH...]`. A first word that could be either is the ID."""
-    first = words[0].strip().lower() if words else None
-    is_hex = first is not None and set(first) <= set("0123456789abcdef")
-    is_known = is_hex and any(snapshot.id.startswith(first or "") for snapshot in store.snapshots())
-    wanted = words[0] if is_known or (is_hex and not os.path.lexists(os.path.join(cwd, words[0]))) else None
+    """From the words of `dcg undo [ID] [PATH...]`. A saved file's name is no ID, unless it is a whole one."""
+    first = words[0].strip().lower() if words else ""
+    is_id = bool(words) and set(first) <= set("0123456789abcdef")
+    if is_id and len(first) < _ID_LENGTH:
+        path = disk.located(os.path.join(cwd, words[0]))
+        is_id = not any(Contents(one, [path]).files for one in store.readable() if _concerns(one, cwd))
+    wanted = words[0] if is_id else None
     paths = [disk.located(os.path.join(cwd, word)) for word in words[wanted is not None :]]
     snapshot = _find(store, wanted, cwd, paths)
     if paths and not Contents(snapshot, paths).files:
@@ -50,7 +55,7 @@ def _find(store: Store, wanted: str | None, cwd: str, paths: list[str]) -> Snaps
         raise DcgError("no snapshot holds another version of that; `dcg undo --list` shows them all")
     if wanted is None:
         here = [one for one in store.readable() if _concerns(one, cwd)]
-        newest = next((one for one in here if one.label()["cause"] not in (CHECKPOINT, SAVED)), None)
+        newest = _last_loss([one for one in here if one.label()["cause"] not in (CHECKPOINT, SAVED)])
         if newest is None:
             hint = "; `dcg undo --list` shows those of other folders" if snapshots else ""
             problem = "no loss is known here; `dcg undo --list` shows the checkpoints"
@@ -61,6 +66,41 @@ def _find(store: Store, wanted: str | None, cwd: str, paths: list[str]) -> Snaps
         problem = "several snapshots have ids that start with" if found else "no snapshot has the id"
         raise DcgError(f"{problem} {wanted!r}; `dcg undo --list` shows them all")
     return found[0]
+
+
+def _last_loss(snapshots: list[Snapshot]) -> Snapshot | None:
+    """An undo that was cut short, or else the newest loss that has not been brought back."""
+    causes = {one.id: one.label()["cause"] for one in snapshots}
+    if snapshots and causes[snapshots[0].id] == "undo":
+        undid = snapshots[0].label().get("undid")
+        # The undo of a whole command is taken back by the next.
+        if undid is None or causes.get(undid, LOST) not in (LOST, OWN):
+            return snapshots[0]
+    undone: set[str] = set()
+    for label in (one.label() for one in snapshots if one.id not in undone):
+        undone.update([label.get("undid", "")] if "restoring" not in label else [])
+    losses = [one for one in snapshots if one.label()["cause"] != "undo" or "restoring" in one.label()]
+    waiting = [one for one in losses if one.id not in undone][:_LOSSES_TRIED]
+    found = next((one for one in waiting if "restoring" in one.label() or Undo(one, []).steps("")), None)
+    if losses and not found and not waiting:
+        raise DcgError("every loss here has been brought back; `dcg undo --list` shows all snapshots")
+    return found or next(iter(waiting), None)
+
+
+def later_versions(store: Store, snapshot: Snapshot, base: str) -> list[str]:
+    """A lost file comes back as the user left it, and the agent may have edited it before it went."""
+    label = snapshot.label()
+    notes: dict[str, str] = {}
+    lost = snapshot.manifest().files if label["cause"] == LOST else {}
+    for other in store.readable() if lost else ():
+        if other.taken_ns < snapshot.taken_ns and other.label().get("session") == label.get("session"):
+            if other.label()["cause"] == CHECKPOINT:
+                break
+            for path, entry in other.manifest().files.items():
+                if path in lost and entry.blob != lost[path].blob:
+                    name = disk.shown(path, base)
+                    notes.setdefault(path, f"a later version of {name} is in snapshot {other.id}")
+    return list(notes.values())
 
 
 def _concerns(snapshot: Snapshot, cwd: str) -> bool:
@@ -90,16 +130,25 @@ class Undo:
         self._contents = contents = Contents(snapshot, paths)
         self._repos: list[RepoPlan] = []
         self._notes: list[str] = []
+        self._vanished: list[RepositoryRecord] = []
+        self._is_whole = not paths
         for record in contents.repositories:
             if repo := find_repo(record["root"]):
                 self._repos.append(RepoPlan(repo, record, snapshot.id))
+            elif "whole" in record and record["moves"]:
+                self._vanished.append(record)
             elif record["packs"] or record["index"]:
                 self._notes.append(f"{record['root']} is no repository now, so it gets files alone")
         self._files = FilePlan(contents, {path for plan in self._repos for path in plan.later_work})
 
     def steps(self, base: str) -> list[str]:
         """What would change, with paths shown from `base`."""
-        return [*self._files.describe(base), *(line for plan in self._repos for line in plan.describe())]
+        again = [f"restore the repository {disk.shown(one['root'], base)}" for one in self._vanished]
+        return [
+            *again,
+            *self._files.describe(base),
+            *(line for plan in self._repos for line in plan.describe()),
+        ]
 
     def diff(self, base: str) -> list[str]:
         """From each file as it is to what it would become."""
@@ -130,6 +179,7 @@ class Undo:
             "command": f"dcg undo {self.snapshot.id}",
             "places": self._label["places"],
             "restoring": self.snapshot.id,
+            "undid": self.snapshot.id if self._is_whole else "",
         }
         try:
             present = capture(scope, store, label, protected)
@@ -143,6 +193,8 @@ class Undo:
             self._files.apply(_draft_name(present))
             for plan in self._repos:
                 plan.apply()
+            for record in self._vanished:
+                make_again(record, self._contents, self.snapshot.id)
         except (OSError, DcgError) as error:
             raise DcgError(
                 f"the undo stopped partway: {error}. Nothing is lost: `dcg undo {self.snapshot.id}` "

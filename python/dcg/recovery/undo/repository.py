@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from dcg import disk
+from dcg import disk, git
 from dcg.errors import DcgError
 from dcg.git import GitError, split, tracked
-from dcg.git.repo import EVERYTHING, Clock, Repo, revisions
+from dcg.git.repo import EVERYTHING, SYMBOLIC, Clock, Repo, revisions
 from dcg.recovery.snapshot.scope import Scope
 from dcg.recovery.undo.contents import Contents
 from dcg.recovery.undo.refs import RefPlan
@@ -23,6 +23,33 @@ if TYPE_CHECKING:
 def find_repo(root: str) -> Repo | None:
     repo = Repo.around(root, Clock())
     return repo if repo and repo.root == root else None
+
+
+def make_again(record: RepositoryRecord, contents: Contents, snapshot_id: str) -> None:
+    """A repository that is gone, from packs of all its history. Files that are there stay."""
+    root, head = record["root"], record["whole"]
+    os.makedirs(root, exist_ok=True)
+    # No branch may be checked out while it is put back.
+    git.run(("init", "-q", f"--initial-branch=dcg-undo-{snapshot_id}"), cwd=root, env=git.environment([]))
+
+    def reopened() -> Repo:
+        if (repo := find_repo(root)) is None:
+            raise DcgError(f"git made no repository in {root}")
+        return repo
+
+    branches = [group for group in record["moves"] if group[0]["ref"] != "HEAD"]
+    plan = RepoPlan(repo := reopened(), {**record, "index": {}, "moves": branches}, snapshot_id)
+    plan.prepare(contents)
+    plan.apply()
+    if head.startswith(SYMBOLIC):
+        repo.change("symbolic-ref", "HEAD", head.removeprefix(SYMBOLIC))
+    else:
+        repo.change("update-ref", "--no-deref", "HEAD", head)
+    repo.change("read-tree", "HEAD")
+    repo.change("checkout-index", "-q", "--all", "--index", ok=(0, 1, 128))
+    plan = RepoPlan(reopened(), {**record, "moves": [], "stashes_at_stake": []}, snapshot_id)
+    plan.prepare(contents)
+    plan.apply()
 
 
 class RepoPlan:

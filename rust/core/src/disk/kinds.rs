@@ -156,6 +156,15 @@ impl<'r, 'a> Classifier<'r, 'a> {
             && self.disk.files.list(folder).iter().all(|name| is_part(self.places, name))
     }
 
+    /// Whether `folder` has an environment's name, and the path is or holds something else that lives there.
+    fn is_beside_environment(&mut self, folder: &str, path: &str) -> bool {
+        let part = below(path, folder).and_then(|rest| paths::components(rest).next());
+        paths::name(folder).ends_with("venv")
+            && part.is_none_or(|name| !self.places.covers("environment", name))
+            && self.disk.node(&join(folder, "pyvenv.cfg")) == Node::File
+            && !self.is_environment(folder)
+    }
+
     pub fn use_of(&mut self, path: &'a Word) -> &'static str {
         let own = self.own_part(path).unwrap_or(path);
         match self.named_kind(path, own) {
@@ -172,6 +181,12 @@ impl<'r, 'a> Classifier<'r, 'a> {
         let places = self.places;
         let is_rooted_cache = || places.any("cache", path, |how, floats| !floats && how != Relation::Holds);
         let mut folders = ancestors(path).take(paths::components(own).count());
+        if ancestors(path)
+            .take(paths::components(own).count())
+            .any(|folder| self.is_beside_environment(folder, path))
+        {
+            return None;
+        }
         if places.covers("cache", own)
             || is_rooted_cache()
             || folders.any(|folder| self.is_environment(folder))

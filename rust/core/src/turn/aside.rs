@@ -71,8 +71,7 @@ impl<'t> Aside<'t> {
         };
         match (self.coverage.covers(&from.path), self.coverage.covers(to)) {
             (false, true) => Coverage::leave_out(&self.turn.folder, to).is_ok(),
-            (_, false) => note(self.turn, to, "moved-to").is_ok(),
-            _ => true,
+            _ => note(self.turn, to, "moved-to").is_ok(),
         }
     }
 
