@@ -236,7 +236,7 @@ class State:
         if lib in self.repositories and self.rng.random() < 0.3:
             self.commit(lib, "g", "commit in a submodule")
         elif lib in self.repositories:
-            self.write(f"{lib}/{self.rng.choice(('f', 'build/own'))}", "work in a submodule")
+            self.write(f"{lib}/{self.rng.choice(('f', 'dist/own'))}", "work in a submodule")
 
     def _nested_repository(self):
         self.new_repository(f"{self.root}/vendor/dep", "a nested repository")
