@@ -59,11 +59,26 @@ programs:
   git:
     commands:
       rm: {effects: {effect: edit, paths: operands, when: {unless: --cached}}}
+      apply: {options: -p= --exclude= --include= --whitespace= --check --stat --numstat --summary --cached --apply}
+      diff|show|log: {options: --output=, effects: {effect: edit, paths: --output}}
+      archive: {options: -o|--output=, effects: {effect: edit, paths: --output}}
   tar:
     aliases: [gtar, bsdtar]
-    options: -C|--directory= -f|--file= -x|--extract|--get -c|--create -t|--list -z -j -J -v
-    effects: {effect: edit, paths: -C, when: [{flags: -x}, {command: "x*"}]}
-  unzip: {options: -d= -o -q, effects: {effect: edit, paths: -d}}
+    options: -C|--directory= -f|--file= -x|--extract|--get -c|--create -t|--list -z -j -J -v -O|--to-stdout --strip-components|--strip=
+    effects:
+      - {effect: edit, paths: -C, when: [{flags: -x}, {command: "x*"}]}
+      - {effect: edit, paths: "'.'", when: [{flags: -x, unless: -O}, {command: "x*", unless: -c|-t|-O}], otherwise: true}
+  unzip:
+    options: -d= -o -q -j
+    effects: [{effect: edit, paths: -d}, {effect: edit, paths: "'.'", when: {flags: -o}, otherwise: true}]
+  scp: {effects: {effect: edit, paths: "operands[-1]", when: {min_operands: 2, line: " [^ :]+$"}}}
+  sort: {options: -o|--output= -k|--key= -t|--field-separator= -S= -T=, effects: &edits_output {effect: edit, paths: --output}}
+  uniq: {options: -f|--skip-fields= -s|--skip-chars= -w|--check-chars=, effects: {effect: edit, paths: "operands[1]"}}
+  pandoc: {options: -o|--output=, effects: *edits_output}
+  iconv: {options: -o|--output= -f= -t=, effects: *edits_output}
+  openssl: {options: --out= --keyout=, effects: {effect: edit, paths: [--out, --keyout]}}
+  ssh-keygen: {options: -f= -t= -b= -C= -N= -P= -F= -E=, effects: {effect: edit, paths: -f, when: {unless: -l|-y|-F|-e|-i|-L|-B|-Y}}}
+  ffmpeg: {style: plain, effects: {effect: edit, paths: "operands[-1]", when: {operands: -y}}}
   rsync: {effects: {effect: edit, paths: "operands[-1]", when: {min_operands: 2}}}
   patch:
     aliases: [gpatch]
@@ -77,10 +92,12 @@ programs:
   gzip: {aliases: [bzip2, xz], options: -c|--stdout -k|--keep, effects: {effect: edit, paths: operands, when: {unless: -c|-k}}}
   yq: {options: -i|--inplace|--in-place, read_only: true, effects: {effect: edit, paths: "operands[1:]", when: {flags: -i}}}
   sqlite3: {effects: {effect: edit, paths: "operands[0]"}}
-  # Code that writes files is everywhere, so it is parsed only when it mentions one that matters here.
+  # Code that writes files is everywhere, so it is parsed only when it mentions one that matters here,
+  # or may write where no checkpoint reaches.
   python:open:
     aliases: [python:io.open, python:codecs.open, python:pathlib.Path.open]
     spot: &mentions [dcg, settings.json, settings.local, hooks.json, .codex, "place:protected", .git/, /etc/]
+    spot_outside: &modes ["'w'", '"w"', "'wb'", '"wb"', "'wt'", '"wt"', "'w+", '"w+', "'wb+", '"wb+', "'r+", '"r+', "'rb+", '"rb+']
     effects: &opens
       - {effect: overwrite, paths: &opened ["operands[0]", --file], when: {line: "( |mode=)w[bt+]*( |$)"}}
       - {effect: append, paths: *opened, when: {line: "( |mode=)[ax][bt+]*( |$)"}}
@@ -88,6 +105,7 @@ programs:
   python:pathlib.Path.write_text:
     aliases: [python:pathlib.Path.write_bytes, python:os.truncate]
     spot: *mentions
+    spot_outside: [write_text, write_bytes, os.truncate]
     effects: &replaces_first {effect: overwrite, paths: "operands[0]"}
   python:pathlib.Path.touch:
     spot: *mentions
@@ -96,37 +114,43 @@ programs:
   python:shutil.copy:
     aliases: [python:shutil.copy2, python:shutil.copyfile, python:os.symlink]
     spot: *mentions
+    spot_outside: [shutil.copy, copyfile, copy2]
     effects: &replaces_second {effect: overwrite, paths: ["operands[1]", --dst]}
-  python:shutil.copytree: {spot: *mentions, effects: &edits_second {effect: edit, paths: ["operands[1]", --dst]}}
+  python:shutil.copytree: {spot: *mentions, spot_outside: copytree, effects: &edits_second {effect: edit, paths: ["operands[1]", --dst]}}
   javascript:fs.writeFileSync:
     aliases: [javascript:fs.writeFile, javascript:Bun.write, javascript:Deno.writeTextFile]
     spot: *mentions
+    spot_outside: [writeFile, Bun.write, writeTextFile]
     effects:
       - {effect: append, paths: "operands[0]", when: [{flags: --flag=a*}, {flags: --append}]}
       - {effect: overwrite, paths: "operands[0]", otherwise: true}
   javascript:fs.appendFileSync: {aliases: javascript:fs.appendFile, spot: *mentions, effects: *adds_to_first}
   javascript:fs.createWriteStream:
     spot: *mentions
+    spot_outside: createWriteStream
     effects:
       - {effect: append, paths: "operands[0]", when: {flags: --flags=a*}}
       - {effect: overwrite, paths: "operands[0]", otherwise: true}
-  javascript:fs.copyFileSync: {aliases: javascript:fs.copyFile, spot: *mentions, effects: *replaces_second}
-  javascript:fs.cpSync: {spot: *mentions, effects: *edits_second}
-  ruby:File.open: {aliases: [ruby:File.new], spot: *mentions, effects: *opens}
-  php:fopen: {spot: *mentions, effects: *opens}
-  perl:write_file: {spot: *mentions, effects: *replaces_first}
+  javascript:fs.copyFileSync: {aliases: javascript:fs.copyFile, spot: *mentions, spot_outside: copyFile, effects: *replaces_second}
+  javascript:fs.cpSync: {spot: *mentions, spot_outside: cpSync, effects: *edits_second}
+  ruby:File.open: {aliases: [ruby:File.new], spot: *mentions, spot_outside: *modes, effects: *opens}
+  php:fopen: {spot: *mentions, spot_outside: *modes, effects: *opens}
+  perl:write_file: {spot: *mentions, spot_outside: write_file, effects: *replaces_first}
   ruby:File.write:
     aliases: [ruby:File.binwrite, ruby:IO.write]
     spot: *mentions
+    spot_outside: [File.write, binwrite, IO.write]
     effects:
       - {effect: append, paths: "operands[0]", when: {flags: --mode=a*}}
       - {effect: overwrite, paths: "operands[0]", otherwise: true}
   ruby:FileUtils.touch: {spot: *mentions, effects: *adds_to_first}
   php:file_put_contents:
     spot: *mentions
+    spot_outside: file_put_contents
     effects:
       - {effect: append, paths: "operands[0]", when: {source: FILE_APPEND}}
       - {effect: overwrite, paths: "operands[0]", otherwise: true}
+  awk:write: {spot_outside: ['> "', '>"'], effects: *replaces_first}
   python:dcg.cli.main: {runs: {argv: ["'dcg'", operands]}}
 
 rules:

@@ -38,7 +38,9 @@ programs:
   which: {builtin: which, read_only: true}
   date: {aliases: [whoami, id, hostname, uname, uuidgen, nproc, seq], style: plain, builtin: value, read_only: true}
   grep: {aliases: [egrep, fgrep, rg, ag, ack], style: plain, builtin: filter, read_only: true, prose: operands}
-  head: {aliases: [tail, sort, uniq, tac, tr], style: plain, builtin: filter, read_only: true}
+  head: {aliases: [tail, tac, tr], style: plain, builtin: filter, read_only: true}
+  sort: {builtin: filter, read_only: true}
+  uniq: {builtin: filter, read_only: true}
   man:
     aliases: [
       apropos, cmp, df, du, eza, file, help, history, info, jq, lsof, md5sum, pgrep, printenv, ps, sha256sum, shasum,

@@ -6,6 +6,8 @@ description: Private keys, credential stores and .env files, against any program
 programs:
   head: &shows
     effects: {effect: read, paths: operands}
+  sort: *shows
+  uniq: *shows
   less: *shows
   base64: *shows
   grep:

@@ -1,4 +1,4 @@
-"""awk: its function calls, and the commands that it pipes to and from."""
+"""awk: its function calls, the commands that it pipes to and from, and the files that it prints to."""
 
 import re
 from collections.abc import Iterator
@@ -58,6 +58,8 @@ class Reader(TokenWalker):
             )
             command = concatenate([["echo "], lib.shell_quote(self, [text]), [" | "], self._expression()])
             self.note_from(first, "system", command)
+        elif self.accept(">") and not self.accept(">") and (file := self._expression()):
+            self.note_from(first, "write", file)
 
     def _list(self, *, piped: bool = True) -> list[Value]:
         return [value for value in self.comma_separated(lambda: self._expression(piped=piped)) if value]

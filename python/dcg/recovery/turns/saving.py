@@ -56,10 +56,10 @@ class Saving:
         tops = (
             (target.pattern.expand(_SECONDS / 2) or []) if target.is_glob else [os.path.normpath(target.path)]
         )
-        if target.effect == "overwrite" and tops and os.path.isdir(folder := tops[0]):
-            tops = [
-                folder + path.removeprefix(source) for source in sources() for path, _ in disk.walk(source)
-            ]
+        if target.effect in ("overwrite", "edit") and tops and os.path.isdir(folder := tops[0]):
+            from dcg.recovery.turns import arrivals
+
+            tops = arrivals.paths_in(folder, change.invocation, sources() if target.effect != "edit" else [])
         enters = target.effect in ("delete-tree", "move")
         found = [(path, one) for top in tops for path, one in (disk.walk(top) if enters else _alone(top))]
         files = {path: Entry.of(path, one) for path, one in found if not disk.is_folder(one)}

@@ -37,6 +37,7 @@ struct Library {
     programs: IndexMap<String, Entry>,
     aliases: FxHashMap<String, String>,
     trigger_texts: FxHashMap<String, Vec<String>>,
+    outside_texts: FxHashMap<String, Vec<String>>,
     guesses: Guesses,
     places: IndexMap<String, Vec<String>>,
     effect_rules: Vec<Matcher>,
@@ -162,7 +163,10 @@ impl Library {
     fn add_program(&mut self, name: &str, mut program: Program) {
         let canonical = self.canonical(name);
         self.guesses.extend(program.guess.take().map(|first_argument| (canonical.clone(), first_argument)));
-        if !program.spot.is_empty() {
+        if !program.spot_outside.is_empty() {
+            self.outside_texts.entry(canonical.clone()).or_default().append(&mut program.spot_outside.0);
+        }
+        if !program.spot.is_empty() || self.outside_texts.contains_key(&canonical) {
             self.trigger_texts.entry(canonical).or_default().append(&mut program.spot.0);
         }
         let entry = self.entry(name);
@@ -238,6 +242,8 @@ impl Library {
                 triggers
                     .endings
                     .extend(names.iter().filter_map(|name| name.rsplit([':', '.']).next()).map(String::from));
+                let outside = self.outside_texts.get(name).into_iter().flatten();
+                triggers.outside_texts.extend(outside.map(|text| text.to_ascii_lowercase()));
                 match self.trigger_texts.get(name) {
                     _ if !matters && entry.same_as.is_none() => {}
                     Some(texts) => {

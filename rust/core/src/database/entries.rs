@@ -68,6 +68,8 @@ pub struct Triggers {
     pub names: Vec<Vec<String>>,
     /// Or one of these texts, in any letter case.
     pub texts: Vec<String>,
+    /// Or one of these, if it is inline code that may name a place outside the project.
+    pub outside_texts: Vec<String>,
     /// The last part of each name that the packs know. A reader leaves other calls out.
     pub endings: Vec<String>,
 }

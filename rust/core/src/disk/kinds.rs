@@ -93,6 +93,14 @@ impl<'r, 'a> Classifier<'r, 'a> {
         self.places.covers("system", path) && self.own_part(path).is_none()
     }
 
+    /// Whether something lasting is at this path, outside the project.
+    pub fn is_outside(&mut self, path: &Word) -> bool {
+        !is_within(path, self.disk.project().0)
+            && !is_within(path, "/dev")
+            && self.disk.node(path) != Node::Absent
+            && !self.is_temporary(Word::new(&join(path, "x")))
+    }
+
     pub fn is_new_system_file(&mut self, path: &Word) -> bool {
         path.is_literal()
             && self.disk.node(path) == Node::Absent

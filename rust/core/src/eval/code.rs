@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Evaluator;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedTriggers, Triggers, key};
+use crate::paths;
 use crate::text::is_name_byte;
 use crate::word::Word;
 use crate::world::{Invoked, Nesting, World};
@@ -42,15 +43,22 @@ impl<'a> Evaluator<'a> {
         world.emit_unknown();
         world.aim_by_code(code);
         let triggers = world.database.get::<Triggers>(&key::triggers(language));
-        if !triggers.is_some_and(|triggers| is_triggered(triggers, code)) {
+        let file =
+            world.context.script.filter(|script| std::ptr::eq(script.source, code)).map(|script| script.path);
+        let is_worth_parsing = triggers.is_some_and(|triggers| {
+            let lowered = code.to_ascii_lowercase();
+            is_triggered(triggers, &lowered)
+                || file.is_none_or(|path| world.disk().written(path).is_some())
+                    && triggers.outside_texts.iter().any(|text| lowered.contains(text.as_str()))
+                    && may_reach_outside(world, code, args)
+        });
+        if !is_worth_parsing {
             return;
         }
         let Some(reader) = self.reader else {
             self.has_unread_code = true;
             return;
         };
-        let file =
-            world.context.script.filter(|script| std::ptr::eq(script.source, code)).map(|script| script.path);
         let named =
             [("HOME", world.home())].into_iter().chain(world.exported()).chain([("PWD", world.directory())]);
         let numbered = args.iter().enumerate().map(|(at, word)| (at.to_string(), word.as_str()));
@@ -101,8 +109,38 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// Whether the code asks for the home folder, or runs in, is given or quotes something that no checkpoint holds.
+fn may_reach_outside(world: &mut World, code: &str, args: &[&Word]) -> bool {
+    let is_home = |name: &str| matches!(name, "HOME" | "USERPROFILE" | "homedir");
+    let asks_for_home = code.contains(".home(")
+        || code.contains("Dir.home")
+        || code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(is_home);
+    let quoted = code.split(['"', '\'', '`']).skip(1).filter_map(start_of_path);
+    let mut words = ["."].into_iter().chain(args.iter().map(|word| word.as_str())).chain(quoted);
+    world.is_local()
+        && (asks_for_home
+            || words.any(|word| {
+                let path = world.locate(world.expand_home(world.keep(word)), true);
+                paths::parent(path).is_some() && world.classifier().is_outside(path)
+            }))
+}
+
+/// The fixed part of a string that spells a path from the root, the home folder or a parent.
+fn start_of_path(text: &str) -> Option<&str> {
+    // Perl puts the mode before the name.
+    let text = text.trim_start_matches(['>', '+', '<', ' ']);
+    let has_drive = matches!(text.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    if !(text.starts_with(['/', '~']) || text.starts_with("..") || has_drive) || text.contains('\n') {
+        return None;
+    }
+    match text.find(['{', '$', '%', '#', '*']) {
+        Some(at) => text[..at].rfind(['/', '\\']).map(|end| &text[..=end]),
+        None => Some(text),
+    }
+}
+
+/// `code` is in lower case.
 fn is_triggered(triggers: &ArchivedTriggers, code: &str) -> bool {
-    let code = code.to_ascii_lowercase();
     if triggers.texts.iter().any(|text| code.contains(text.as_str())) {
         return true;
     }

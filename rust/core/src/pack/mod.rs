@@ -120,6 +120,7 @@ program! {
         pub leading_options: Vec<Declared>,
         pub commands: IndexMap<String, Grammar>,
         pub spot: Many<String>,
+        pub spot_outside: Many<String>,
         pub guess: Option<String>,
     }
     grammar {

@@ -10,7 +10,7 @@ pub mod tasks;
 
 use crate::matching::Matcher;
 use crate::pack::{Builtin, Shell};
-use crate::word::Words;
+use crate::word::{Word, Words};
 use crate::world::{Invoked, Outcome, World};
 
 /// All that a model can ask of the evaluator. A model that only prints is not given one.
@@ -42,6 +42,10 @@ pub fn follow<'a>(
         Builtin::Fd => find::fd(runner, world, call)?,
         Builtin::Patch => {
             patch::patch(runner, world, call, operands);
+            return None;
+        }
+        Builtin::Git if call.arguments.operands.starts_with(Word::list(&["apply"])) => {
+            patch::git_apply(runner, world, call, &operands[1..]);
             return None;
         }
         Builtin::Git => return git::git(runner, world, call),

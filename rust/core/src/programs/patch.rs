@@ -1,4 +1,4 @@
-//! `patch` and `apply_patch`, whose input names the files that they change.
+//! `patch`, `git apply` and `apply_patch`, whose input names the files that they change.
 
 use crate::pack::Effect;
 use crate::paths;
@@ -25,6 +25,33 @@ pub fn patch<'a>(
         let strip = call.arguments.value("--strip").and_then(|count| count.parse().ok());
         for (effect, path) in diff_effects(text, strip) {
             runner.matcher(world).affect(call, effect, Word::new(path));
+        }
+    }
+}
+
+/// Only outside the project, whose checkpoint holds whatever a patch can change in it.
+pub fn git_apply<'a>(
+    runner: &mut dyn Runner<'a>,
+    world: &mut World<'a>,
+    call: &mut Invoked<'a>,
+    files: Words<'a>,
+) {
+    let (here, arguments) = (world.locate(".", true), &call.arguments);
+    let only_looks =
+        arguments.has("--check|--stat|--numstat|--summary|--cached") && !arguments.has("--apply");
+    if only_looks || !world.classifier().is_outside(here) {
+        return;
+    }
+    let strip = arguments.value("-p").and_then(|count| count.parse().ok()).or(Some(1));
+    let top = world.repository_here().map(|repository| repository.root);
+    for &file in if files.is_empty() { Word::list(&["-"]) } else { files } {
+        let input = if file == "-" { world.context.stdin } else { world.open(file) };
+        let text = world.text_of(input);
+        // git's own diffs name files from the top of the repository.
+        let folder = top.as_deref().filter(|_| text.contains("diff --git ")).unwrap_or(here);
+        for (effect, name) in diff_effects(text, strip) {
+            let path = world.keep(&paths::join(folder, name));
+            runner.matcher(world).affect(call, effect, path);
         }
     }
 }

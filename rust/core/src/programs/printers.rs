@@ -3,13 +3,15 @@
 use base64::Engine;
 
 use crate::bytes;
-use crate::files::hash;
+use crate::files::{Node, hash};
 use crate::pack::Builtin;
 use crate::paths::pattern::PathPattern;
 use crate::paths::{self, join};
 use crate::text::{BASE64, echoed, quoted, unescaped};
 use crate::word::{Word, Words};
 use crate::world::{Chunk, Invoked, Nesting, Outcome, World};
+
+const MOST_LISTED: usize = 200;
 
 pub fn print<'a>(
     world: &mut World<'a>,
@@ -63,11 +65,28 @@ pub fn print<'a>(
             operands.iter().for_each(|operand| world.emit_line(operand))
         }
         Builtin::Ls if operands.is_empty() => world.emit_line(Word::STAR),
+        Builtin::Ls => files_outside(world, operands)?.iter().for_each(|file| world.emit_line(file)),
         Builtin::Which => world.emit_line(&join(Word::NONEMPTY, operands.first()?)),
         Builtin::Value => world.emit_line(Word::NONEMPTY),
         _ => return None,
     }
     Some(outcome)
+}
+
+/// The files that these words name, if all lie outside the project: there, only what is named can be saved.
+fn files_outside(world: &mut World, words: &[&Word]) -> Option<Vec<String>> {
+    let mut files = Vec::new();
+    for word in words {
+        let (path, reach) = (world.locate(word, false), world.glob_reach());
+        match path.is_glob() && path.is_known() && world.is_local() {
+            true => files.extend(world.disk().expand(path, reach)?),
+            false => files.push(path.to_string()),
+        }
+    }
+    let is_outside = |file: &String| {
+        world.disk().node(file) == Node::File && world.classifier().is_outside(Word::new(file))
+    };
+    ((1..=MOST_LISTED).contains(&files.len()) && files.iter().all(is_outside)).then_some(files)
 }
 
 /// Escapes are always decoded, as in zsh and dash; in bash that finds no less.

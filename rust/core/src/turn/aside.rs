@@ -89,8 +89,13 @@ impl<'t> Aside<'t> {
         }
         let Ok(about) = fs::symlink_metadata(to_os(path)) else { return true };
         let (is_covered, is_old) = (self.coverage.covers(path), changed_at(&about) <= self.present.began);
+        let is_byproduct = || {
+            target.kind == PathKind::Build
+                || paths::below(path, &self.present.root)
+                    .is_some_and(|own| self.places.covers("byproduct", own))
+        };
         if about.is_dir() {
-            return is_edit
+            return is_edit && (is_covered || is_byproduct())
                 || target.effect == Effect::Delete
                 || is_covered && target.effect == Effect::Overwrite
                 || is_covered && target.kind == PathKind::Build && self.coverage.has_nothing_in(path);
@@ -99,11 +104,6 @@ impl<'t> Aside<'t> {
         if !is_edit && (is_unsaved || !is_covered) {
             return !about.is_file() && !about.is_symlink();
         }
-        let is_byproduct = || {
-            target.kind == PathKind::Build
-                || paths::below(path, &self.present.root)
-                    .is_some_and(|own| self.places.covers("byproduct", own))
-        };
         if is_covered && (is_old || !is_unsaved && is_byproduct()) || !about.is_file() {
             return true;
         }
