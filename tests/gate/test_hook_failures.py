@@ -95,21 +95,6 @@ def test_with_no_database_the_kill_switch_gives_the_reply_that_lets_a_command_ru
 
 
 @posix_only
-def test_an_allowed_call_in_a_turn_starts_no_python(project):
-    gate = lone_gate(project, f'#!/bin/sh\necho >> ~/starts\nexec "{DCG}-python" "$@"\n')
-
-    def starts_after(payload):
-        done = project.run([gate, "--agent", "claude-code"], input=json.dumps(payload))
-        assert (done.returncode, done.stdout) == (0, "")
-        return len(project.path("~/starts").read_text())
-
-    starts_after(project.turn_payload("UserPromptSubmit", prompt="go on"))
-    before = starts_after(project.payload("ls"))
-    for command in ("git status", "echo new > new.txt", "sed -i s/a/b/ README.md", "rm .gitignore"):
-        assert starts_after(project.payload(command)) == before, command
-
-
-@posix_only
 def test_the_kill_switch_works_without_python(project):
     gate, payload = lone_gate(project), json.dumps(project.payload("git reset --hard"))
     assert project.run([gate, "off"]).returncode == 0

@@ -111,6 +111,10 @@ def test_writes_that_the_checkpoint_covers_start_no_python(project):
         return any("dcg/_core" in path.read_text() for path in project.home.glob("loaded.*"))
 
     for command in (
+        "git status",
+        "echo new > new.txt",
+        "sed -i s/a/b/ README.md",
+        "rm .gitignore",
         """python3 -c "open('../project/README.md', 'w').write('/api/users'.split('/')[1])" """,
         """python3 -c "open('/tmp/out.json', 'w'); open('/dev/null', 'w')" """,
         """python3 -c "print(open('../D/f').read())" """,
