@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from support.state import files, state, undo
 from support.turns import ENV, act, named_id, prose, timeline, turn
 
@@ -101,3 +102,32 @@ def test_an_agent_may_undo_nothing_else(working):
         "dcg forget .env",
     ):
         assert working.decision(command) == "deny", command
+
+
+@pytest.mark.parametrize("moved", ["draft.py", "~/Documents/letter"])
+def test_a_file_that_was_moved_over_the_lost_one_goes_back(working, moved):
+    path = working.write(moved, prose("moved"))
+    undo(working, named_id(turn(working, f"mv {moved} .env")))
+    assert (working.path(".env").read_text(), path.read_text()) == (ENV, prose("moved"))
+
+
+@pytest.mark.parametrize(
+    ("command", "unseen"),
+    [
+        ("mv ~/Documents/letter .", "rm letter"),
+        ("""python -c 'open("../Documents/letter", "w")'""", ""),
+        ("""python -c 'import pathlib; (pathlib.Path.home() / "Documents/letter").write_text("")'""", ""),
+    ],
+)
+def test_a_file_from_outside_the_project_comes_back(working, command, unseen):
+    path = working.write("~/Documents/letter", prose("letter"))
+    undo(working, named_id(turn(working, command, unseen=unseen)))
+    assert path.read_text() == prose("letter")
+
+
+def test_commits_left_behind_by_a_detached_head_get_a_branch(working):
+    working.git("checkout", "--detach")
+    working.commit("draft.py")
+    undo(working, named_id(turn(working, "git switch -q main")))
+    branch = working.git("branch", "--list", "dcg-undo-*").strip()
+    assert working.git("show", f"{branch}:draft.py") == prose("draft")

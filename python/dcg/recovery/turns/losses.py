@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -80,6 +81,28 @@ class Losses:
                 )
             self.clauses.append(f"{quoted(disk.shown(path, self._root))} ({verb})")
         return bool(verb)
+
+    def add_displaced(self, saved: dict[str, Entry]) -> None:
+        """Work that was moved into a lost file goes back too, or the undo would overwrite it."""
+        if not (replaced := list(self.manifest.files)):
+            return
+        moved = [path for path, entry in saved.items() if entry.kind == FILE and _has_changed(path, entry)]
+        with suppress(DcgError, OSError):
+            for lost in replaced:
+                now = Entry.of(lost, disk.look(lost))
+                content = read(lost) if now.kind == FILE and now.size <= likeness.LARGEST else None
+                for path in moved if content else ():
+                    if path not in self.manifest.files and self._is_only_in(content, path, saved[path]):
+                        self.manifest.files[path] = saved[path]
+                        replaced.append(path)
+
+    def _is_only_in(self, content: bytes | None, path: str, entry: Entry) -> bool:
+        self._clock.check()
+        if entry.size > likeness.LARGEST:
+            return False
+        old, base = self._store.objects.read(entry.blob), self._committed(path, entry.base)
+        is_there = not likeness.is_mostly_gone(old, base, None, likeness.pieces(content or b""))
+        return is_there and likeness.is_mostly_gone(old, base, read(path))
 
     def _fate(self, path: str, family: dict[str, Entry], now: Entry, *, is_thorough: bool) -> str | None:
         entry, objects = family[path], self._store.objects
@@ -225,6 +248,10 @@ class Losses:
                 disk.path_in(repo.root, name), old, base, key_of(old)
             )
         return 2 * gone > len(works)
+
+
+def _has_changed(path: str, entry: Entry) -> bool:
+    return Entry.of(path, disk.look(path)).stamp != entry.stamp
 
 
 def _differs(old: bytes, base: bytes) -> bool:

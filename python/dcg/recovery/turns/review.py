@@ -67,6 +67,7 @@ class Review:
                     lost.check_file(path, self._users)
             if until_ns is None or _changed_at(os.path.join(turn.root, ".git")) <= until_ns:
                 lost.check_repositories(self._repositories_now)
+            lost.add_displaced(self._users)
             ids = self._ways_back(lost.manifest, LOST)
         files = {path for path, entry in lost.manifest.files.items() if entry.blob}
         lines = [f"dcg: {clause}" for clause in lost.beyond_saving]

@@ -69,10 +69,15 @@ impl<'t> Aside<'t> {
         else {
             return false;
         };
-        match (self.coverage.covers(&from.path), self.coverage.covers(to)) {
+        let is_covered = self.coverage.covers(&from.path);
+        let is_noted = match (is_covered, self.coverage.covers(to)) {
             (false, true) => Coverage::leave_out(&self.turn.folder, to).is_ok(),
             _ => note(self.turn, to, "moved-to").is_ok(),
-        }
+        };
+        // What no checkpoint holds is at risk in the project, and from the undo for a file that it replaces.
+        let is_small = || fs::metadata(to_os(&from.path)).is_ok_and(|it| it.is_file() && it.len() <= LARGEST);
+        let is_at_risk = || paths::is_within(to, &self.present.root) || to_os(to).is_file();
+        is_noted && (is_covered || !is_at_risk() || !is_small())
     }
 
     fn keep(&self, target: &Target) -> bool {
@@ -134,6 +139,8 @@ pub fn note(turn: &Turn, path: &str, effect: &str) -> io::Result<()> {
 fn write(turn: &Turn, name: u64, entry: &[u8]) -> io::Result<()> {
     let folder = turn.folder.join("aside");
     let path = folder.join(format!("{name:016x}"));
+    // ext4 starts writing to the disk at once when a file is truncated and filled again.
+    _ = fs::remove_file(&path);
     fs::write(&path, entry).or_else(|_| make_private(&folder).and_then(|()| fs::write(&path, entry)))
 }
 
