@@ -12,7 +12,9 @@ from checking import Case, Failure
 from lines import Writer
 from session import Session
 from states import State
+from steps import TurnWriter
 from trial import Trial
+from turn_checking import TurnCase
 from world import World
 
 
@@ -25,20 +27,25 @@ def main():
     session = Session(f"{job['top']}/guard", world.project)
     for state_number, cases in itertools.groupby(job["cases"], key=lambda pair: pair[0]):
         os.chdir("/")
-        trial = Trial(State(world, Random(f"{seed} state {state_number}")))
+        state = State(world, Random(f"{seed} state {state_number}"), for_turns=job["turns"])
+        trial = Trial(state)
         for _, number in cases:
-            print(json.dumps(_result(trial, session, number, Random(f"{seed} case {number}"))), flush=True)
+            rng = Random(f"{seed} case {number}")
+            if job["turns"]:
+                case = TurnCase(trial, session, TurnWriter(state, rng).turn(), rng)
+            else:
+                case = Case(trial, session, Writer(state, rng).line(), rng)
+            print(json.dumps(_result(trial, case, number)), flush=True)
     print(json.dumps({"cpu": sum(os.times()[:4])}))
 
 
-def _result(trial, session, number, rng):
-    case = Case(trial, session, Writer(trial.state, rng).line(), rng)
+def _result(trial, case, number):
     try:
         case.check()
     except Exception as error:
         case.failures.append(Failure("crashed", type(error).__name__, traceback.format_exc(-3), []))
     shorten = trial.world.shorten
-    about = {"case": number, "mode": case.mode, "state": trial.state.features, "line": case.line.text}
+    about = {"case": number, "mode": case.mode, "state": trial.state.features, "line": case.text}
     failures = [
         about
         | asdict(failure)

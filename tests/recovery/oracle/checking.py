@@ -1,4 +1,4 @@
-"""The four properties, for one command line."""
+"""The first four properties, for one command line."""
 
 import re
 from collections import Counter
@@ -39,6 +39,10 @@ class Case:
         self._has_checkpoints = rng.random() < _CHECKPOINTS
         self.counts = Counter()
         self.failures = []
+
+    @property
+    def text(self):
+        return self.line.text
 
     def check(self):
         self._afresh()

@@ -15,6 +15,10 @@ _WORK = re.compile(rb"WORK-\d+")
 _STAT_DATA = re.compile(r"  ctime:.*?flags:", re.DOTALL)
 
 
+def work_in(content):
+    return set(_WORK.findall(content))
+
+
 class Observer:
     """Asks git only about repositories that it has not yet seen in that very state."""
 
@@ -122,6 +126,10 @@ class Sight:
         for path, (_, content) in self.files.items():
             if content and not any(is_within(path, folder) for folder in folders):
                 work.update(_WORK.findall(content))
+        return work | self.work_in_git(*folders)
+
+    def work_in_git(self, *folders):
+        work = set()
         for git_dir, inside in self._repositories.items():
             if not any(is_within(git_dir, folder) for folder in folders):
                 work |= self._observer.reached(git_dir, inside, self.stashes[git_dir])

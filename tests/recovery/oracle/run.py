@@ -4,7 +4,9 @@ excused   What passed as losing nothing lost nothing.
 promised  What was promised to be undoable comes back byte for byte.
 offered   An `Instead:` command succeeds, loses nothing, and touches only what was named.
 gate      The gate answers as the library does, also after the repository has changed.
+kept      After a turn, the user's work is on disk or comes back byte for byte, and a loss was told of.
 
+`--turns` tries the last of these, on whole turns, in place of the other four.
 A case depends on the seed and its own number alone, so `--only` repeats it.
 """
 
@@ -19,7 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-PROPERTIES = ("excused", "promised", "offered", "gate")
+_OF_LINES, _OF_TURNS = ("excused", "promised", "offered", "gate"), ("kept",)
 _CASES_PER_STATE = 30
 _HERE = Path(__file__).resolve().parent
 _ENVIRONMENT = {
@@ -34,17 +36,18 @@ _ENVIRONMENT = {
 @dataclass
 class Outcome:
     seed: int
+    turns: bool
     counts: Counter = field(default_factory=Counter)
     failures: list = field(default_factory=list)
     cpu: float = 0
 
 
-def explore(seed, numbers, jobs=1):
+def explore(seed, numbers, jobs=1, *, turns=False):
     pairs = [(number // _CASES_PER_STATE, number) for number in numbers]
     shares = [[pair for pair in pairs if pair[0] % jobs == job] for job in range(jobs)]
-    outcome = Outcome(seed)
+    outcome = Outcome(seed, turns)
     with ThreadPoolExecutor(jobs) as pool:
-        for results in pool.map(lambda share: _run_batch(seed, share), filter(None, shares)):
+        for results in pool.map(lambda share: _run_batch(seed, share, turns), filter(None, shares)):
             for result in results:
                 outcome.counts.update(result.get("counts", {}))
                 outcome.failures += result.get("failures", [])
@@ -52,7 +55,7 @@ def explore(seed, numbers, jobs=1):
     return outcome
 
 
-def _run_batch(seed, cases):
+def _run_batch(seed, cases, turns):
     # Outside the temp folder, where dcg lets deletions through.
     cache = Path.home() / ".cache"
     cache.mkdir(exist_ok=True)
@@ -66,7 +69,7 @@ def _run_batch(seed, cases):
         ]
         done = subprocess.run(
             [*sandbox, "--", sys.executable, _HERE / "batch.py"],
-            input=json.dumps({"seed": seed, "top": top, "cases": cases}),
+            input=json.dumps({"seed": seed, "top": top, "cases": cases, "turns": turns}),
             env=_ENVIRONMENT,
             stdout=subprocess.PIPE,
             text=True,
@@ -80,13 +83,13 @@ def report(outcome, *, whole=False):
     kinds = defaultdict(list)
     for failure in sorted(outcome.failures, key=lambda failure: (len(failure["line"]), failure["case"])):
         kinds[failure["property"], failure["kind"]].append(failure)
-    rows = []
+    rows, options = [], f"{'--turns ' * outcome.turns}--seed {outcome.seed}"
     for (name, kind), failures in sorted(kinds.items()):
         first, shown = failures[0], None if whole else 3
         others = " ".join(str(failure["case"]) for failure in failures[1:6])
         rows += [
             f"{name}: {kind} ({len(failures)})",
-            f"  repeat: --seed {outcome.seed} --only {first['case']}" + (others and f" (also {others})"),
+            f"  repeat: {options} --only {first['case']}" + (others and f" (also {others})"),
             f"  state:  {first['mode']} mode; {' '.join(first['state'])}",
             f"  line:   {_one_row(first['line'])}",
             f"  dcg:    {_one_row(first['message'] if whole else _gist(first['message']))}",
@@ -96,7 +99,7 @@ def report(outcome, *, whole=False):
     crashed = failed["crashed"]
     cost = 1000 * outcome.cpu / max(counts["cases"], 1)
     rows.append(f"{counts['cases']} cases, seed {outcome.seed}, {cost:.0f} ms of CPU each, {crashed} crashed")
-    for name in PROPERTIES:
+    for name in _OF_TURNS if outcome.turns else _OF_LINES:
         closer = [
             f"{counts[key]}{key[len(name) + 1 :]}" for key in sorted(counts) if key.startswith(f"{name},")
         ]
@@ -132,8 +135,10 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", type=int, action="append", metavar="K", help="this case alone, in full")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--turns", action="store_true", help="each case is a whole turn")
     options = parser.parse_args()
-    outcome = explore(options.seed, sorted(options.only or range(options.cases)), options.jobs)
+    numbers = sorted(options.only or range(options.cases))
+    outcome = explore(options.seed, numbers, options.jobs, turns=options.turns)
     print(report(outcome, whole=bool(options.only)))
     return bool(outcome.failures)
 

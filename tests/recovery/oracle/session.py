@@ -57,8 +57,8 @@ class Session:
     def check(self, command):
         return dcg.check(command, self._project)
 
-    def hook(self, command):
-        return self.event("PreToolUse", **self._tool_use(command))
+    def hook(self, *call):
+        return self.event("PreToolUse", **self._tool_use(*call))
 
     def event(self, name, **fields):
         """Any hook event, such as the prompt that begins a turn."""
@@ -66,8 +66,8 @@ class Session:
         reply = hook.answer(self._payload(name, fields), _AGENT)
         return _reply(reply.status, reply.stdout, reply.stderr)
 
-    def gate(self, command):
-        payload = self._payload("PreToolUse", self._tool_use(command))
+    def gate(self, *call):
+        payload = self._payload("PreToolUse", self._tool_use(*call))
         done = subprocess.run(
             ["dcg", "--agent", _AGENT], input=payload, cwd=self._project, capture_output=True
         )
@@ -78,9 +78,10 @@ class Session:
         os.chdir(self._project if os.path.isdir(self._project) else "/")
         return CliRunner().invoke(cli.main, args, prog_name="dcg").output
 
-    def _tool_use(self, command):
+    def _tool_use(self, command, tool="Bash", tool_input=None):
         self._calls += 1
-        return {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"use-{self._calls}"}
+        tool_input = tool_input or {"command": command}
+        return {"tool_name": tool, "tool_input": tool_input, "tool_use_id": f"use-{self._calls}"}
 
     def _payload(self, name, fields):
         return json.dumps(

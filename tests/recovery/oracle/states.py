@@ -29,8 +29,11 @@ _SCRIPT_LINES = (
 class State:
     """Builds itself in `world`, and lists the names that a command line can aim at. Paths are absolute."""
 
-    def __init__(self, world: World, rng):
+    def __init__(self, world: World, rng, *, for_turns=False):
         self.world, self.rng, self.root = world, rng, world.project
+        self._for_turns = for_turns
+        self.outside = []
+        """Files beyond the project."""
         self.features = []
         self.work = {}
         """What each piece of work is, by its content: its kind and its path."""
@@ -48,12 +51,16 @@ class State:
             if rng.random() < chance and feature not in left_out:
                 self.features.append(feature.__name__.strip("_"))
                 feature(self)
+        if for_turns:
+            self._outside()
 
     def write(self, path, kind):
         """Add a piece of work to the file."""
         content = f"WORK-{len(self.work):04}"
         self.work[content.encode()] = kind, path
-        self.put(path, content + self.rng.choice(("\n", "\n", "\r\n")))
+        # dcg tells a loss from an edit by the words that are left.
+        words = "".join(f" {letter}{len(self.work)}" for letter in "abcdefgh") if self._for_turns else ""
+        self.put(path, content + words + self.rng.choice(("\n", "\n", "\r\n")))
         return path
 
     def put(self, path, text):
@@ -251,6 +258,15 @@ class State:
         self.put(f"{other}/package.json", "{}\n")
         self.new_repository(other, "another repository", f"{self.rng.choice(('build', 'dist'))}/f")
         self.repositories.append(other)
+
+    def _outside(self):
+        home = self.world.home
+        names = (".zshrc", "Documents/letter", f"Documents/{self.rng.choice(ODD_NAMES)}", "dotfiles/rc")
+        self.outside = [self.write(f"{home}/{name}", "file outside the project") for name in names]
+        os.symlink("dotfiles/rc", f"{home}/.rc")
+        self.new_repository(f"{home}/second", "another repository")
+        draft = self.write(f"{home}/second/draft", "untracked file in another repository")
+        self.outside += [f"{home}/.rc", f"{home}/second/f", draft]
 
     def _symlinks(self):
         os.symlink(self.rng.choice(self.folders), f"{self.root}/link")

@@ -4,14 +4,18 @@ import pytest
 from recovery.oracle.run import explore, report
 from support.programs import require
 
-CASES = 420
+CASES, TURNS = 420, 90
+
+
+def run(count, **options):
+    for program in ("bwrap", "make", "shred"):
+        require(program)
+    return explore(seed=1, numbers=range(count), **options)
 
 
 @pytest.fixture(scope="module")
 def outcome():
-    for program in ("bwrap", "make", "shred"):
-        require(program)
-    return explore(seed=1, numbers=range(CASES))
+    return run(CASES)
 
 
 def test_each_property_is_exercised(outcome):
@@ -28,3 +32,9 @@ def test_each_property_is_exercised(outcome):
 
 def test_every_promise_holds(outcome):
     assert not outcome.failures, report(outcome)
+
+
+def test_no_turn_loses_the_users_work():
+    outcome = run(TURNS, turns=True)
+    assert not outcome.failures, report(outcome)
+    assert outcome.counts["kept, told of a loss"] >= TURNS // 4

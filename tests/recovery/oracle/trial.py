@@ -16,6 +16,7 @@ class Trial:
         self._observer = Observer(self.world)
         self.before = self._observer.look()
         self._work, self._indexes = self.before.work, self.before.indexes
+        self.in_git = self.before.work_in_git()
         self._present = self.before
 
     def disturb(self):
