@@ -243,7 +243,9 @@ class State:
         if lib in self.repositories and self.rng.random() < 0.3:
             self.commit(lib, "g", "commit in a submodule")
         elif lib in self.repositories:
-            self.write(f"{lib}/{self.rng.choice(('f', 'dist/own'))}", "work in a submodule")
+            # The loss of an untracked file with a name of build output brings no message.
+            names = ("f", "draft" if self._for_turns else "dist/own")
+            self.write(f"{lib}/{self.rng.choice(names)}", "work in a submodule")
 
     def _nested_repository(self):
         self.new_repository(f"{self.root}/vendor/dep", "a nested repository")
