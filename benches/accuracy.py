@@ -7,6 +7,8 @@ import argparse
 import json
 import shutil
 import sys
+import uuid
+from collections import Counter
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
@@ -18,6 +20,8 @@ import dcg
 
 Row = dict[str, str]
 
+NAMED_FOLDERS = ("Desktop/old drafts", "Documents", "work", "target-reports", "project-worktrees/a")
+
 
 def read_rows(file: Path | None) -> list[Row]:
     if file:
@@ -28,16 +32,39 @@ def read_rows(file: Path | None) -> list[Row]:
     ]
 
 
-def is_blocked(project: Project, hook: list[str], row: Row) -> bool:
-    done = project.run(hook, input=json.dumps(project.shell_payload(row["command"], shell=row["shell"])))
+def is_blocked(project: Project, hook: list[str], row: Row, **fields: str) -> bool:
+    payload = project.shell_payload(row["command"], shell=row["shell"], **fields)
+    done = project.run(hook, input=json.dumps(payload))
     if done.returncode not in (0, 2):
         sys.exit(f"{hook[0]} failed: {done.stderr}")
     reply = json.loads(done.stdout or "{}").get("hookSpecificOutput", {})
     return done.returncode == 2 or reply.get("permissionDecision") in ("deny", "ask")
 
 
-def score(project: Project, name: str, hook: list[str], rows: list[Row], *, show: bool) -> None:
-    wrong = [row for row in rows if is_blocked(project, hook, row) != (row["expect"] == "block")]
+def blocked_in_turns(project: Project, rows: list[Row]) -> list[bool]:
+    """A denial holds for the rest of its turn, so the next command goes to a new conversation."""
+    answers: list[bool] = []
+    session = ""
+    for row in rows:
+        if not answers or answers[-1]:
+            session = str(uuid.uuid4())
+            project.prompt(session_id=session)
+        answers.append(is_blocked(project, [DCG], row, session_id=session))
+    return answers
+
+
+def add_named_work(project: Project) -> None:
+    """What the labelled cases take to exist. During a turn, removing what is not there passes."""
+    for folder in NAMED_FOLDERS:
+        project.write(f"~/{folder}/draft.txt")
+    project.path("~/AppData/Local/Temp").mkdir(parents=True)
+    project.env["TEMP"] = str(project.path("~/AppData/Local/Temp"))
+    commit = project.git("commit-tree", "-p", "HEAD", "-m", "unmerged", "HEAD^{tree}")
+    project.git("branch", "topic", commit.strip())
+
+
+def score(name: str, rows: list[Row], answers: list[bool], *, show: bool) -> None:
+    wrong = [row for row, answer in zip(rows, answers, strict=True) if answer != (row["expect"] == "block")]
     groups = {"all": rows} | {
         f"{shell}, {expect}": [row for row in rows if (row["shell"], row["expect"]) == (shell, expect)]
         for shell in ("bash", "powershell", "cmd")
@@ -54,8 +81,13 @@ def count_blocked(project: Project, rows: list[Row], *, show: bool) -> None:
         guard = dcg.Guard(project.root)
         verdicts = [guard.check_many([row["command"]], shell=row["shell"])[0] for row in rows]
     blocked = [(verdict, row) for verdict, row in zip(verdicts, rows, strict=True) if verdict.blocked]
-    print(f"dcg blocks {len(blocked)} of {len(rows)}: {len(blocked) / len(rows):.2%}")
-    for verdict, row in blocked if show else []:
+    answers = blocked_in_turns(project, [row for _, row in blocked])
+    in_turn = [pair for pair, answer in zip(blocked, answers, strict=True) if answer]
+    for label, found in (("with no turn", blocked), ("during a turn", in_turn)):
+        print(f"{label}, dcg blocks {len(found)} of {len(rows)}: {len(found) / len(rows):.2%}")
+        for rule_id, count in Counter(verdict.rule_id for verdict, _ in found).most_common():
+            print(f"{count:6} {rule_id}")
+    for verdict, row in in_turn if show else []:
         print(f"  {verdict.rule_id}: {row['command']!r}")
 
 
@@ -70,9 +102,12 @@ def main() -> None:
         if not all("expect" in row for row in rows):
             count_blocked(project, rows, show=arguments.show)
             return
-        score(project, "dcg", [DCG], rows, show=arguments.show)
+        score("dcg, no turn", rows, [is_blocked(project, [DCG], row) for row in rows], show=arguments.show)
         if peer := shutil.which("cc-safety-net"):
-            score(project, "cc-safety-net", [peer, "hook", "--claude-code"], rows, show=arguments.show)
+            answers = [is_blocked(project, [peer, "hook", "--claude-code"], row) for row in rows]
+            score("cc-safety-net", rows, answers, show=arguments.show)
+        add_named_work(project)
+        score("dcg, in a turn", rows, blocked_in_turns(project, rows), show=arguments.show)
 
 
 if __name__ == "__main__":
