@@ -1,9 +1,8 @@
-"""`dcg install` offers recover mode for small losses, and only a person's yes turns it on."""
+"""`dcg install` turns recover mode on for small losses only with `--recover`."""
 
 import os
 import subprocess
 
-import pytest
 from support.programs import sandboxed
 from support.project import DCG
 
@@ -18,7 +17,7 @@ def install(project, *options):
 
 def test_yes_does_not_accept_it_and_the_option_does(project):
     config = project.configure("# mine\n[history]\nenabled = false\n")
-    assert "dcg install --recover" in install(project, "--yes")
+    assert "recover" not in install(project, "--yes")
     assert project.decision("rm -rf notes") == "deny"
 
     install(project, "--yes", "--recover")
@@ -27,13 +26,12 @@ def test_yes_does_not_accept_it_and_the_option_does(project):
     assert "recover mode" not in install(project, "--yes")
 
 
-@pytest.mark.parametrize(("answer", "decision"), [(b"y\n", "allow"), (b"\n", "deny")])
-def test_a_terminal_is_asked(project, answer, decision):
+def test_a_terminal_is_not_asked(project):
     keyboard, terminal = os.openpty()
-    os.write(keyboard, answer + b"y\n")
+    os.write(keyboard, b"y\ny\n")
     argv = sandboxed([DCG, *INSTALL], writable=project.home, cwd=project.root)
     done = subprocess.run(argv, stdin=terminal, env=project.env, capture_output=True, text=True, timeout=120)
     os.close(keyboard)
     os.close(terminal)
-    assert "Use recover mode for such small losses?" in done.stdout
-    assert project.decision("git restore README.md") == decision
+    assert (done.returncode, "recover" in done.stdout) == (0, False)
+    assert project.decision("git restore README.md") == "deny"

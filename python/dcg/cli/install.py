@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from dcg import agents
-from dcg.cli.install_offers import offer_recovery, offer_replay, recover_option
+from dcg.cli.install_offers import offer_replay, recover_option, set_recovery
 from dcg.cli.setting_up import Dialogue, change_options, named_agents, plan_removal
 from dcg.setup.plan import Plan
 from dcg.setup.registration import Registration
@@ -32,7 +32,8 @@ def install(named: tuple[str, ...], dry_run: bool, yes: bool, project: bool, rec
     chosen = dialogue.choose(named, workspace.root if project else None)
     wanted = [Registration(agent, workspace.root, project) for agent in chosen]
     planned = dialogue.plan_hooks(plan, wanted)
-    offer_recovery(dialogue, plan, workspace.locations, recover)
+    if recover is not None:
+        set_recovery(plan, workspace.locations, recover)
     if dialogue.carry_out(plan, unattended=True):
         dialogue.activate(workspace, planned)
         dialogue.prove(workspace, planned)

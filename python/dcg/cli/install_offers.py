@@ -1,4 +1,4 @@
-"""What `dcg install` offers besides the hook: recover mode, and a replay of past sessions."""
+"""What `dcg install` does besides the hook: `--recover`, and the offer of a replay of past sessions."""
 
 import os
 import sys
@@ -16,18 +16,14 @@ from dcg.errors import DcgError
 from dcg.replay import locating
 from dcg.setup.plan import Plan
 
-_RECOVER_OFFER = (
-    "Reverting a named file or deleting a small scratch folder is blocked now. In recover mode dcg takes a "
-    "snapshot instead and lets it run; `dcg undo` brings it back."
-)
-
 recover_option = click.option(
-    "--recover/--no-recover", default=None, help="Let small named losses run after a snapshot, or not."
+    "--recover/--no-recover",
+    default=None,
+    help="Let small named losses of your own work run too, after a snapshot, or not.",
 )
 
 
-def offer_recovery(dialogue: Dialogue, plan: Plan, locations: _core.Locations, choice: bool | None) -> None:
-    """It loosens the guard, so neither `--yes` nor silence accepts it. It is asked only once."""
+def set_recovery(plan: Plan, locations: _core.Locations, choice: bool) -> None:
     path = Path(locations.environment.get("DCG_CONFIG") or user_file(locations, "config.toml")).expanduser()
     try:
         document = tomlkit.parse(plan.read(path))
@@ -35,16 +31,9 @@ def offer_recovery(dialogue: Dialogue, plan: Plan, locations: _core.Locations, c
         if not isinstance(table, dict):
             raise DcgError("`recovery` is not a table")
     except (TOMLKitError, DcgError) as error:
-        if choice is not None:
-            plan.faults.append(f"{path}: {error}")
+        plan.faults.append(f"{path}: {error}")
         return
-    if choice is None and "small_losses" not in table:
-        dialogue.say(_RECOVER_OFFER)
-        if sys.stdin.isatty() and not dialogue.yes and not dialogue.dry_run:
-            choice = ask("Use recover mode for such small losses?", default=False)
-        else:
-            dialogue.say("`dcg install --recover` turns that on.")
-    if choice is not None and table.get("small_losses") != choice:
+    if table.get("small_losses") != choice:
         document["recovery"]["small_losses"] = choice
         plan.write(path, tomlkit.dumps(document), mode=0o600)
 
