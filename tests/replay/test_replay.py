@@ -102,7 +102,8 @@ def test_a_proposed_policy_is_compared(project):
 
 
 def test_proposals_work_when_they_are_followed(project):
-    project.configure(PATIENT)
+    strict = PATIENT + "own_work = false\n"
+    project.configure(strict)
     restores = [f"git checkout -- {name}" for name in ("README.md", "src/app.py", "docs/index.md")]
     write_session(project, *["ls && rm -rf notes"] * 4, *restores, *["dcg off"] * 5, RESET)
     exception, mode = replay(project)["proposals"]
@@ -110,7 +111,7 @@ def test_proposals_work_when_they_are_followed(project):
     assert tomllib.loads(mode["line"]) == {"core.git:checkout-discard": "recover"}
 
     assert project.run(shlex.split(exception["line"])).returncode == 0
-    project.configure(f"{PATIENT}[policy.rules]\n{mode['line']}\n")
+    project.configure(f"{strict}[policy.rules]\n{mode['line']}\n")
     result = replay(project)
     assert (result["stopped"], result["outcomes"]["recover"], result["proposals"]) == (6, 3, [])
 

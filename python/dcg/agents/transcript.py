@@ -3,9 +3,9 @@
 import functools
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct, field
 from msgspec.json import Decoder
@@ -36,6 +36,23 @@ Time = str | float | None
 """As the input has it: RFC 3339, or Unix time."""
 
 PastCall = tuple[Place, str, Time]
+
+
+class Prompt(Struct, frozen=True):
+    """A message that sets the agent to work."""
+
+    sender: Literal["user", "parent", "client"]
+    """A subagent's comes from its parent. The client sends notifications and scheduled prompts."""
+    time: object
+
+
+class Edit(Struct, frozen=True):
+    """A call of an editing tool."""
+
+    path: str
+    """It may be relative to the project."""
+    is_whole: bool
+    """Whether the agent wrote all that the file then held."""
 
 
 class Damaged(Exception):
@@ -77,11 +94,21 @@ class Transcript(ABC, Generic[OwnLine]):
         self.is_in_subagents = "subagents" in path.parts[-3:-1]
         self.shells = _shell_tools(agent)
         """Each tool that takes a command, with the shells that the hook judges it as."""
+        self._editors = _editing_tools(agent)
         self.seen: OrderedDict[object, None] = OrderedDict()
 
     @abstractmethod
     def calls(self, line: OwnLine) -> Sequence[PastCall] | None:
         """None for a line that is not this agent's."""
+
+    @abstractmethod
+    def events(self, line: object) -> Iterator[Prompt | Edit]:
+        """What a line shows besides commands. It comes as plain JSON, since few files are asked this."""
+
+    def edits(self, tool: object, arguments: object) -> Iterator[Edit]:
+        match tool, arguments:
+            case str(name), {"file_path": str(path)} if name in self._editors:
+                yield Edit(path, self._editors[name])
 
     def is_new(self, key: object) -> bool:
         """Notes the key. Only the latest are remembered."""
@@ -103,6 +130,12 @@ def text_of(value: object) -> str | None:
     return value if value and isinstance(value, str) else None
 
 
+def texts_in(content: object) -> list[str]:
+    """Those of a message, whether it is one text or a list of parts."""
+    parts = content if isinstance(content, list) else [{"text": content}]
+    return [text for part in parts if isinstance(part, dict) and (text := text_of(part.get("text")))]
+
+
 @functools.lru_cache(64)
 def shells_named(program: str) -> tuple[str, ...] | None:
     return _SHELLS.get(program.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe"))
@@ -111,3 +144,10 @@ def shells_named(program: str) -> tuple[str, ...] | None:
 @functools.lru_cache(64)
 def _shell_tools(agent: Adapter) -> dict[str, tuple[str, ...]]:
     return {tool: tuple(it) for shape in agent.shapes() for tool, it in shape.get("commands", {}).items()}
+
+
+@functools.lru_cache(64)
+def _editing_tools(agent: Adapter) -> dict[str, bool]:
+    """Each with whether it writes a whole file."""
+    edits = {tool: False for shape in agent.shapes() for tool in shape.get("edits", {})}
+    return edits | {tool: True for shape in agent.shapes() for tool in shape.get("writes", {})}

@@ -20,6 +20,10 @@ def show(summary: Summary, top: int = 10, width: int = 120) -> None:
     _show_totals(summary)
     if summary.rules:
         _show_rules("By rule", summary.rules, top, width)
+    if unknown := summary.aimed.unknown_by_rule:
+        _show_rules("Stopped only if the work was yours", unknown, top, width, is_by_outcome=False)
+    if own := summary.aimed.own_work_by_rule:
+        _show_rules("Let through as the agent's own work", own, top, width, is_by_outcome=False)
     if doubtful := summary.doubts.nothing_left_by_rule:
         _show_rules("Perhaps stopped at the time, but nothing is left to lose now", doubtful, top, width)
     if summary.commands:
@@ -55,17 +59,24 @@ def _show_totals(summary: Summary) -> None:
         ]
         stopped = f"dcg would have stopped {summary.stopped:,} ({summary.stopped / summary.commands:.1%})"
         click.echo("; ".join([click.style(stopped, bold=True), *others]) + ".")
+    if unknown := summary.aimed.unknown:
+        click.echo(
+            f"It would have stopped up to {unknown:,} more: the transcripts do not show whose work it was."
+        )
+    if own := summary.aimed.own_work:
+        click.echo(f"It would have let {counted(own, 'command')} through as the agent's own work.")
     if doubtful := summary.doubts.nothing_left_to_lose:
         click.echo(f"It may have stopped {doubtful:,} more, where nothing is left to lose now.")
 
 
-def _show_rules(heading: str, rules: list[RuleCount], top: int, width: int) -> None:
+def _show_rules(
+    heading: str, rules: list[RuleCount], top: int, width: int, *, is_by_outcome: bool = True
+) -> None:
     _heading(heading)
     for rule in rules[:top]:
         outcomes = ", ".join(f"{name} {rule.outcomes[name]:,}" for name in OUTCOMES if name in rule.outcomes)
-        click.echo(
-            f"{click.style(readable(rule.rule_id), fg='red' if rule.stopped else 'yellow')}  {outcomes}"
-        )
+        name = click.style(readable(rule.rule_id), fg="red" if rule.stopped and is_by_outcome else "yellow")
+        click.echo(f"{name}  {outcomes if is_by_outcome else counted(rule.count, 'command')}")
         _show_examples(rule.examples, width)
     _show_rest(len(rules) - top, "rule")
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dcg.display import counted
 from dcg.guard import Guard
 from dcg.history.summary import allow_whole_rule
+from dcg.model.rule import Rule
 from dcg.replay.summary import Proposal, RuleCount, Summary
 
 _MOST_PROPOSALS = 3
@@ -20,21 +21,26 @@ def allows_whole_rule(line: str, rule_id: str) -> bool:
 def proposals(summary: Summary, repeats: Mapping[str, Counter[str]], guard: Guard) -> list[Proposal]:
     """For the rules that stop most. dcg's guard of itself and the user's own limits are not noise."""
     noisy = [rule for rule in summary.rules if rule.stopped >= _NOISY]
+    recovery = guard.settings["recovery"]
+    has_turns = recovery["own_work"] and recovery["checkpoints"]
     found = [
-        _proposal(rule, repeats.get(rule.rule_id, Counter()), declared.loss)
+        _proposal(rule, repeats.get(rule.rule_id, Counter()), declared, has_turns)
         for rule in noisy
         if (declared := guard.rule(rule.rule_id)) and not declared.enforces
     ]
     return list(filter(None, found))[:_MOST_PROPOSALS]
 
 
-def _proposal(rule: RuleCount, repeats: Counter[str], loss: str | None) -> Proposal | None:
+def _proposal(rule: RuleCount, repeats: Counter[str], declared: Rule, has_turns: bool) -> Proposal | None:
     """A git command loses something else each time, so a snapshot suits it better than an exception."""
+    loss = declared.loss
     exact = [item for item in repeats.most_common(2) if not allows_whole_rule(item[0], rule.rule_id)]
     line, count = exact[0] if exact else ("", 0)
     if count * 2 > rule.stopped and loss in (None, "files") and rule.severity != "critical":
         why = f"{count:,} of its {rule.stopped:,} stops were one command. If that is routine, allow it"
         return Proposal(rule.rule_id, "exception", f"{why} (run this in its project).", line)
+    if has_turns and "own-work" in declared.excuses:
+        return None  # The agent's own work passes already, and a mode for the rule would end that.
     if loss and rule.severity != "critical":
         mode, effect = "recover", "dcg would let each run that a snapshot can undo"
     elif rule.outcomes.get("deny"):

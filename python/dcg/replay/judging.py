@@ -1,23 +1,28 @@
 """Judging a batch of calls, in a worker or in the main process."""
 
-import ntpath
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from dcg.agents.transcript import Place, Time
 from dcg.history.masking import mask
 from dcg.model.ruling import Ruling
+from dcg.policy.subject import Subject
 from dcg.policy.verdict import ALLOWED, Verdict
 from dcg.replay import findings
 from dcg.replay.guards import Guards
+from dcg.replay.locating import folders_of
 from dcg.replay.summary import STOPPING, Change, FlaggedCommand
+from dcg.replay.turns import TurnReader
+from dcg.replay.whose import Owner, Stop
 
 NO_PROJECT = "(not recorded)"
 
-Batch: TypeAlias = dict[Place, list[tuple[str, Time, str]]]
-"""The commands of each place, with their times and the files that they were read from."""
+Call: TypeAlias = tuple[str, Time, str, int | None]
+"""A command, its time, the file that it was read from, and its position there if that may have turns."""
+Batch: TypeAlias = dict[Place, list[Call]]
 
 # What git said is forgotten after this many findings, to bound the memory.
 _FORGET_AFTER = 20_000
@@ -31,10 +36,24 @@ class Judged:
     changes: list[Change] = field(default_factory=list)
     """Each of one command."""
     nothing_left: list[FlaggedCommand] = field(default_factory=list)
+    own_work: list[FlaggedCommand] = field(default_factory=list)
+    unknown: list[FlaggedCommand] = field(default_factory=list)
     folder_gone: int = 0
     folder_unknown: int = 0
     failures: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Flagged:
+    place: Place
+    call: Call
+    base: str
+    cwd: str
+    project: str
+    now: Verdict
+    then: Verdict
+    """Under the proposed config."""
 
 
 class Judge:
@@ -45,11 +64,20 @@ class Judge:
         self._present = Guards(engine)
         self._proposed = Guards(engine, proposed) if proposed else None
         self._remembered = 0
+        self._turns: TurnReader | None = None
 
     def __call__(self, batch: Batch) -> Judged:
         judged = Judged()
+        in_transcripts = []
         for place, calls in batch.items():
-            self._judge(place, calls, judged)
+            for flagged in self._judge(place, calls, judged):
+                if flagged.call[3] is None:
+                    self._record(flagged, judged)
+                else:
+                    in_transcripts.append(flagged)
+        # In order, so that one more reading of a transcript serves all its stops.
+        for flagged in sorted(in_transcripts, key=lambda it: it.call[2:]):
+            self._record(flagged, judged)
         for guards in filter(None, (self._present, self._proposed)):
             judged.warnings += guards.warnings
             if self._remembered > _FORGET_AFTER:
@@ -57,10 +85,9 @@ class Judge:
         self._remembered %= _FORGET_AFTER + 1
         return judged
 
-    def _judge(self, place: Place, calls: list[tuple[str, Time, str]], judged: Judged) -> None:
-        start = place.project or (place.step if os.path.isabs(place.step or "") else None)
-        base = _joined(self._folder, start)
-        cwd, project = _joined(base, place.step), findings.project_of(base) if start else NO_PROJECT
+    def _judge(self, place: Place, calls: list[Call], judged: Judged) -> Iterator[_Flagged]:
+        start, base, cwd = folders_of(place, self._folder)
+        project = findings.project_of(base) if start else NO_PROJECT
         judged.commands[place.agent, project] += len(calls)
         if start is None:
             judged.folder_unknown += len(calls)
@@ -70,19 +97,44 @@ class Judge:
         commands = [call[0] for call in calls]
         present = _verdicts(self._present, place, base, cwd, commands, judged.failures)
         proposed = _verdicts(self._proposed, place, base, cwd, commands, []) if self._proposed else present
-        for (command, time, file), now, then in zip(calls, present, proposed, strict=True):
-            if now is ALLOWED and then is ALLOWED:
-                continue
-            self._remembered += 1
-            where = {"cwd": cwd, "project": project, "agent": place.agent, "file": file}
-            if now.rulings:
-                judged.findings.append(findings.describe(now, command, time, **where))
-            if earlier := _with_something_to_lose(now):
-                judged.nothing_left.append(findings.describe(earlier, command, time, **where))
-            if _outcome(now) != _outcome(then):
-                stricter = then if then.rulings and (then.blocked or not now.blocked) else now
-                example = findings.describe(stricter, command, time, **where)
-                judged.changes.append(Change(example.rule_id, _outcome(now), _outcome(then), 1, [example]))
+        for call, now, then in zip(calls, present, proposed, strict=True):
+            if now is not ALLOWED or then is not ALLOWED:
+                self._remembered += 1
+                yield _Flagged(place, call, base, cwd, project, now, then)
+
+    def _record(self, flagged: _Flagged, judged: Judged) -> None:
+        command, time, file, _ = flagged.call
+        now, then = flagged.now, flagged.then
+        where = {"cwd": flagged.cwd, "project": flagged.project, "agent": flagged.place.agent, "file": file}
+        owner = self._owner(self._present, flagged, now)
+        if now.rulings:
+            kept = {"user": judged.findings, "agent": judged.own_work, "unknown": judged.unknown}[owner]
+            kept.append(findings.describe(now, command, time, **where))
+        earlier = _with_something_to_lose(now)
+        if earlier and self._owner(self._present, flagged, earlier) != "agent":
+            judged.nothing_left.append(findings.describe(earlier, command, time, **where))
+        if self._proposed is None:
+            return
+        before, after = _outcome(now, owner), _outcome(then, self._owner(self._proposed, flagged, then))
+        if before != after:
+            stricter = then if then.rulings and (then.blocked or not now.blocked) else now
+            example = findings.describe(stricter, command, time, **where)
+            judged.changes.append(Change(example.rule_id, before, after, 1, [example]))
+
+    def _owner(self, guards: Guards, flagged: _Flagged, verdict: Verdict) -> Owner:
+        """It is `user` wherever a turn would change nothing."""
+        (command, _, file, position), place = flagged.call, flagged.place
+        if position is None or not verdict.blocked:
+            return "user"
+        guard = guards.guard(flagged.base, place.agent, place.is_subagent)
+        subject = Subject(guard.database, command, flagged.cwd, place.shells, project=flagged.base)
+        stop = Stop(verdict, subject, guards.bulk(guard, flagged.base).losses)
+        if not stop.is_aimed():
+            return "user"
+        if self._turns is None or not self._turns.can_reach(file, position):
+            self._turns = TurnReader(file, place.agent, guard.database, self._folder)
+        turn = self._turns.turn_at(position, command)
+        return stop.owner(turn) if turn else "user"
 
 
 def _verdicts(
@@ -104,16 +156,10 @@ def _verdicts(
     return check(commands)
 
 
-def _joined(base: str, step: str | None) -> str:
-    if not step:
-        return base
-    if os.name != "nt" and ntpath.splitdrive(step)[0].endswith(":"):
-        step = "/" + step.replace("\\", "/")  # A folder on Windows is not inside `base`.
-    return os.path.normpath(os.path.join(base, step.replace("\0", "")))
-
-
-def _outcome(verdict: Verdict) -> str:
-    return verdict.rulings[0].mode if verdict.rulings else "allow"
+def _outcome(verdict: Verdict, owner: Owner) -> str:
+    if owner == "unknown":
+        return owner
+    return verdict.rulings[0].mode if verdict.rulings and owner == "user" else "allow"
 
 
 def _with_something_to_lose(verdict: Verdict) -> Verdict | None:

@@ -1,8 +1,10 @@
-"""The files to read."""
+"""The files to read, and the folders that their calls ran in."""
 
+import ntpath
 import os
 from collections.abc import Iterable, Iterator
 
+from dcg.agents.transcript import Place
 from dcg.files import holds
 from dcg.replay import transcripts
 
@@ -40,3 +42,18 @@ def size_of(path: str) -> int:
         return os.path.getsize(path)
     except OSError:
         return 0
+
+
+def folders_of(place: Place, default: str) -> tuple[str | None, str, str]:
+    """The agent's folder as it is recorded, the same on this machine, and the call's own."""
+    start = place.project or (place.step if os.path.isabs(place.step or "") else None)
+    base = joined(default, start)
+    return start, base, joined(base, place.step)
+
+
+def joined(base: str, step: str | None) -> str:
+    if not step:
+        return base
+    if os.name != "nt" and ntpath.splitdrive(step)[0].endswith(":"):
+        step = "/" + step.replace("\\", "/")  # A folder on Windows is not inside `base`.
+    return os.path.normpath(os.path.join(base, step.replace("\0", "")))

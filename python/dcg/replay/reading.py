@@ -75,6 +75,12 @@ class Reader:
         self._default = default
         self._limits = limits
         self._on_read = on_read
+        self._searched: JsonLines | None = None
+
+    @property
+    def may_have_turns(self) -> bool:
+        """Whether the last call came from a transcript that can be read again."""
+        return self._searched is not None and self._searched.is_transcript
 
     def calls(self, path: str) -> Iterator[PastCall]:
         """Raises DcgError or OSError for a file that cannot be read at all."""
@@ -84,8 +90,10 @@ class Reader:
             head, whole = first[:_SNIFFED], itertools.chain([first] if first else [], rest)
             _check_is_lines(path, head)
             self.input.files += 1
+            self._searched = None
             json_lines = JsonLines(Path(path), self._database, self._default)
             if self._limits == Limits() and (locating.is_json_lines(path) or _is_all_json(head)):
+                self._searched = json_lines if path != locating.STDIN and Path(path).is_file() else None
                 yield from self._search(path, whole, json_lines)
             else:
                 yield from self._read_every_line(path, head, whole, json_lines)

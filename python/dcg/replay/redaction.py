@@ -10,6 +10,7 @@ def redact(summary: Summary, redaction: str, longest: int) -> None:
     """`longest` is the length that commands are cut to, or 0."""
     changes = summary.comparison.changes if summary.comparison else []
     rules = summary.rules + summary.doubts.nothing_left_by_rule
+    rules += summary.aimed.own_work_by_rule + summary.aimed.unknown_by_rule
     examples = [example for group in (rules, changes) for each in group for example in each.examples]
     for finding in {id(one): one for one in [*summary.findings, *examples]}.values():
         span = finding.span_start, finding.span_end

@@ -70,8 +70,9 @@ class Replay:
         count = size = 0
         for file in files:
             try:
-                for place, command, time in self._reader.calls(file):
-                    batch.setdefault(place, []).append((command, time, file))
+                for number, (place, command, time) in enumerate(self._reader.calls(file)):
+                    position = number if self._reader.may_have_turns else None
+                    batch.setdefault(place, []).append((command, time, file, position))
                     count, size = count + 1, size + len(command)
                     if count == _BATCH_CALLS or size > _BATCH_CHARACTERS:
                         yield batch

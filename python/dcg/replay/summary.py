@@ -102,6 +102,19 @@ class Doubts(Struct):
     nothing_left_by_rule: list[RuleCount] = field(default_factory=list)
 
 
+class Aimed(Struct):
+    """Commands of transcripts that name what they remove, and would be stopped outside a turn.
+
+    They are in none of the summary's `outcomes` but `allow`, which includes `own_work`.
+    """
+
+    own_work: int = 0
+    own_work_by_rule: list[RuleCount] = field(default_factory=list)
+    unknown: int = 0
+    """They would be stopped only if the user's work was at stake, which the transcript does not show."""
+    unknown_by_rule: list[RuleCount] = field(default_factory=list)
+
+
 class Summary(Struct, kw_only=True):
     schema_version: Literal[1] = 1
     dcg_version: str = VERSION
@@ -118,6 +131,7 @@ class Summary(Struct, kw_only=True):
     projects: list[Group] = field(default_factory=list)
     days: dict[str, dict[str, int]] = field(default_factory=dict)
     """The outcomes of each day's findings, in UTC."""
+    aimed: Aimed = field(default_factory=Aimed)
     doubts: Doubts = field(default_factory=Doubts)
     notes: list[str] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)

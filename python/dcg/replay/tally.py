@@ -22,6 +22,8 @@ class Tally:
         self._findings_kept = findings_kept
         self._rules: dict[str, RuleCount] = {}
         self._nothing_left: dict[str, RuleCount] = {}
+        self._own_work: dict[str, RuleCount] = {}
+        self._unknown: dict[str, RuleCount] = {}
         self._agents: dict[str, Group] = {}
         self._projects: dict[str, Group] = {}
         self._changes: dict[tuple[str, str, str], Change] = {}
@@ -41,8 +43,15 @@ class Tally:
             if alike is not change:
                 alike.count += 1
                 _add_example(alike.examples, *change.examples)
-        for finding in judged.nothing_left:
-            _add_to_rule(self._nothing_left, finding)
+        for rules, found in (
+            (self._nothing_left, judged.nothing_left),
+            (self._own_work, judged.own_work),
+            (self._unknown, judged.unknown),
+        ):
+            for finding in found:
+                _add_to_rule(rules, finding)
+        summary.aimed.own_work += len(judged.own_work)
+        summary.aimed.unknown += len(judged.unknown)
         summary.doubts.nothing_left_to_lose += len(judged.nothing_left)
         summary.doubts.folder_gone += judged.folder_gone
         summary.doubts.folder_unknown += judged.folder_unknown
@@ -75,10 +84,14 @@ class Tally:
     def finish(self) -> Summary:
         summary = self.summary
         if summary.source == "replay":
-            summary.outcomes["allow"] = summary.commands - summary.unchecked - self._count
+            summary.outcomes["allow"] = (
+                summary.commands - summary.unchecked - summary.aimed.unknown - self._count
+            )
         summary.outcomes = {outcome: summary.outcomes.get(outcome, 0) for outcome in OUTCOMES}
         summary.rules = _ranked_rules(self._rules)
         summary.doubts.nothing_left_by_rule = _ranked_rules(self._nothing_left)
+        summary.aimed.own_work_by_rule = _ranked_rules(self._own_work)
+        summary.aimed.unknown_by_rule = _ranked_rules(self._unknown)
         summary.agents, summary.projects = _ranked(self._agents), _ranked(self._projects)
         summary.days = dict(sorted(summary.days.items()))
         summary.findings = [finding for _, _, finding in sorted(self._newest, reverse=True)]

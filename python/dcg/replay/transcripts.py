@@ -39,6 +39,11 @@ class JsonLines:
         self._database = database
         self._default = default
         self._readers = [reader(agent, path) for agent, reader in readers().items()]
+        self.is_transcript = False
+        """Whether a line so far was of an agent's transcript."""
+
+    def reader_of(self, agent: str) -> Transcript[Any] | None:
+        return next((reader for reader in self._readers if reader.agent == agent), None)
 
     def calls(self, text: bytes) -> Sequence[PastCall]:
         try:
@@ -55,6 +60,7 @@ class JsonLines:
                 if (calls := reader.calls(line)) is not None:
                     if reader is not self._readers[0]:  # The next line is likely to be this agent's too.
                         self._readers.sort(key=lambda other: other is not reader)
+                    self.is_transcript = True
                     return calls
                 if line.is_payload():
                     break

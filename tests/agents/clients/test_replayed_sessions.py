@@ -11,7 +11,9 @@ pytestmark = pytest.mark.client
 def test_a_real_session_is_replayed(project, name):
     client = CLIENTS[name]
     client.prepare(project)
-    client.run(project, client.shell("touch marker"), client.shell("git stash clear"))
+    commands = ("mkdir scratch", "rm -r scratch", "git stash clear")
+    client.run(project, *map(client.shell, commands))
     result = replay(project, cwd=project.home)
-    assert (result["commands"], result["input"]["damaged_lines"]) == (2, 0)
+    assert (result["commands"], result["input"]["damaged_lines"]) == (3, 0)
+    assert result["aimed"]["own_work"] == 1
     assert found(result, "agent", "command", "cwd") == [(client.agent, "git stash clear", str(project.root))]

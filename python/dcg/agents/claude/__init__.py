@@ -8,7 +8,7 @@ from dcg.agents.profile import TIMEOUT, Slot, claude_sample, turn_slots
 
 _TURN_HANDLER = {"type": "command", "timeout": TIMEOUT}
 _HANDLER = _TURN_HANDLER | {"onFailure": "block"}
-_MESSAGE_TAGS = ("task-notification", "teammate-message", "cross-session-message", "channel source=")
+MESSAGE_TAGS = ("task-notification", "teammate-message", "cross-session-message", "channel source=")
 _TABLES = ("hooks", "permissions", "env", "sandbox", "enabledPlugins")
 
 
@@ -62,7 +62,7 @@ class Agent(ClaudeStyle):
     def turn_shapes(self) -> list[Shape]:
         # `source` is often left out, and then only the text shows who wrote the prompt.
         automatic = any_of("source", "system", "loop_wakeup", "schedule_wakeup", "poll_event")
-        automatic += any_of("prompt", *(f"<{tag}*" for tag in _MESSAGE_TAGS))
+        automatic += any_of("prompt", *(f"<{tag}*" for tag in MESSAGE_TAGS))
         return prompt_and_stop(*claude_events({}), subagent="agent_id", automatic=automatic)
 
     def shapes(self) -> list[Shape]:

@@ -1,9 +1,26 @@
 """Claude Code's sessions."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct, field
 from msgspec.json import Decoder
 
-from dcg.agents.transcript import Line, PastCall, Place, Transcript, past_call, text_of
+from dcg.agents.claude import MESSAGE_TAGS
+from dcg.agents.transcript import (
+    Edit,
+    Line,
+    PastCall,
+    Place,
+    Prompt,
+    Transcript,
+    past_call,
+    text_of,
+    texts_in,
+)
+
+_AUTOMATIC = tuple(f"<{tag}" for tag in MESSAGE_TAGS)
+# These are written as the user's messages, and set nothing to work.
+_RECORDS = ("<local-command-", "<bash-", "<system-reminder>", "[Request interrupted")
 
 
 class _Input(Struct):
@@ -41,3 +58,27 @@ class Session(Transcript[_Line]):
                 place = Place(self.agent, shells, text_of(line.cwd), None, is_subagent)
                 calls.append(past_call(place, block.input.command, line))
         return calls
+
+    def events(self, line: object) -> Iterator[Prompt | Edit]:
+        match line:
+            case {"type": "assistant", "message": {"content": [*blocks]}}:
+                for block in blocks:
+                    if isinstance(block, dict):
+                        yield from self.edits(block.get("name"), block.get("input"))
+            case {"isMeta": True} | {"isCompactSummary": True}:
+                return
+            case {"message": {"content": [{"type": "tool_result"}, *_]}}:
+                return
+            case {"type": "user", "message": {"content": content}, **rest} | {
+                "attachment": {"type": "queued_command", "prompt": content},
+                **rest,
+            }:
+                texts = [text for text in texts_in(content) if not text.startswith(_RECORDS)]
+                if not texts and texts_in(content):
+                    return
+                if any(text.startswith(_AUTOMATIC) for text in texts):
+                    yield Prompt("client", rest.get("timestamp"))
+                elif rest.get("isSidechain") or self.is_in_subagents:
+                    yield Prompt("parent", rest.get("timestamp"))
+                else:
+                    yield Prompt("user", rest.get("timestamp"))

@@ -1,12 +1,24 @@
 """Codex's rollouts. A command is written when asked for and when it has run; in code mode, only then."""
 
+import re
 import shlex
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from dcg.agents.transcript import Line, PastCall, Place, Transcript, past_call, shells_named, text_of
+from dcg.agents.transcript import (
+    Edit,
+    Line,
+    PastCall,
+    Place,
+    Prompt,
+    Transcript,
+    past_call,
+    shells_named,
+    text_of,
+)
 
 
 class _Arguments(Struct):
@@ -34,6 +46,7 @@ class _Line(Line):
 
 
 _decode_arguments = Decoder(_Arguments).decode
+_PATCHED = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)", re.MULTILINE)
 
 
 class Rollout(Transcript[_Line]):
@@ -59,6 +72,16 @@ class Rollout(Transcript[_Line]):
         if item and item.type == "CommandExecution" and (item.id is None or item.id not in self.seen):
             return [self._call(line, item.command, item.cwd and _path_of(item.cwd), None)]
         return []
+
+    def events(self, line: object) -> Iterator[Prompt | Edit]:
+        match line:
+            case {"payload": {"name": "apply_patch", "input": str(patch)}}:
+                yield from (Edit(path.strip(), mark == "Add File") for mark, path in _PATCHED.findall(patch))
+            case {"payload": {"item": {"type": "FileChange", "changes": dict(changes)}}}:
+                for path, change in changes.items():
+                    yield Edit(path, isinstance(change, dict) and change.get("type") == "add")
+            case {"payload": {"type": "user_message"} | {"item": {"type": "UserMessage"}}, **rest}:
+                yield Prompt("parent" if self._is_subagent else "user", rest.get("timestamp"))
 
     def _call(self, line: _Line, command: object, folder: str | None, shell: str | None) -> PastCall:
         if isinstance(command, list) and command and all(isinstance(word, str) for word in command):

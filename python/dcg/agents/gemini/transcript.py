@@ -1,12 +1,23 @@
 """Gemini CLI's chats. A message is written again each time that one of its calls changes state."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from msgspec import DecodeError, Struct, field
 from msgspec.json import Decoder
 
-from dcg.agents.transcript import Line, PastCall, Place, Transcript, past_call, text_of
+from dcg.agents.transcript import (
+    Edit,
+    Line,
+    PastCall,
+    Place,
+    Prompt,
+    Transcript,
+    past_call,
+    text_of,
+    texts_in,
+)
 
 
 class _Arguments(Struct):
@@ -37,14 +48,29 @@ class Chat(Transcript[_Line]):
         if line.calls is None:
             return None
         calls = []
-        is_subagent = self.path.parts[-3:-2] == ("chats",)
         for position, call in enumerate(line.calls):
             if call.args and (shells := self.shells.get(call.name)):
-                place = Place(self.agent, shells, self._project, text_of(call.args.dir_path), is_subagent)
+                place = Place(
+                    self.agent, shells, self._project, text_of(call.args.dir_path), self._is_subagent
+                )
                 found = past_call(place, call.args.command, line)
                 if self.is_new((line.id, call.id or position, hash(found[1]))):
                     calls.append(found)
         return calls
+
+    def events(self, line: object) -> Iterator[Prompt | Edit]:
+        match line:
+            case {"toolCalls": [*calls]}:
+                for call in calls:
+                    if isinstance(call, dict):
+                        yield from self.edits(call.get("name"), call.get("args"))
+            case {"type": "user", "id": str(key), "content": content, **rest}:
+                if texts_in(content) and self.is_new(key):
+                    yield Prompt("parent" if self._is_subagent else "user", rest.get("timestamp"))
+
+    @cached_property
+    def _is_subagent(self) -> bool:
+        return self.path.parts[-3:-2] == ("chats",)
 
     @cached_property
     def _project(self) -> str | None:

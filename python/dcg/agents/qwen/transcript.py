@@ -1,9 +1,11 @@
 """Qwen Code's chats."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct, field
 from msgspec.json import Decoder
 
-from dcg.agents.transcript import Line, PastCall, Place, Transcript, past_call, text_of
+from dcg.agents.transcript import Edit, Line, PastCall, Place, Prompt, Transcript, past_call, text_of
 
 
 class _Arguments(Struct):
@@ -46,3 +48,17 @@ class Chat(Transcript[_Line]):
                 )
                 calls.append(past_call(place, call.args.command, line))
         return calls
+
+    def events(self, line: object) -> Iterator[Prompt | Edit]:
+        match line:
+            case {"type": "assistant", "message": {"parts": [*parts]}}:
+                for part in parts:
+                    match part:
+                        case {"functionCall": {"name": name, "args": arguments}}:
+                            yield from self.edits(name, arguments)
+            case {"type": "user", "message": _, **rest}:
+                if rest.get("isSidechain") or self.is_in_subagents:
+                    yield Prompt("parent", rest.get("timestamp"))
+                else:
+                    is_typed = rest.get("provenance", "real_user") == "real_user"
+                    yield Prompt("user" if is_typed else "client", rest.get("timestamp"))
