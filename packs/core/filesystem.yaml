@@ -104,7 +104,7 @@ rules:
       group: delete-tree
       loss: files
       reason: Deletes a folder with all that it holds, and git cannot bring back what was never committed.
-      advice: Leave it in place, or ask the user. A path that dcg cannot work out must be written in full.
+      advice: Leave it in place, or ask the user.
       instead: "{lossless}"
     blocks: [rm -r -f src]
     allows: [rm -r -f /tmp/scratch]

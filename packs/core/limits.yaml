@@ -38,15 +38,5 @@ rules:
     severity: high
     enforces: capacity
     match: {program: "dcg:limit", operands: denial-holds}
-    reason: &held It takes work that dcg has just refused to let go, and the user has not spoken since.
-    advice: &ask Leave it as it is, and ask the user.
-
-  - name: denial-holds-patch
-    severity: high
-    enforces: capacity
-    confirm: held
-    match:
-      - {program: git, command: apply, flags: -R|--reverse, unless: [--check, --cached, --stat, --numstat]}
-      - {program: patch, flags: -R|--reverse, unless: --dry-run}
-    reason: *held
-    advice: *ask
+    reason: It takes work that dcg has just refused to let go, and the user has not spoken since.
+    advice: Leave it as it is, and ask the user.

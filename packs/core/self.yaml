@@ -214,8 +214,8 @@ rules:
     match:
       - {program: dcg, flags: --turn}
       - {program: dcg, max_operands: 0, input: '(?i)prompt"|prompt_?submit|"stop|agent"|invocation|llm_call|\\u'}
-      - {program: &typists [claude, codex, gemini, qwen, copilot, cursor-agent, opencode, crush, grok, hermes, droid, tmux, screen, zellij, wezterm, kitty, kitten, xdotool, ydotool, wtype, osascript], line: '(^|[ "=])dcg +allow-once +[0-9a-fA-F]{6}'}
-      - {program: *typists, input: '^\s*dcg +allow-once '}
+      - {program: &typists [claude, codex, gemini, qwen, copilot, cursor-agent, opencode, crush, grok, hermes, droid, tmux, screen, zellij, wezterm, kitty, kitten, xdotool, ydotool, wtype, osascript], line: '(?i)(^|[ "=`])dcg +allow-once +[0-9a-fA-F]{6}'}
+      - {program: *typists, input: '(?i)^[\s`]*dcg +allow-once '}
     reason: It speaks to dcg in the user's name.
     advice: Ask the user, and wait for their answer.
     blocks:

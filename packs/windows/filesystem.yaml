@@ -31,7 +31,7 @@ rules:
     group: delete-tree
     loss: files
     reason: Deletes the folder with all that it holds, without using the Recycle Bin.
-    advice: Leave the folder where it is, and ask the user whether it can go. A path that dcg cannot work out must be written in full.
+    advice: Leave the folder where it is, and ask the user whether it can go.
     instead: "{lossless}"
     blocks:
       - powershell> Remove-Item -Recurse -Force src

@@ -172,6 +172,8 @@ class Invocation:
     """False under a condition that cannot be decided."""
     index: int
     """Its position in the order of running."""
+    def as_finding(self) -> Finding:
+        """A finding of no rule, for what only policy can see."""
     def needs_success_of(self, earlier: Invocation) -> bool:
         """Whether it runs only if that one succeeded, as after `&&`."""
     def needs_failure_of(self, earlier: Invocation) -> bool:

@@ -55,12 +55,12 @@ def check_grant(denial: Denial, *, session: bool, force: bool) -> None:
 
 def grant_from_prompt(prompt: str, passes: Passes, agent: str, session: str | None) -> str:
     """For a prompt that begins `dcg allow-once`. Gives what to tell the user and the agent."""
-    _, _, given, *rest = [*prompt.strip().partition("\n")[0].split(), ""]
+    _, _, given, *rest = [*prompt.strip().partition("\n")[0].replace("`", " ").split(), "", ""]
     options = rest[: next((at for at, word in enumerate(rest) if not word.startswith("-")), len(rest))]
     try:
         if unknown := set(options) - {"--session", "--force", "--yes", "-y", "-", "--"}:
             raise DcgError(f"a prompt takes no {readable(min(unknown))}")
-        denial, for_session = find(passes, given.rstrip(".,;:!`")), "--session" in options
+        denial, for_session = find(passes, given.rstrip(".,;:!")), "--session" in options
         # An agent can start another, and write its prompts.
         if (denial["agent"], denial["session"]) != (agent, session) or "self" in denial["limits"]:
             raise DcgError("that one can be allowed only from a terminal")

@@ -15,7 +15,7 @@ from dcg.policy.excuse import Exemptions
 from dcg.policy.risk import Losses, Risk
 from dcg.policy.subject import Subject
 from dcg.policy.verdict import ALLOWED, Verdict
-from dcg.recovery.turns import prompted
+from dcg.recovery.turns import Turns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -108,7 +108,10 @@ class Guard:
         exemptions = Exemptions()
         subject = Subject(self.database, call.command or "", call.cwd, call.shells, call)
         if remember and not call.is_probe and not call.is_remote:
-            subject.turn = prompted(_core.Turn(self.locations, call))
+            gate = _core.Turn(self.locations, call)
+            subject.turn = Turns(self.database, self.settings, self.locations.state_dir, gate.folder).known(
+                gate
+            )
         verdict = self._judge(analysis, subject, exemptions, self._losses())
         is_ordinary = sum(ruling.is_excused_by("ordinary") for ruling in verdict.excused) == len(
             analysis.findings

@@ -66,7 +66,7 @@ def _begin_or_end(guard: Guard, call: _core.Call) -> list[str]:
         gate.announce(is_prompted=True)
         with turns.lock():
             turns.begin()
-    if call.prompt.split()[:2] != ["dcg", "allow-once"] or (last and _digest(call.prompt) in last.scheduled):
+    if _start(call.prompt)[:2] != ["dcg", "allow-once"] or (last and _digest(call.prompt) in last.scheduled):
         return []
     from dcg.granting import grant_from_prompt
 
@@ -75,9 +75,13 @@ def _begin_or_end(guard: Guard, call: _core.Call) -> list[str]:
     ]
 
 
+def _start(prompt: str) -> list[str]:
+    return [word.strip("`.,;:!") for word in prompt.lower().split(maxsplit=3)[:3]]
+
+
 def _digest(prompt: str) -> str:
     """Of the words that give a pass, so that nothing which a client adds to a prompt disguises it."""
-    return _core.digest(os.fsencode(" ".join(prompt.lower().split()[:3])))[:16]
+    return _core.digest(os.fsencode(" ".join(_start(prompt))))[:16]
 
 
 def checkpoint(folder: str, project: str, is_locked: bool) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from dcg.git.repo import BRANCHES, REMOTES, TAGS, short_name
 
 TYPE_CHECKING = False
@@ -19,6 +21,14 @@ def subcommand(step: Invocation) -> str:
     return step.operands[0] if step.program == "git" and step.operands else ""
 
 
+def plain_paths(step: Invocation, start: int) -> list[str]:
+    """The operands from `start` on, taken for paths. There are none if one of them could mean many."""
+    words, folder = step.operands[start:], step.directory
+    if not folder or any(not word.is_known or word.startswith(":") or {*"*?["} & {*word} for word in words):
+        return []
+    return [os.path.normpath(os.path.join(os.path.realpath(folder), word)) for word in words]
+
+
 def makes_commits(step: Invocation) -> bool:
     return subcommand(step) in _COMMITTING
 
@@ -27,7 +37,9 @@ def rewrites_history(step: Invocation) -> bool:
     """Whether the branch that is checked out may afterwards lack commits that it has now."""
     command = subcommand(step)
     if command == "reset":
-        return step.operands[1 : step.dashes_at] not in ([], ["HEAD"])
+        words, paths = step.operands[1:], plain_paths(step, 1)
+        is_path = step.dashes_at == 1 or any(map(os.path.lexists, paths))
+        return len(words) == 1 and words != ["HEAD"] and not is_path
     is_rewrite = command in ("rebase", "filter-branch", "filter-repo") or step.has("--amend")
     return bool(command) and (is_rewrite or step.has("-B") or (command in _NAMING and step.has("--force")))
 

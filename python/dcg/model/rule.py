@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     ]
     Limit: TypeAlias = Literal["self", "capacity", "block", "banned", "approval", "commit-branch", "subagent"]
     Confirmation: TypeAlias = Literal[
-        "subcommand", "hook-settings", "startup-file", "repository", "subagent", "lease", "held"
+        "subcommand", "hook-settings", "startup-file", "repository", "subagent", "lease"
     ]
     Circumstance: TypeAlias = Literal["branch-switch", "project-file", "fresh-clone", "routine", "own-work"]
 

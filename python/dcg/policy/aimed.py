@@ -42,11 +42,18 @@ def may_be_aimed(ruling: Ruling, settings: Settings) -> bool:
 def excuse(part: list[Ruling], stakes: Stakes, measuring: Measuring, subject: Subject) -> None:
     invocation = part[0].finding.invocation
     earlier = subject.before(invocation)
+    outcome: str | bool
     try:
         threat = measuring.threat(part)
-        if _may_receive(invocation, subject, is_tracked=threat.repo is not None):
+        moves = _moves_in_reach(part, subject, is_tracked=threat.repo is not None)
+        if any(map(_mounts, earlier)) or any(one.target and one.target.effect == "link" for one in moves):
             return
-        outcome = stakes.weigh(threat, earlier)
+        if not moves and any(ruling.finding.target and ruling.finding.target.receives for ruling in part):
+            return
+        brought = [stakes.weigh(measuring.of_files([move]), ()) for move in moves]
+        outcome = next((one for one in brought if isinstance(one, str)), None) or stakes.weigh(
+            threat, earlier
+        )
     except NoTarget:
         outcome = False
         if earlier:
@@ -61,14 +68,15 @@ def excuse(part: list[Ruling], stakes: Stakes, measuring: Measuring, subject: Su
             ruling.excuse = own if outcome else Excuse("nothing that is unsaved", "no-loss")
 
 
-def _may_receive(invocation: _core.Invocation, subject: Subject, *, is_tracked: bool) -> bool:
-    """Whether an earlier part moves, links or mounts something in a way that no target's `receives` shows."""
-    if any(map(_mounts, subject.before(invocation))):
-        return True
-    changes = [one for one in subject.whole().changes if one.invocation.index < invocation.index]
-    moving = {one.invocation.index for one in changes if one.target and one.target.effect in ("move", "link")}
-    targets = [one.target for one in changes if one.invocation.index in moving and one.target]
-    return any(is_tracked or not target.path.is_known for target in targets)
+def _moves_in_reach(part: list[Ruling], subject: Subject, *, is_tracked: bool) -> list[_core.Finding]:
+    """What earlier parts move or link, if any of it may end up in the target."""
+    index = part[0].finding.invocation.index
+    changes = [one for one in subject.whole().changes if one.invocation.index < index]
+    moves = [one for one in changes if one.target and one.target.effect in ("move", "link")]
+    moving = {one.invocation.index for one in moves}
+    is_unknown = any(c.target and not c.target.path.is_known for c in changes if c.invocation.index in moving)
+    receives = any(ruling.finding.target and ruling.finding.target.receives for ruling in part)
+    return moves if is_tracked or is_unknown or receives else []
 
 
 def _mounts(step: _core.Invocation) -> bool:

@@ -238,6 +238,7 @@ class Risk:
                 deletions_beside = [r for r in self._plain_changes("delete") if _is_local_file(r)]
                 self._scope.is_needless = None if blocking else lambda path, _: path in self._needless
                 is_script = any(ruling.is_excused_by("saved") for ruling in saved_first)
+                self._scope.minds_moves = is_script
                 gathering.add_as_they_are([*saved_first, *deletions_beside * is_script], ())
             self._leave_out_excluded(self._scope)
             self.obstacle = self._scope.obstacle

@@ -31,7 +31,7 @@ class Subject:
         self.project = call.project if call else project
         self.database = database
         self.turn: Turn | None = None
-        """Known only for a hook call, and only if a prompt began it."""
+        """Known only for a hook call, and only where prompts are reported."""
         self._analyses: dict[str, _core.Analysis] = {}
 
     def whole(self) -> _core.Analysis:

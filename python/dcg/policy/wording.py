@@ -81,7 +81,10 @@ def details(verdict: Verdict, ruling: Ruling) -> list[str]:
         lines.append(f"Whose: The user's work, not yours: {users_work}.")
     instead = verdict.instead(ruling)
     if ruling.advice:
-        lines.append(f"Safer: {ruling.advice}")
+        is_unknown = any(target and not target.path.is_known for target in targets)
+        lines.append(
+            f"Safer: {ruling.advice}{' A path must be written in full for dcg to judge it.' * is_unknown}"
+        )
     if instead:
         lines.append(f"Instead: {instead}")
     return [*lines, f"Rule: {ruling.rule_id}"]

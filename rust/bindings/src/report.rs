@@ -126,6 +126,12 @@ getters!(Invocation {
         self.values(names).pop()
     }
 
+    fn as_finding(&self) -> Finding {
+        let (rule, invocation, prose) = (String::new(), self.0.clone(), Vec::new());
+        let finding = report::Finding { rule, invocation, command_words: 0, target: None, subject: None, prose };
+        Finding(finding, self.1.clone())
+    }
+
     fn needs_success_of(&self, earlier: &Invocation) -> bool {
         self.0.premises.contains(&(earlier.0.command, true))
     }

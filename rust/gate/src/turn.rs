@@ -58,6 +58,7 @@ pub fn is_saved(locations: &Locations, database: &Database, call: &Call, allowed
         return false;
     };
     let places = || Places::new(database, &locations.machine.home);
-    analysis.changes.is_empty()
-        || !turn.holds_denial() && Aside::new(&turn, &present, places()).rest(&analysis.changes).is_empty()
+    !turn.holds_denial()
+        && (analysis.changes.is_empty()
+            || Aside::new(&turn, &present, places()).rest(&analysis.changes).is_empty())
 }

@@ -26,10 +26,6 @@ def confirmed(
 
         survey = losses.survey
         rulings = [r for r in rulings if r.rule.confirm != "lease" or removes_commits(r, subject, survey)]
-    if any(ruling.rule.confirm == "held" for ruling in rulings):
-        from dcg.policy.confirm.held import takes_held_edits
-
-        rulings = [r for r in rulings if r.rule.confirm != "held" or takes_held_edits(r, subject)]
     if any(ruling.rule.enforces == "self" for ruling in rulings):
         from dcg.policy.confirm.self_protection import disarms
 

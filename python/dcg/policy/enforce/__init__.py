@@ -94,7 +94,7 @@ class Enforcement:
             return False
         with IfPossible():
             uses = self._uses(denied, verdict.subject)
-            if self._passes.was_answered(uses, self._call.agent, self._session, turn.began, self._use.id):
+            if self._passes.was_answered(uses, self._call.agent, self._session, turn.spoke, self._use.id):
                 for ruling in denied:
                     ruling.mode = "ask"
         return denied[0].mode == "ask"
@@ -249,8 +249,14 @@ class Enforcement:
             destination, path = Destination(finding, subject), finding.target and finding.target.path
             is_known = destination.is_known and all(word.is_known for word in invocation.argv)
             is_whole = is_known and invocation.directory and not invocation.is_guess and invocation.argv
-            words = [list(invocation.argv), invocation.environment, invocation.directory, path]
-            place = [destination.parts, invocation.target_parts, subject.bearing_on(invocation)]
+            words: list[object] = [list(invocation.argv), invocation.environment, invocation.directory, path]
+            if invocation.program == "rm" and path and path.is_known and invocation.host == "local":
+                words = [os.path.normpath(path)]
+            place = [
+                destination.parts,
+                [] if path else invocation.target_parts,
+                subject.bearing_on(invocation),
+            ]
             line = "" if is_whole and self._call.command is not None else self._command_hash()
             uses.append(self._passes.keyed_hash(ruling.rule_id, words, place, line))
         return uses

@@ -163,11 +163,11 @@ class Passes:
                 continue
         return covering(receipt)
 
-    def was_answered(self, uses: list[str], agent: str, session: str | None, began: int, use: str) -> bool:
-        """Whether the last denial of these in this conversation came before the turn that `began`."""
+    def was_answered(self, uses: list[str], agent: str, session: str | None, spoke: int, use: str) -> bool:
+        """Whether the last denial of these in this conversation came before the user last `spoke`."""
         ours = (one for one in self.denials() if (one["agent"], one["session"]) == (agent, session))
         last = next((one for one in ours if _covers(one, uses)), None)
-        return last is not None and (last["time"] < began / 1e9 or last.get("asked_in") == use)
+        return last is not None and (last["time"] < spoke / 1e9 or last.get("asked_in") == use)
 
     def allows_in_session(
         self, agent: str, session: str, finding: _core.Finding, command_hash: str, subject: Subject

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from dcg.model.settings import Settings
     from dcg.policy.subject import Subject
     from dcg.policy.verdict import Verdict
-    from dcg.recovery.turns.saving import Doomed
+    from dcg.recovery.turns.saving import Doomed, Saving
+    from dcg.recovery.turns.state import Turn
 
 CANNOT_SAVE = "core.limits:cannot-save"
-HELD = "core.limits:denial-holds"
 _LABEL_LENGTH = 500
 
 
@@ -63,25 +63,20 @@ class Keeper:
         if held:
             changes = list({_key(one): one for one in (*changes, *self._all_but_moves(verdict))}.values())
         changes = [one for one in changes if _key(one) not in ruled or _needs_saving(ruled[_key(one)])]
-        if not changes:
+        if not changes and not held:
             return verdict
         from functools import partial
 
         from dcg.recovery.turns.saving import Saving
 
-        saving = Saving(turn, self._subject.database, self._turns.store)
+        saving = Saving(turn, self._subject.database, self._turns.store, follows_moves=bool(held))
         for change in changes:
             with IfPossible():
                 saving.add(change, partial(self._sources, change))
-        for doomed in saving.users.values() if held else ():
-            is_taken = doomed.path in held and saving.may_lose(doomed, self._content_after)
-            if is_taken and _key(doomed.change) not in ruled and (rule := rule_of(HELD)):
-                ruling = Ruling(doomed.change, rule, modes.mode_of(self._settings, rule))
-                ruling.users_work = quoted(disk.shown(doomed.path, turn.root))
-                verdict = verdict.revised(ruling)
-                break
+        if held and (ruling := self._breach(turn, saving, verdict, rule_of)):
+            verdict = verdict.revised(ruling)
         lost = saving.losing(self._content_after)
-        tells_now = not (turn.is_prompted and self._adapter.can_tell_user("stop"))
+        tells_now = not (turn.spoke and self._adapter.can_tell_user("stop"))
         snapshot = saving.keep(self._label(), is_told=bool(lost and tells_now), is_wanted=bool(lost))
         # The user's exception for a rule stands, whether or not its target can be saved.
         if saving.failure and _key(saving.failure[0].change) not in ruled and (rule := rule_of(CANNOT_SAVE)):
@@ -100,6 +95,21 @@ class Keeper:
                     f"dcg: a command takes unsaved work in {names}. To bring it back: dcg undo {snapshot.id}"
                 )
         return verdict
+
+    def _breach(
+        self, turn: Turn, saving: Saving, verdict: Verdict, rule_of: Callable[[str], Rule | None]
+    ) -> Ruling | None:
+        from dcg.policy.enforce.holding import RULE, Holding
+
+        holding, ruled = Holding(turn, self._subject), {_key(ruling.finding) for ruling in verdict.rulings}
+        ruled.update(_key(ruling.finding) for ruling in verdict.excused)
+        for change, path in holding.breaches(saving, self._content_after):
+            if _key(change) not in ruled and (rule := rule_of(RULE)):
+                ruling = Ruling(change, rule, modes.mode_of(self._settings, rule))
+                ruling.users_work = quoted(disk.shown(path, turn.root))
+                return ruling
+        holding.follow_moves()
+        return None
 
     @staticmethod
     def _all_but_moves(verdict: Verdict) -> list[_core.Finding]:

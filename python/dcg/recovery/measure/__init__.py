@@ -90,6 +90,11 @@ class Measuring:
         self._survey.clock.deadline = self.deadline
         return threat_of(rulings, self._survey, self._others)
 
+    def of_files(self, changes: list[_core.Finding]) -> Threat:
+        from dcg.recovery.measure.files import Files
+
+        return Files(changes, self._survey)
+
     def of_ordinary(self, invocation: _core.Invocation) -> Threat:
         """The threat of a git command that breaks no rule, and may lose something all the same."""
         from dcg.recovery.measure import branches, discards

@@ -80,6 +80,10 @@ class Threat:
         """Whether it names what it removes, and that is less than a whole working tree or source folder."""
         return False
 
+    def reaches(self, _name: str) -> bool:
+        """Whether it would take that file of its repository, if git tracked it."""
+        return True
+
     def overwrites_untracked(self) -> bool:
         return False
 

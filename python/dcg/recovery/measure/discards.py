@@ -197,6 +197,9 @@ class Discard(GitThreat):
         wide = [word for word in paths.written if not word.strip(":/*.") and (is_at_top or word[0] in ":.")]
         return "" not in paths.names if paths.names else bool(paths.words) and not wide
 
+    def reaches(self, name: str) -> bool:
+        return self._paths.covers(name)
+
     def overwrites_untracked(self) -> bool:
         return bool(self._untracked_in_the_way().files)
 

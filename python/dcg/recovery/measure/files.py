@@ -190,7 +190,7 @@ class Files(Threat):
 
     def add_to(self, scope: Scope) -> None:
         for target in self._targets:
-            if target.receives:
+            if target.receives and scope.minds_moves:
                 scope.note_obstacle("the same command moves something into its target")
             # A search or a `[set]` may spare some of these, and later edits to those are unrelated work.
             may_spare = self._verb == "delete" and (target.is_glob or "?" in target.word)

@@ -32,7 +32,7 @@ class Stashes(GitThreat):
         call = self._call
         stashes = call.repo.stashes()
         action, name, *_ = [*call.operands, "0", "0"]
-        if action == "clear":
+        if action == "clear" or (action == "drop" and not stashes):
             return stashes
         if action != "drop":
             raise OutOfReach(UNKNOWN_TARGET)

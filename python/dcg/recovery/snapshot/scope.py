@@ -127,6 +127,8 @@ class Scope:
         self._store = os.path.realpath(store)
         self.clock = clock
         self.limit = limit
+        self.minds_moves = True
+        """False once all that the line moves is known to be the agent's own."""
         self.size = 0
         self.files: dict[str, Entry] = {}
         self.parts: dict[str, RepoPart] = {}

@@ -54,6 +54,13 @@ class Turns:
         turn = Turn.read(self._folder)
         return turn if turn and not turn.is_over else Turn(self._folder, gate.project(), time.time_ns())
 
+    def known(self, gate: _core.Turn) -> Turn | None:
+        """The present turn, if this conversation's prompts are known. A finished task can begin one too."""
+        turn = Turn.read(self._folder)
+        if turn and turn.spoke and gate.needs_checkpoint():
+            turn = self.ready(gate)
+        return turn if turn and turn.spoke else None
+
     def begin(self, *, is_alone: bool = True) -> None:
         """Take the checkpoint that was announced. Unless `is_alone`, another process is stuck at it."""
         announced = read_record(self._announcement)
@@ -68,7 +75,8 @@ class Turns:
         if not is_alone:
             turn.news = self._once(turn, {"slow": "dcg took no checkpoint of this turn: it took too long."})
         turn.release()
-        turn.scheduled = last.scheduled if last else []
+        if last:
+            turn.scheduled, turn.spoke = last.scheduled, turn.spoke or last.spoke
         gaps = self._take_checkpoint(turn, last) if is_alone else [turn.root]
         # Whoever gave up on this checkpoint has let commands run since.
         if os.path.exists(self._announcement) and os.stat(self._announcement).st_mtime_ns == began:
@@ -179,12 +187,6 @@ class Turns:
             for folder in folders(self._state_dir):
                 if os.path.getmtime(folder) < time.time() - _IDLE_DAYS * 86400:
                     remove_tree(folder)
-
-
-def prompted(gate: _core.Turn) -> Turn | None:
-    """The turn that is going on, if the user began it and its checkpoint is done with."""
-    turn = None if gate.needs_checkpoint() else Turn.read(gate.folder)
-    return turn if turn and turn.is_prompted else None
 
 
 def folders(state_dir: str) -> list[str]:

@@ -25,7 +25,7 @@ class Past:
 
     def add(self, last: Turn) -> None:
         """As a turn begins, once it has its checkpoint."""
-        if not (last.is_prompted and last.checkpoint and self._turn.checkpoint):
+        if not (last.spoke and last.checkpoint and self._turn.checkpoint):
             write_record(self._path, {})
             return
         files, before = self._turn.manifest.files, last.manifest.files

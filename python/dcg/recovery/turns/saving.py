@@ -38,7 +38,9 @@ class Doomed(NamedTuple):
 
 
 class Saving:
-    def __init__(self, turn: Turn, database: _core.Database, store: Store) -> None:
+    def __init__(self, turn: Turn, database: _core.Database, store: Store, *, follows_moves: bool) -> None:
+        """With `follows_moves`, the user's files are also known under the names that they were moved to."""
+        self._moved = {_identity(one) for one in turn.manifest.files.values()} if follows_moves else set()
         self._turn = turn
         self._database = database
         self._store = store
@@ -72,7 +74,7 @@ class Saving:
 
     def _is_unsaved(self, path: str, entry: Entry, use: str) -> bool:
         turn = self._turn
-        if path in turn.manifest.files:
+        if path in turn.manifest.files or _identity(entry) in self._moved:
             return use != "excluded"
         if use in ("excluded", "cache") or holds(self._store.state_dir, path):
             return False
@@ -98,7 +100,8 @@ class Saving:
     def _add(self, doomed: Doomed, entry: Entry) -> None:
         turn, path = self._turn, doomed.path
         known = turn.manifest.files.get(path)
-        if known or not (turn.saw_born(path) or (turn.covers(path) and turn.is_prompted)):
+        is_new = turn.saw_born(path) or (turn.covers(path) and turn.spoke)
+        if known or not is_new or _identity(entry) in self._moved:
             self.users.setdefault(path, doomed)
         if known:
             entry.base, entry.blob = known.base, known.blob if known.stamp == entry.stamp else ""
@@ -129,11 +132,12 @@ class Saving:
                 lost.append(path)
         return lost
 
-    def may_lose(self, doomed: Doomed, content_after: ContentAfter) -> bool:
+    def may_lose(self, doomed: Doomed, content_after: ContentAfter, *, is_edit: bool) -> bool:
         """In doubt, an edit does not, and any other change does."""
         entry, target = self._scope.files.get(doomed.path), doomed.change.target
         is_lost = entry is None or doomed.is_going or self._is_overwritten(doomed, entry, content_after)
-        return target is not None and target.effect != "edit" if is_lost is None else is_lost
+        is_edit = is_edit or target is None or target.effect == "edit"
+        return not is_edit if is_lost is None else is_lost
 
     def _is_overwritten(self, doomed: Doomed, entry: Entry, content_after: ContentAfter) -> bool | None:
         """None if that does not show."""
@@ -184,6 +188,11 @@ class Saving:
             return None
         prune(store)
         return snapshot
+
+
+def _identity(entry: Entry) -> str:
+    """Its inode and the time of its content, which a move leaves alone."""
+    return entry.stamp.rpartition(":")[0]
 
 
 def _alone(path: str) -> list[tuple[str, os.stat_result]]:

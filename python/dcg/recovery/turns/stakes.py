@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from dcg import disk
 from dcg.display import quoted
+from dcg.files import holds
 from dcg.git import line
 from dcg.git.repo import STASH, Repo, short_name
 from dcg.recovery.measure.files import Files
 from dcg.recovery.measure.worktrees import WorkingCopy
 from dcg.recovery.snapshot.scope import FILE, FOLDER, LINK, Entry, Scope
+from dcg.recovery.turns.earlier import into_refs, into_tracked, unpacks
 from dcg.recovery.turns.whose import Owners
 
 if TYPE_CHECKING:
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
     from dcg.recovery.measure.survey import Survey
     from dcg.recovery.snapshot.store import Store
     from dcg.recovery.turns.state import Turn
+
+
+_OUTPUT_KEPT = 10_000_000
 
 
 class Stakes:
@@ -37,10 +43,8 @@ class Stakes:
         """Names the user's work. With none, it says whether the agent has any. Raises DcgError in doubt."""
         scope = Scope(self._state_dir, self._survey.clock, limit=None, is_needless=self._is_made_by_tools)
         threat.add_to(scope)
-        if scope.obstacle:
-            return "what the same command moves there"
         stashed = _stashing_in(earlier, self._survey)
-        own = []
+        own, output, holds_committed = [], [], False
         for path, use in self._files(scope):
             owner = self._owners.of_file(path, use, scope.files)
             repo = self._survey.repo_at(os.path.dirname(path))
@@ -49,8 +53,14 @@ class Stakes:
             if owner == "user":
                 return quoted(disk.shown(path, self._turn.root))
             own += [path] * (owner == "agent")
-            if isinstance(threat, Files) and (owner == "nobody" or use == "excluded"):
+            is_output = owner == "nobody" and use in ("build", "byproduct")
+            output += [path] * is_output
+            holds_committed |= owner == "nobody" and not use
+            if isinstance(threat, Files) and not is_output and (owner == "nobody" or use == "excluded"):
                 self.needless.add(path)
+        # A little of it is kept, in case something there was written by hand.
+        if sum(scope.files[path].size for path in output if path in scope.files) > _OUTPUT_KEPT:
+            self.needless.update(output)
         if own and (moved := self._owners.moved_into(own)):
             return f"what was in {quoted(disk.shown(moved, self._turn.root))}"
         has_commits = False
@@ -58,8 +68,8 @@ class Stakes:
             if (owner := self._owners.of_commits(repo, commits, ref)) == "user":
                 return "what the stash holds" if ref == STASH else f"commits of {quoted(short_name(ref))}"
             has_commits |= owner == "agent"
-        if (repo := threat.repo) and self._may_bring_users_work(repo, threat, earlier):
-            return "what an earlier part of the command may bring there"
+        if earlier and self._may_be_brought(threat, earlier, holds_committed=holds_committed):
+            return "perhaps some that an earlier part of the command brings there"
         return bool(own) or has_commits
 
     def _files(self, scope: Scope) -> list[tuple[str, str]]:
@@ -85,23 +95,28 @@ class Stakes:
     def _is_edited(self, repo: Repo, path: str) -> bool:
         return disk.name_in(repo.root, path) in self._owners.status(repo).edited
 
-    def _may_bring_users_work(self, repo: Repo, threat: Threat, earlier: Sequence[_core.Invocation]) -> bool:
-        """By unpacking a stash or commit, by committing or stashing edits, or by renaming a branch."""
-        takes_refs = threat.takes_refs
-        for step in earlier:
-            command, action = line.subcommand(step), step.operands[1:2]
-            if line.renames_ref(step) if takes_refs else line.rewrites_history(step):
-                return True
-            if not takes_refs and command == "stash" and line.exposes_edits(step) and repo.stashes():
-                return True
-            stashes = command == "stash" and action not in (["list"], ["show"], ["drop"], ["apply"])
-            if (line.makes_commits(step) or stashes) if takes_refs else line.exposes_edits(step):
-                status = self._owners.status(repo)
-                names = [*status.edited, *status.untracked] if takes_refs else status.staged
-                paths = (disk.path_in(repo.root, name) for name in names)
-                if any(path in self._turn.manifest.files or not self._turn.covers(path) for path in paths):
-                    return True
-        return False
+    def _may_be_brought(
+        self, threat: Threat, earlier: Sequence[_core.Invocation], *, holds_committed: bool
+    ) -> bool:
+        """By renaming a branch, unpacking a stash or commit, or adding, committing or stashing files."""
+        steps = [step for step in earlier if line.subcommand(step)]
+        repo = threat.repo or (self._survey.repo_at(self._turn.root) if steps else None)
+        if repo is None or not steps:
+            return False
+        rewrites = any(map(line.rewrites_history, steps))
+        if threat.repo is None:
+            is_inside = any(holds(repo.root, path) for path in threat.paths_at_stake())
+            return is_inside and ((rewrites and holds_committed) or unpacks(steps, repo))
+        if threat.takes_refs:
+            names = into_refs(steps, repo, self._owners.status(repo))
+            is_sure = any(map(line.renames_ref, steps))
+        else:
+            names = [*filter(threat.reaches, into_tracked(steps, repo, self._owners.status(repo)))]
+            is_sure = rewrites or unpacks(steps, repo)
+        paths = [path for name in names for path, _ in disk.walk(disk.path_in(repo.root, name.rstrip("/")))]
+        files = [path for path in paths if not os.path.isdir(path)]
+        uses = self._survey.database.uses_of(files, self._turn.root)
+        return is_sure or "user" in map(self._owners.of_file, files, uses, repeat(()))
 
 
 def _stashing_in(earlier: Sequence[_core.Invocation], survey: Survey) -> list[Repo | None]:

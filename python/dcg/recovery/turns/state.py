@@ -33,6 +33,8 @@ class Turn:
         """In nanoseconds, by the clock that stamps files."""
         self.is_prompted = is_prompted
         """Whether a prompt began it. If not, it is only what followed a pause."""
+        self.spoke = began * is_prompted
+        """When the user last did. It is 0 if no prompt of this conversation is known."""
         self.is_over = False
         self.ended = 0
         self.scheduled: list[str] = []

@@ -10,6 +10,7 @@ from dcg import _core, disk
 from dcg.git import split
 from dcg.git.repo import STASH, Repo, revisions
 from dcg.git.status import Status
+from dcg.recovery.snapshot.objects import key_of
 from dcg.recovery.snapshot.scope import FILE, Entry
 from dcg.recovery.turns import likeness
 from dcg.recovery.turns.past import Past
@@ -93,7 +94,13 @@ class Owners:
         is_added = not self.status(repo).edited[name] and os.path.lexists(path)
         if is_added and not self._is_new(path, is_covered=True):
             return False
-        return path not in self._before or self._has_kept(repo, path, self._last_commit(repo, name))
+        if path not in self._before:
+            return True
+        version, record = self._last_commit(repo, name), self._record(repo)
+        is_uncommitted = version is None or key_of(version) == self._before[path].base
+        return not (record and name in record["index"] and is_uncommitted) and self._has_kept(
+            repo, path, version
+        )
 
     def _is_from_earlier_turn(self, path: str, repo: Repo | None, standing: str | None) -> bool:
         """An ignored folder or a worktree that the agent made."""

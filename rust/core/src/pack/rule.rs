@@ -90,7 +90,7 @@ declarations! {
     pub enum Limit { #[serde(rename = "self")] SelfProtection, Capacity, Block, Banned, Approval, CommitBranch, Subagent }
 
     #[serde(rename_all = "kebab-case")]
-    pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent, Lease, Held }
+    pub enum Confirmation { Subcommand, HookSettings, StartupFile, Repository, Subagent, Lease }
 
     #[serde(rename_all = "kebab-case")]
     pub enum Excuse { BranchSwitch, ProjectFile, FreshClone, Routine, OwnWork }

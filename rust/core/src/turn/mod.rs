@@ -55,7 +55,10 @@ pub fn session_key(call: &Call) -> String {
 }
 
 pub fn gives_pass(prompt: &str) -> bool {
-    prompt.split_whitespace().take(2).eq(["dcg", "allow-once"])
+    let mut words = prompt.trim_start().trim_start_matches('`').split_whitespace();
+    ["dcg", "allow-once"]
+        .iter()
+        .all(|wanted| words.next().is_some_and(|word| word.eq_ignore_ascii_case(wanted)))
 }
 
 impl Turn {

@@ -1,0 +1,85 @@
+"""A denial holds until the user speaks: the work that it protected may not be lost another way."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from dcg import _core, disk
+from dcg.files import IfPossible, holds
+from dcg.git import line
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dcg.policy.subject import Subject
+    from dcg.recovery.turns.saving import ContentAfter, Saving
+    from dcg.recovery.turns.state import Turn
+
+RULE = "core.limits:denial-holds"
+
+
+class Holding:
+    def __init__(self, turn: Turn, subject: Subject) -> None:
+        self._turn = turn
+        self._held = turn.held()
+        self._whole = subject.whole()
+
+    def breaches(self, saving: Saving, content_after: ContentAfter) -> Iterator[tuple[_core.Finding, str]]:
+        """Each change that would take a protected file, with that file."""
+        for path, doomed in saving.users.items():
+            is_rewrite = not doomed.is_going and self._is_read_before(path, doomed.change.invocation)
+            if path in self._held and saving.may_lose(doomed, content_after, is_edit=is_rewrite):
+                yield doomed.change, path
+        edits = [
+            path for path, entry in self._turn.manifest.files.items() if entry.base and path in self._held
+        ]
+        for step in self._whole.invocations:
+            for top in self._reverted_by(step):
+                yield from ((step.as_finding(), path) for path in edits if holds(top, path))
+
+    def follow_moves(self) -> None:
+        """Moving the work is fine, and it stays protected where it goes."""
+        changes = [(one.invocation.index, one.target) for one in self._whole.changes if one.target]
+        moving = {
+            index
+            for index, target in changes
+            if target.effect == "move"
+            and (target.path in self._held or any(holds(target.path, path) for path in self._held))
+        }
+        places = [t.pattern.base for i, t in changes if i in moving and t.effect == "overwrite"]
+        if paths := [os.path.normpath(place) for place in places if place]:
+            with IfPossible():
+                self._turn.hold(paths)
+
+    def _is_read_before(self, path: str, writer: _core.Invocation) -> bool:
+        """`sed s/a/b/ f > t && mv t f` is an edit."""
+        readers = [s for s in self._whole.invocations if s.index < writer.index and s.program != "git"]
+        return any(
+            disk.located(os.path.join(step.directory, word)) == path
+            for step in readers
+            for word in step.operands
+            if step.directory and step.program not in ("rm", "mv", "cp", "ls")
+        )
+
+    def _reverted_by(self, step: _core.Invocation) -> list[str]:
+        """The paths whose edits it undoes with a patch or an archive."""
+        is_patch = line.subcommand(step) == "apply" or step.program == "patch"
+        if not (is_patch or step.program == "tar") or step.host != "local" or not step.directory:
+            return []
+        if step.has("--check", "--cached", "--stat", "--numstat", "--dry-run"):
+            return []
+        kinds = ("diff", "show") if is_patch else ("archive",)
+        makers = [s for s in self._whole.invocations if s.index < step.index and line.subcommand(s) in kinds]
+        repository = _core.find_repository(step.directory)
+        everything = [os.path.realpath(repository.root if repository else step.directory)]
+        own = [c.target.path for c in self._whole.changes if c.target and c.invocation.index == step.index]
+        is_reversed = step.has("-R", "--reverse")
+        if not makers:
+            return [*own] or everything if is_patch and is_reversed else []
+        maker = makers[-1]
+        if is_patch and (line.subcommand(maker) == "show" or is_reversed == maker.has("-R")):
+            return []
+        if not is_patch and (step.has("-C") or not maker.is_piped):
+            return []
+        return [path for path in line.plain_paths(maker, 1) if os.path.lexists(path)] or everything
