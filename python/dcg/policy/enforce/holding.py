@@ -28,12 +28,18 @@ class Holding:
     def breaches(self, saving: Saving, content_after: ContentAfter) -> Iterator[tuple[_core.Finding, str]]:
         """Each change that would take a protected file, with that file."""
         for path, doomed in saving.users.items():
-            is_rewrite = not doomed.is_going and self._is_read_before(path, doomed.change.invocation)
+            # `sed s/a/b/ f > t && mv t f` is an edit.
+            is_rewrite = path in self._named_before(doomed.change.invocation, "git", "rm", "mv", "cp", "ls")
             if path in self._held and saving.may_lose(doomed, content_after, is_edit=is_rewrite):
                 yield doomed.change, path
         edits = [
             path for path, entry in self._turn.manifest.files.items() if entry.base and path in self._held
         ]
+        for change in self._whole.changes:
+            target = change.target
+            if target and target.effect.startswith("delete") and not target.path.is_known:
+                named = self._named_before(change.invocation)
+                yield from ((change, path) for path in named if self._is_users(path))
         for step in self._whole.invocations:
             for top in self._reverted_by(step):
                 yield from ((step.as_finding(), path) for path in edits if holds(top, path))
@@ -52,15 +58,18 @@ class Holding:
             with IfPossible():
                 self._turn.hold(paths)
 
-    def _is_read_before(self, path: str, writer: _core.Invocation) -> bool:
-        """`sed s/a/b/ f > t && mv t f` is an edit."""
-        readers = [s for s in self._whole.invocations if s.index < writer.index and s.program != "git"]
-        return any(
-            disk.located(os.path.join(step.directory, word)) == path
-            for step in readers
+    def _is_users(self, path: str) -> bool:
+        top = os.path.dirname(path) if "*" in path else path
+        return path in self._held and any(holds(top, file) for file in self._turn.manifest.files)
+
+    def _named_before(self, later: _core.Invocation, *besides: str) -> list[str]:
+        """The operands of earlier invocations, taken for paths."""
+        return [
+            disk.located(os.path.join(step.directory, word))
+            for step in self._whole.invocations
+            if step.index < later.index and step.directory and step.program not in besides
             for word in step.operands
-            if step.directory and step.program not in ("rm", "mv", "cp", "ls")
-        )
+        ]
 
     def _reverted_by(self, step: _core.Invocation) -> list[str]:
         """The paths whose edits it undoes with a patch or an archive."""
