@@ -202,7 +202,7 @@ def _unsaved_words(project: Project) -> dict[str, Counter[tuple[str, ...]]]:
 def _is_true(project: Project, message: str, unsaved: dict[str, Counter[tuple[str, ...]]]) -> bool:
     """Whether, for each file that the undo would restore, most of its unsaved words are in no file now."""
     steps = project.dcg("undo", message.split()[-1], "--dry-run").stdout
-    names = re.findall(r"^  (?:restore|replace) (.*[^/])$", steps, re.MULTILINE)
+    names = re.findall(r"^  (?:restore|replace) (.*[^/\n])$", steps, re.MULTILINE)
     present = project.git("ls-files", "-z", "-co", "--exclude-standard").split("\0")[:-1]
     left = set().union(*(_words(_read(project, name)) for name in present))
     works = [unsaved.get(name, Counter()).keys() for name in names]
