@@ -131,3 +131,13 @@ def test_commits_left_behind_by_a_detached_head_get_a_branch(working):
     undo(working, named_id(turn(working, "git switch -q main")))
     branch = working.git("branch", "--list", "dcg-undo-*").strip()
     assert working.git("show", f"{branch}:draft.py") == prose("draft")
+
+
+def test_a_small_stash_is_a_loss_though_its_file_has_other_edits(working):
+    working.commit("src/app.py")
+    committed = working.path("src/app.py").read_text()
+    working.write("src/app.py", committed + "a stashed idea\n")
+    working.git("stash", "push", "src/app.py")
+    working.write("src/app.py", committed + "something else\n")
+    undo(working, named_id(turn(working, unseen="git stash clear")))
+    assert "a stashed idea" in working.git("stash", "show", "-p")

@@ -211,8 +211,14 @@ class Losses:
         is_superseded = path not in self.manifest.files and read(path) not in (None, base)
         return not is_superseded and self._is_gone(path, old, base, oid)
 
-    def _is_gone(self, path: str, old: bytes, base: bytes, oid: str) -> bool:
-        content = read(path)
+    def _is_gone(self, path: str, old: bytes, base: bytes, oid: str, *, is_stash: bool = False) -> bool:
+        content, saved = read(path), self._before.files.get(path)
+        if is_stash and saved and not _has_changed(path, saved):
+            # The file was left alone, so lacking the stash's work is no small edit of it.
+            versions = b"\n".join([content or b"", *self._new.committed_as(path)])
+            return likeness.is_mostly_gone(
+                old, base, None, likeness.pieces(versions) + self._new.added_besides(path)
+            )
         if not likeness.is_mostly_gone(old, base, content) or self._new.holds_exactly(
             Entry(FILE, size=len(old), blob=oid)
         ):
@@ -232,7 +238,8 @@ class Losses:
         works = [
             (tip, name) for name in split(repo.ask(*(listing or ("ls-tree", "-r", "-z", "--name-only", tip))))
         ]
-        if tip in part["stashes_at_stake"] and repo.resolve(f"{tip}^3"):
+        is_stash = tip in part["stashes_at_stake"]
+        if is_stash and repo.resolve(f"{tip}^3"):
             works += [
                 (f"{tip}^3", name)
                 for name in split(repo.ask("ls-tree", "-r", "-z", "--name-only", f"{tip}^3"))
@@ -245,7 +252,7 @@ class Losses:
             old, base = contents.get(f"{commit}:{name}", b""), contents.get(f"{fork}:{name}", b"")
             is_on_a_branch = any(contents.get(f"{other}:{name}") == old for other in others)
             gone += not is_on_a_branch and self._is_gone(
-                disk.path_in(repo.root, name), old, base, key_of(old)
+                disk.path_in(repo.root, name), old, base, key_of(old), is_stash=is_stash
             )
         return 2 * gone > len(works)
 
