@@ -62,3 +62,23 @@ def kept_files(project):
 def copies(project, text):
     """How many of dcg's files hold the text."""
     return sum(text.encode() in path.read_bytes() for path in kept_files(project))
+
+
+def begin(project, unseen="", **fields):
+    """Start a turn, in which a program that dcg cannot read has done `unseen`."""
+    allowed(project.prompt(**fields))
+    allowed(project.hook("./program", **fields))
+    if unseen:
+        really(project, unseen)
+
+
+def outcome(project, command, **options):
+    """`runs`, `ask`, the user's work that a denial names, or `deny` if it names none."""
+    specific = project.hook(command, **options).get("hookSpecificOutput", {})
+    whose = re.search(r"The user's work, not yours: (.*)\.", specific.get("permissionDecisionReason", ""))
+    decision = specific.get("permissionDecision", "runs")
+    return whose[1].replace(str(project.home), "~") if whose and decision == "deny" else decision
+
+
+def outcomes(project, commands, **options):
+    return {command: outcome(project, command, **options) for command in commands}

@@ -40,12 +40,14 @@ def may_be_aimed(ruling: Ruling, settings: Settings) -> bool:
 
 
 def excuse(part: list[Ruling], stakes: Stakes, measuring: Measuring, subject: Subject) -> None:
+    from dcg.recovery.measure.files import Files
+
     invocation = part[0].finding.invocation
     earlier = subject.before(invocation)
     outcome: str | bool
     try:
         threat = measuring.threat(part)
-        moves = _moves_in_reach(part, subject, is_tracked=threat.repo is not None)
+        moves = _moves_in_reach(part, subject, is_by_git=not isinstance(threat, Files))
         if any(map(_mounts, earlier)) or any(one.target and one.target.effect == "link" for one in moves):
             return
         if not moves and any(ruling.finding.target and ruling.finding.target.receives for ruling in part):
@@ -68,7 +70,7 @@ def excuse(part: list[Ruling], stakes: Stakes, measuring: Measuring, subject: Su
             ruling.excuse = own if outcome else Excuse("nothing that is unsaved", "no-loss")
 
 
-def _moves_in_reach(part: list[Ruling], subject: Subject, *, is_tracked: bool) -> list[_core.Finding]:
+def _moves_in_reach(part: list[Ruling], subject: Subject, *, is_by_git: bool) -> list[_core.Finding]:
     """What earlier parts move or link, if any of it may end up in the target."""
     index = part[0].finding.invocation.index
     changes = [one for one in subject.whole().changes if one.invocation.index < index]
@@ -76,7 +78,7 @@ def _moves_in_reach(part: list[Ruling], subject: Subject, *, is_tracked: bool) -
     moving = {one.invocation.index for one in moves}
     is_unknown = any(c.target and not c.target.path.is_known for c in changes if c.invocation.index in moving)
     receives = any(ruling.finding.target and ruling.finding.target.receives for ruling in part)
-    return moves if is_tracked or is_unknown or receives else []
+    return moves if is_by_git or is_unknown or receives else []
 
 
 def _mounts(step: _core.Invocation) -> bool:

@@ -74,7 +74,8 @@ class Turns:
         last = Turn.read(self._folder)
         if not is_alone:
             turn.news = self._once(turn, {"slow": "dcg took no checkpoint of this turn: it took too long."})
-        turn.release()
+        if turn.is_prompted:
+            turn.release()
         if last:
             turn.scheduled, turn.spoke = last.scheduled, turn.spoke or last.spoke
         gaps = self._take_checkpoint(turn, last) if is_alone else [turn.root]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 from itertools import repeat
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from dcg.recovery.measure.files import Files
 from dcg.recovery.measure.worktrees import WorkingCopy
 from dcg.recovery.snapshot.scope import FILE, FOLDER, LINK, Entry, Scope
 from dcg.recovery.turns.earlier import into_refs, into_tracked, unpacks
-from dcg.recovery.turns.whose import Owners
+from dcg.recovery.turns.whose import Owners, is_in_git_folder
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -44,13 +45,15 @@ class Stakes:
         scope = Scope(self._state_dir, self._survey.clock, limit=None, is_needless=self._is_made_by_tools)
         threat.add_to(scope)
         stashed = _stashing_in(earlier, self._survey)
+        # git's records of a worktree are no work in themselves.
+        is_clean = cache(lambda: isinstance(threat, WorkingCopy) and threat.is_nothing())
         own, output, holds_committed = [], [], False
         for path, use in self._files(scope):
             owner = self._owners.of_file(path, use, scope.files)
             repo = self._survey.repo_at(os.path.dirname(path))
             if owner == "user" and repo in stashed and repo and self._is_edited(repo, path):
                 continue
-            if owner == "user":
+            if owner == "user" and not is_clean():
                 return quoted(disk.shown(path, self._turn.root))
             own += [path] * (owner == "agent")
             is_output = owner == "nobody" and use in ("build", "byproduct")
@@ -73,10 +76,10 @@ class Stakes:
         return bool(own) or has_commits
 
     def _files(self, scope: Scope) -> list[tuple[str, str]]:
-        """Each with its use."""
+        """Each with its use. Git's own come last, since their names tell a reader least."""
         files = {path for path, entry in scope.files.items() if entry.kind in (FILE, LINK)}
         files |= {disk.path_in(root, name) for root, part in scope.parts.items() for name in part.index}
-        paths = sorted(files)
+        paths = sorted(files, key=lambda path: (is_in_git_folder(path, None), path))
         return list(zip(paths, self._survey.database.uses_of(paths, self._turn.root), strict=True))
 
     def _is_made_by_tools(self, path: str, entry: Entry) -> bool:

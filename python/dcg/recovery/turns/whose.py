@@ -48,7 +48,7 @@ class Owners:
     def of_file(self, path: str, use: str, going: Container[str]) -> Owner:
         """`going` are the git folders that go with it."""
         repo = self._survey.repo_at(os.path.dirname(path))
-        is_gits = f"{os.sep}.git{os.sep}" in path + os.sep
+        is_gits = is_in_git_folder(path, repo)
         standing = self.status(repo).standing(disk.name_in(repo.root, path)) if repo and not is_gits else None
         if repo and standing == "committed" and repo.common_dir not in going:
             return "nobody"
@@ -196,6 +196,12 @@ class Owners:
             return False
         times = repo.lines("rev-list", "--no-walk", "--timestamp", "--stdin", input=revisions(commits, []))
         return all(int(row.partition(" ")[0]) >= (_core.birth_time(log) or 0) // 10**9 for row in times)
+
+
+def is_in_git_folder(path: str, repo: Repo | None) -> bool:
+    """That of a bare repository inside `repo` counts too."""
+    inner = os.path.dirname(disk.name_in(repo.root, path)) if repo else ""
+    return f"{os.sep}.git{os.sep}" in path + os.sep or ".git/" in f"{inner}/"
 
 
 def _log(repo: Repo, ref: str) -> str:

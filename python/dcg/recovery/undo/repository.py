@@ -100,9 +100,11 @@ class RepoPlan:
         }
         for name, left in record["unedited"].items():
             path = disk.path_in(repo.root, name)
-            if present[name] == record["index"].get(name) and not os.path.lexists(path):
+            is_as_left = [oid for _, _, oid, _ in present[name]] == [left] * bool(left)
+            is_as_saved = present[name] == record["index"][name] if name in record["index"] else is_as_left
+            if is_as_saved and not os.path.lexists(path):
                 continue  # git did not get to it, and another part of the line deleted it.
-            if self._refs.head_has_moved_on or [oid for _, _, oid, _ in present[name]] != [left] * bool(left):
+            if self._refs.head_has_moved_on or not is_as_left:
                 self._index.pop(name, None)
                 self.later_work.add(path)
             elif name in edits or (left is None and os.path.lexists(path) and not os.path.isdir(path)):

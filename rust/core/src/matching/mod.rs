@@ -151,10 +151,13 @@ impl<'r, 'a> Matcher<'r, 'a> {
             effect,
             Effect::Delete | Effect::DeleteTree | Effect::Overwrite | Effect::Edit | Effect::Move
         );
+        // A new name in a build folder holds nothing yet, but a turn's end must know what was moved there.
+        let may_be_destination = effect == Effect::Overwrite && call.changes;
         if self.world.request.saves
             && destroys
             && self.world.is_local()
-            && !matches!(self.kind(affected).0, PathKind::Temp | PathKind::Device)
+            && (!matches!(self.kind(affected).0, PathKind::Temp | PathKind::Device)
+                || may_be_destination && crate::paths::is_within(path, self.world.disk().project().0))
             && !path.starts_with("/dev/")
         {
             let (invocation, target) = (self.describe(call), self.target(affected));
