@@ -186,9 +186,8 @@ fn repositories_within(top: &str) -> Vec<String> {
     for index in 0..FOLDERS_SEARCHED {
         let Some(folder) = folders.get(index).cloned() else { break };
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            if entry.file_name() == ".git" {
-                roots.push(from_os(&folder));
-            } else if entry.file_name() == "HEAD" && is_bare_repository(&folder) {
+            let name = entry.file_name();
+            if name == ".git" || name == "HEAD" && is_bare_repository(&folder) {
                 roots.push(from_os(&folder));
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(entry.path());
