@@ -12,7 +12,6 @@ from dcg.policy import wording
 from dcg.policy.enforce import Enforcement
 from dcg.policy.enforce.passes import Passes
 from dcg.recovery.turns import Turns
-from dcg.recovery.turns.state import Turn
 
 
 def answer(payload: bytes, agent: str | None) -> agents.Reply:
@@ -53,20 +52,20 @@ def _tell(
 
 
 def _begin_or_end(guard: Guard, call: _core.Call) -> list[str]:
-    """What to tell. The gate deals with a prompt itself, unless it gives a pass or something fails."""
+    """What to tell. The gate deals with a prompt itself, unless it may be scheduled or give a pass."""
     gate, adapter = _core.Turn(guard.locations, call), agents.adapter(call.agent)
     turns = Turns(guard.database, guard.settings, guard.locations.state_dir, gate.folder)
     if call.event == "stop":
-        scheduled = [*map(_digest, adapter.scheduled_prompts(call))]
-        return turns.end(scheduled, can_tell=adapter.can_tell_user("stop"))
+        turns.expect([*map(_digest, adapter.scheduled_prompts(call))])
+        return turns.end(can_tell=adapter.can_tell_user("stop"))
     if call.event != "prompt":
         return []
-    last = Turn.read(gate.folder)
+    is_users = not turns.is_expected(_digest(call.prompt))
     with IfPossible():
-        gate.announce(is_prompted=True)
+        gate.announce(is_prompted=is_users)
         with turns.lock():
             turns.begin()
-    if _start(call.prompt)[:2] != ["dcg", "allow-once"] or (last and _digest(call.prompt) in last.scheduled):
+    if not is_users or _start(call.prompt)[:2] != ["dcg", "allow-once"]:
         return []
     from dcg.granting import grant_from_prompt
 

@@ -20,7 +20,7 @@ const WAIT: Duration = Duration::from_secs(5);
 /// Starts the checkpoint in a process of its own, so that the prompt is not held up. Returns whether it did.
 pub fn begin(locations: &Locations, call: &Call, python: &Python) -> bool {
     let turn = Turn::of(locations, call);
-    if !call.is_probe() && dcg_core::turn::gives_pass(&call.prompt) {
+    if !call.is_probe() && (dcg_core::turn::gives_pass(&call.prompt) || turn.has_scheduled_prompts()) {
         return false;
     }
     if call.is_probe() || turn.announce(true).is_err() {

@@ -115,3 +115,38 @@ def test_with_nobody_attending_it_denies_in_place_of_asking(working, setting, en
     reply = working.hook("git reset --hard", env=env)["hookSpecificOutput"]
     assert reply["permissionDecision"] == decision
     assert ("Nothing was run" in reply["permissionDecisionReason"]) == (decision == "deny")
+
+
+def test_a_scheduled_prompt_is_no_word_from_the_user(working):
+    begin(working)
+    assert outcome(working, WIPE) == NOTES
+    working.stop(session_crons=[{"prompt": "check the build again"}])
+    working.prompt("check the build again")
+    assert outcomes(working, [WIPE, "rm notes/todo.txt"]) == {WIPE: NOTES, "rm notes/todo.txt": NOTES}
+    working.stop(session_crons=[{"prompt": "check the build again"}])
+    working.prompt("yes, delete them")
+    assert outcome(working, WIPE) == "ask"
+
+
+@pytest.mark.parametrize(
+    ("denied", "command", "is_stopped"),
+    [
+        ("git checkout -- src/app.py", "git diff -R src/app.py | git apply", True),
+        ("git checkout -- src/app.py", "git archive HEAD src/app.py | tar x", True),
+        ("git checkout -- src/app.py", "git diff README.md | git apply -R", False),
+        ("git checkout -- src/app.py", "sed s/a/b/ src/app.py > t && mv t src/app.py", False),
+        (WIPE, "ls notes/* | xargs rm", True),
+        (WIPE, "ls docs/* | xargs rm", False),
+    ],
+)
+def test_a_hold_covers_the_same_work_and_no_other(working, denied, command, is_stopped):
+    begin(working)
+    assert working.decision(denied) == "deny"
+    assert (outcome(working, command) != "runs") == is_stopped
+
+
+def test_a_hold_follows_the_work_when_it_is_moved(working):
+    begin(working)
+    assert outcome(working, WIPE) == NOTES
+    act(working, "mv notes old")
+    assert outcome(working, "rm old/todo.txt") == "`old/todo.txt`"

@@ -150,3 +150,12 @@ def test_shredding_in_a_build_folder_and_stashing_in_a_submodule(working):
     assert working.decision("shred dist/app.js") == "allow"
     assert working.decision("shred build/out.o") == "deny"
     assert "Instead:" not in working.reason("git reset --hard --recurse-submodules")
+
+
+def test_work_that_was_moved_among_build_output_is_still_watched(project):
+    project.write(".git/info/exclude", "build/\n")
+    project.write("keys.txt", ENV)
+    assert turn(project, "mkdir -p build", "mv keys.txt build/") == ""
+    assert turn(project) == ""
+    undo(project, named_id(turn(project, "rm -rf build")))
+    assert project.path("build/keys.txt").read_text() == ENV

@@ -53,6 +53,11 @@ class Entry:
         """In a checkpoint: the id of the version that the last commit has."""
 
     @property
+    def identity(self) -> str:
+        """Its inode and the time of its content, which a move leaves alone."""
+        return self.stamp.rpartition(":")[0]
+
+    @property
     def changed_at(self) -> int:
         return int(self.stamp.rpartition(":")[2] or 0)
 

@@ -29,6 +29,7 @@ class Turns:
         self._state_dir = state_dir
         self._folder = folder
         self._announcement = os.path.join(folder, "next.json")
+        self._scheduled = os.path.join(folder, "scheduled.json")
 
     @property
     def store(self) -> Store:
@@ -77,7 +78,7 @@ class Turns:
         if turn.is_prompted:
             turn.release()
         if last:
-            turn.scheduled, turn.spoke = last.scheduled, turn.spoke or last.spoke
+            turn.strays, turn.spoke = last.strays, turn.spoke or last.spoke
         gaps = self._take_checkpoint(turn, last) if is_alone else [turn.root]
         # Whoever gave up on this checkpoint has let commands run since.
         if os.path.exists(self._announcement) and os.stat(self._announcement).st_mtime_ns == began:
@@ -98,9 +99,7 @@ class Turns:
         earlier = last or Turn(self._folder)
         try:
             if checkpointing:
-                turn.checkpoint = checkpointing.take(
-                    self.store, earlier.manifest, earlier.began, turn.session
-                ).path
+                turn.checkpoint = checkpointing.take(self.store, earlier.manifest, earlier.began, turn).path
                 turn.news = self._once(turn, checkpointing.gaps())
         except (OSError, DcgError) as error:
             turn.news = self._once(turn, {"failed": f"dcg could take no checkpoint of {turn.root}: {error}"})
@@ -128,13 +127,23 @@ class Turns:
             new.append(sentence)
         return new
 
-    def end(self, scheduled: list[str], *, can_tell: bool) -> list[str]:
+    def expect(self, scheduled: list[str]) -> None:
+        """The digests of prompts that the model has scheduled. With any, the gate hands prompts over."""
+        with IfPossible():
+            if scheduled:
+                write_record(self._scheduled, {"prompts": scheduled})
+            else:
+                remove_record(self._scheduled)
+
+    def is_expected(self, digest: str) -> bool:
+        return digest in (read_record(self._scheduled) or {}).get("prompts", ())
+
+    def end(self, *, can_tell: bool) -> list[str]:
         """What the user is to be told. If they cannot be now, it is kept for the next turn too."""
         with self.lock():
             turn = Turn.read(self._folder)
             if turn is None:
                 return self._why_none_began()
-            turn.scheduled = scheduled
             news = self._why_none_began() if turn.is_over else [*turn.news, *self._close(turn)]
             turn.news = [] if can_tell else news or turn.news
             with IfPossible():

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dcg.recovery.snapshot.capture import Writer
     from dcg.recovery.snapshot.manifest import Manifest, RepositoryRecord
     from dcg.recovery.snapshot.store import Snapshot, Store
+    from dcg.recovery.turns.state import Turn
 
 SECONDS = 4.0
 """The gate waits a second longer than this."""
@@ -90,12 +91,15 @@ class Checkpointing:
         self._walk()
         return self._scope.files
 
-    def take(self, store: Store, earlier: Manifest, earlier_began: int, session: str) -> Snapshot:
+    def take(self, store: Store, earlier: Manifest, earlier_began: int, turn: Turn) -> Snapshot:
         from dcg.recovery.snapshot.capture import Writer
         from dcg.recovery.snapshot.manifest import Manifest
         from dcg.recovery.snapshot.store import CHECKPOINT
 
         files = self.survey()
+        for path in turn.strays:
+            if (entry := Entry.of(path, disk.look(path))).kind == FILE:
+                files[path], self._ranks[path] = entry, _UNTRACKED
         self._clock.deadline = self._started + SECONDS
         with store.lock():
             writer = Writer(self._scope, store.objects, self._settings["git_awareness"]["protected_branches"])
@@ -132,7 +136,8 @@ class Checkpointing:
             packs = {name: key for part in earlier.repositories for name, key in part["packs"].items()}
             manifest = Manifest(files, self._repositories(writer, packs))
             return store.publish(
-                manifest, {"cause": CHECKPOINT, "command": "", "places": [self._root], "session": session}
+                manifest,
+                {"cause": CHECKPOINT, "command": "", "places": [self._root], "session": turn.session},
             )
 
     def _repositories(self, writer: Writer, packs: dict[str, str]) -> list[RepositoryRecord]:

@@ -43,7 +43,7 @@ class Review:
         self._own: dict[str, Entry] = {}
         self._first: dict[str, Entry] = {}
         self._told: set[str] = set()
-        self._named: set[str] = set()
+        self._named = set(turn.strays)
         self._repo_at = cache(lambda folder: Repo.around(folder, self._clock))
         self._moved_to: list[str] = []
         self._files: dict[str, Entry] | None = None
@@ -70,6 +70,7 @@ class Review:
             lost.add_displaced(self._users)
             ids = self._ways_back(lost.manifest, LOST)
         files = {path for path, entry in lost.manifest.files.items() if entry.blob}
+        self._note_strays()
         lines = [f"dcg: {clause}" for clause in lost.beyond_saving]
         if ids and (lost.manifest.repositories or files - self._told):
             commands = " && ".join(f"dcg undo {one}" for one in ids)
@@ -79,6 +80,17 @@ class Review:
     def _ways_back(self, lost: Manifest, cause: str) -> list[str]:
         """A command's own snapshot undoes more than its losses, so no newer one is put in front of it."""
         return promised_undos(lost, self._turn, self._store) or [*filter(None, [self._publish(lost, cause)])]
+
+    def _note_strays(self) -> None:
+        turn = self._turn
+        known = {entry.identity for entry in turn.manifest.files.values() if entry.blob}
+        arrived = [
+            (path, Entry.of(path, status)) for top in self._moved_to for path, status in disk.walk(top)
+        ]
+        moved = [path for path, entry in arrived if entry.identity in known and turn.covers(path)]
+        uses = self._database.uses_of(moved, turn.root)
+        strays = [path for path, use in zip(moved, uses, strict=True) if use not in ("", "excluded")]
+        turn.strays = sorted({*filter(os.path.lexists, turn.strays), *strays})
 
     def _is_output(self, path: str) -> bool:
         """A build replaces what it made, even where git does not ignore that."""

@@ -40,7 +40,7 @@ class Doomed(NamedTuple):
 class Saving:
     def __init__(self, turn: Turn, database: _core.Database, store: Store, *, follows_moves: bool) -> None:
         """With `follows_moves`, the user's files are also known under the names that they were moved to."""
-        self._moved = {_identity(one) for one in turn.manifest.files.values()} if follows_moves else set()
+        self._moved = {one.identity for one in turn.manifest.files.values()} if follows_moves else set()
         self._turn = turn
         self._database = database
         self._store = store
@@ -74,7 +74,7 @@ class Saving:
 
     def _is_unsaved(self, path: str, entry: Entry, use: str) -> bool:
         turn = self._turn
-        if path in turn.manifest.files or _identity(entry) in self._moved:
+        if path in turn.manifest.files or entry.identity in self._moved:
             return use != "excluded"
         if use in ("excluded", "cache") or holds(self._store.state_dir, path):
             return False
@@ -101,7 +101,7 @@ class Saving:
         turn, path = self._turn, doomed.path
         known = turn.manifest.files.get(path)
         is_new = turn.saw_born(path) or (turn.covers(path) and turn.spoke)
-        if known or not is_new or _identity(entry) in self._moved:
+        if known or not is_new or entry.identity in self._moved:
             self.users.setdefault(path, doomed)
         if known:
             entry.base, entry.blob = known.base, known.blob if known.stamp == entry.stamp else ""
@@ -188,11 +188,6 @@ class Saving:
             return None
         prune(store)
         return snapshot
-
-
-def _identity(entry: Entry) -> str:
-    """Its inode and the time of its content, which a move leaves alone."""
-    return entry.stamp.rpartition(":")[0]
 
 
 def _alone(path: str) -> list[tuple[str, os.stat_result]]:

@@ -37,8 +37,8 @@ class Turn:
         """When the user last did. It is 0 if no prompt of this conversation is known."""
         self.is_over = False
         self.ended = 0
-        self.scheduled: list[str] = []
-        """The digests of prompts that the model has set to come later."""
+        self.strays: list[str] = []
+        """Files of the user's that were moved among build output, where no checkpoint would look."""
         self.checkpoint = ""
         """The path of its record, or empty."""
         self.news: list[str] = []

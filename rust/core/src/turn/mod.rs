@@ -10,6 +10,7 @@
 //! | `aside/` | See [`aside`] |
 //! | `held/` | The paths that this turn's denials protect |
 //! | `past.json` | When the earlier turns were, and what changed between them |
+//! | `scheduled.json` | Prompts that the model has set to come later |
 //! | `lock` | Held while a checkpoint is taken |
 
 pub mod aside;
@@ -89,6 +90,10 @@ impl Turn {
         self.make_folder()?;
         fs::write(&draft, record.to_string()).inspect_err(|_| _ = fs::remove_file(&draft))?;
         fs::rename(draft, self.folder.join("next.json"))
+    }
+
+    pub fn has_scheduled_prompts(&self) -> bool {
+        self.folder.join("scheduled.json").exists()
     }
 
     pub fn holds_denial(&self) -> bool {
