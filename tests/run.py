@@ -57,7 +57,8 @@ def install_clients():
     put_on_path(clients / "node_modules/.bin")
     # Hermes pins its dependencies, so it gets an environment of its own, last on PATH.
     hermes = TOOLS / "hermes"
-    venv.create(hermes, with_pip=True)
+    if not (hermes / "pyvenv.cfg").exists():
+        venv.create(hermes, with_pip=True)
     run(
         str(hermes / "bin/pip"),
         "install",

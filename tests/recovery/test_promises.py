@@ -24,6 +24,15 @@ def test_an_undo_brings_back_what_the_rest_of_the_line_took(recovering, line):
     assert state(recovering) == before
 
 
+@pytest.mark.parametrize("rest", ["git add README.md", "git reset -q", "git restore --staged README.md"])
+def test_an_undo_brings_back_what_was_staged(recovering, rest):
+    prepare(recovering, "echo staged > README.md; git add README.md; echo later > README.md")
+    before = state(recovering)
+    run_guarded(recovering, f"rm -rf notes; {rest}")
+    undo(recovering)
+    assert state(recovering) == before
+
+
 def test_a_plain_file_beside_a_folder_is_in_the_loss(guarded):
     guarded.write("loose.txt")
     assert "Would delete 2 files" in guarded.reason("rm -rf notes loose.txt")
@@ -51,6 +60,8 @@ NEXT = "git branch next $(git commit-tree -m next -p HEAD HEAD^{tree})"
         (NEXT, "git checkout -f next", "git stash push && git checkout next"),
         ("git commit -qam own", "git reset --hard HEAD~1", None),
         ("git add -N notes", "git reset --hard", None),
+        (NEXT, "for i in 1 2; do git reset --hard next; done", None),
+        ("ln -s notes link", "rm -rf link link/", None),
         ("git update-index --assume-unchanged README.md", "git reset --hard", None),
         ("git add src; echo more >> src/app.py", "git restore src", "git stash push --keep-index -- src"),
         ("", "git checkout -- absent README.md", None),

@@ -75,8 +75,10 @@ def changes_local_state(step: Invocation) -> bool:
 
 
 def may_lose(step: Invocation) -> bool:
-    """Whether it moves or removes a ref, removes tracked files, or switches over ignored ones."""
+    """Whether it moves or removes a ref, unstages or removes files, or switches over ignored ones."""
     command = subcommand(step)
+    if command in ("add", "stage", "reset") or (command == "restore" and step.has("--staged")):
+        return True
     if command in ("update-ref", "rm"):
         return not step.has("--cached", "--dry-run")
     if command in ("checkout", "switch"):

@@ -132,6 +132,11 @@ class GitCall:
         if self.has("--pathspec-from-file", "--stdin"):
             raise OutOfReach(UNKNOWN_TARGET)
 
+    def lasting_repo(self) -> Repo:
+        """The main worktree, which has the same refs and outlives a linked one."""
+        main = self.survey.repo_at(os.path.dirname(self.repo.common_dir))
+        return main if main and main.git_dir == self.repo.common_dir else self.repo
+
     def earlier(self) -> list[_core.Invocation]:
         return [step for step in self.others(self.invocation) if step.index < self.invocation.index]
 

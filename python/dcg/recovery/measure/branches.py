@@ -83,7 +83,8 @@ class Branches(GitThreat):
         if any(move.after == UNRESOLVED for move in self._moves):
             scope.note_obstacle("it names a revision that does not exist yet")
         for group in self._groups:
-            scope.part_for(self._call.repo).add_moves(group)
+            moves_head = any(move.ref == "HEAD" for move in group)
+            scope.part_for(self.repo if moves_head else self._call.lasting_repo()).add_moves(group)
 
 
 def _leaving(moves: list[Move]) -> list[tuple[Move, str]]:

@@ -149,6 +149,11 @@ class Discard(GitThreat):
         ):
             return None
         if not paths.words:
+            if self.moves and any(
+                one.span == call.invocation.span and one.argv == call.invocation.argv
+                for one in call.others(call.invocation)
+            ):
+                return None  # In a loop, each pass starts from another commit.
             if any("stash" in word for word in call.operands):
                 return None  # The new stash would take its name.
             if call.command == "reset":
@@ -247,8 +252,9 @@ class Discard(GitThreat):
         names = {*unstaged, *staged, *incoming, *removed}
         submodules = set(index.submodules())
         part = scope.part_for(repo)
-        for name in names - submodules:
-            scope.add_tracked(repo.root, name)
+        for name in names:
+            if name not in submodules or not os.path.lexists(disk.path_in(repo.root, f"{name}/.git")):
+                scope.add_tracked(repo.root, name)
         # Only the index can later show that such a file is still as the command left it.
         for name in names - edited - (incoming.keys() if self.keeps_index else set()):
             if not (name in incoming and incoming[name].status == "D" and disk.obstacle(repo.root, name)):
@@ -283,6 +289,14 @@ class Overwrite(Discard):
 
     def is_nothing(self) -> bool:
         return not any(map(os.path.islink, self._in_the_way())) and super().is_nothing()
+
+
+class Unstaging(GitThreat):
+    """`git add`, `git reset` of paths and `git restore --staged` replace what was staged."""
+
+    def add_to(self, scope: Scope) -> None:
+        repo = self.repo
+        scope.part_for(repo).add_index(tracked.Index(repo, EVERYTHING), tracked.staged(repo, EVERYTHING))
 
 
 class BranchReset(Branches):

@@ -149,7 +149,7 @@ class Files(Threat):
             self._survey.repo_at(os.path.dirname(path)) is not repo or holds(path, start) for path in paths
         ):
             return None
-        if (saved := self._saved(paths)) is None:
+        if (paths[1:] and any(map(os.path.islink, paths))) or (saved := self._saved(paths)) is None:
             return None
         names = [os.path.relpath(path, start).replace(os.sep, "/") for path in paths]
         if not saved:

@@ -60,4 +60,4 @@ class Stashes(GitThreat):
     uses_revisions = shifts_revisions
 
     def add_to(self, scope: Scope) -> None:
-        scope.part_for(self._call.repo).add_stashes([commit for commit, _ in self._dropped()])
+        scope.part_for(self._call.lasting_repo()).add_stashes([commit for commit, _ in self._dropped()])

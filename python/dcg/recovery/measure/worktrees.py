@@ -113,8 +113,7 @@ class LinkedWorktree(WorkingCopy):
         scope.claim(os.path.join(worktree.git_dir, "gitdir"))
         # Once its index and HEAD are gone, git may prune what only they point at.
         entries = tracked.Index(worktree, EVERYTHING).entries(tracked.staged(worktree, EVERYTHING))
-        keeper = self._survey.repo_at(os.path.dirname(worktree.common_dir))
-        part = scope.part_for(keeper if keeper and keeper.git_dir == worktree.common_dir else self._call.repo)
+        part = scope.part_for(self._call.lasting_repo())
         part.add_blobs(entries)
         part.objects.update(filter(None, [worktree.resolve("HEAD")]))
 
