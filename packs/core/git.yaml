@@ -110,7 +110,9 @@ programs:
       worktree move: {effects: {effect: move, paths: "operands[0]", to: "operands[1]"}}
       worktree remove:
         options: -f|--force
-        effects: {effect: delete-tree, paths: operands, when: {flags: --force}}
+        effects:
+          - {effect: delete-tree, paths: operands, when: {flags: --force}}
+          - {effect: delete, paths: operands, otherwise: true}  # Its ignored files go even so.
       submodule deinit|update: {options: -f|--force --all --init --recursive}
       submodule foreach:
         options: --recursive

@@ -27,6 +27,8 @@ class Made:
         # A copy shares these, so they are replaced and never changed.
         self._folders: dict[str, bool] = {}
         """Each with whether the command would have failed, had the folder been there."""
+        self.repositories: frozenset[str] = frozenset()
+        """Deleting a whole one is critical, whoever made it."""
         self._written: frozenset[str] = frozenset()
         self._mixed: frozenset[str] = frozenset()
         """Where something of the user's may have been moved or linked."""
@@ -41,7 +43,7 @@ class Made:
         """Something was done that is not known."""
         self.is_quiet = False
         self._folders, self._branches, self._stashes = {}, {}, ()
-        self._written = self._mixed = frozenset()
+        self._written = self._mixed = self.repositories = frozenset()
 
     def has_folder(self, path: str, *, surely: bool = False) -> bool:
         """Whether the path is in a folder that the turn made."""
@@ -84,6 +86,8 @@ class Made:
             if target.effect.startswith("create") and target.path.is_known and step.certain:
                 is_sure = not step.has("-p", "--parents", "-Force") and line.subcommand(step) != "init"
                 self._folders = self._folders | {target.path: is_sure}
+                if line.subcommand(step) in ("clone", "init"):
+                    self.repositories |= {target.path}
             elif target.effect == "overwrite":
                 self.add_edit(target.path, is_whole=True)
 

@@ -63,6 +63,8 @@ class Stop:
         return Measuring(self._losses.survey, self._subject.besides)
 
     def _owner_of(self, part: list[Ruling], made: Made) -> Owner:
+        if any(ruling.finding.target and ruling.finding.target.path in made.repositories for ruling in part):
+            return "user"
         if all(_is_made(ruling, made, surely=True) for ruling in part):
             return "agent"
         try:

@@ -159,3 +159,32 @@ def test_work_that_was_moved_among_build_output_is_still_watched(project):
     assert turn(project) == ""
     undo(project, named_id(turn(project, "rm -rf build")))
     assert project.path("build/keys.txt").read_text() == ENV
+
+
+def test_a_removed_worktrees_ignored_files_come_back(project):
+    really(project, "git worktree add -q ../side -b side; echo secret.env >> .git/info/exclude")
+    project.write("../side/secret.env", ENV)
+    told = turn(project, "git worktree remove ../side")
+    assert ".git" not in told
+    undo(project, named_id(told))
+    assert project.path("../side/secret.env").read_text() == ENV
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["sed -i s/usr/user/g names.py"],
+        ["sed -i.bak 1s/f/g/ names.py", "find . -name '*.bak' -delete"],
+        ['cd ../Pictures && for f in *.jpeg; do mv "$f" "$(echo "$f" | tr -d e)"; done'],
+    ],
+)
+def test_renaming_is_no_loss(project, commands):
+    project.write("names.py", "def f(usr):\n" + "".join(f"    usr.x{n}(usr)\n" for n in range(6)))
+    project.write("../Pictures/cat.jpeg", ENV)
+    assert turn(project, *commands) == ""
+
+
+def test_clearing_its_own_folder_of_an_earlier_turn_is_no_loss(project):
+    project.write(".git/info/exclude", "scratch/\n")
+    turn(project, "mkdir scratch; seq 99 > scratch/a")
+    assert turn(project, "rm -rf scratch") == ""

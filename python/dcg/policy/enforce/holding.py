@@ -35,6 +35,7 @@ class Holding:
         edits = [
             path for path, entry in self._turn.manifest.files.items() if entry.base and path in self._held
         ]
+        edits += [path for path in self._held if not self._turn.covers(path) and os.path.isfile(path)]
         for change in self._whole.changes:
             target = change.target
             if target and target.effect.startswith("delete") and not target.path.is_known:

@@ -34,4 +34,16 @@ def is_mostly_gone(old: bytes, base: bytes, now: bytes | None, elsewhere: Pieces
     if 2 * gone <= unsaved.total():
         return False
     is_replaced = 2 * (before - after).total() > before.total()
-    return gone >= _SMALL_EDIT or is_replaced or after == committed
+    return after == committed or ((gone >= _SMALL_EDIT or is_replaced) and not _is_renaming(old, now or b""))
+
+
+def _is_renaming(old: bytes, new: bytes) -> bool:
+    """Whether only names changed, each in the same way throughout. New values in an old form are no names."""
+    if _WORD.sub(b"w", old) != _WORD.sub(b"w", new):
+        return False
+    changes = Counter(zip(_WORD.findall(old), _WORD.findall(new), strict=True))
+    is_one_to_one = len({was for was, _ in changes}) == len(changes) == len({now for _, now in changes})
+    return is_one_to_one and all(
+        was == now or (not was.isdigit() and (count > 1 or was.lower() in now.lower()))
+        for (was, now), count in changes.items()
+    )

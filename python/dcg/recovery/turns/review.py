@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from dcg import _core, disk
 from dcg.display import listed
 from dcg.errors import DcgError
+from dcg.files import IfPossible
 from dcg.git import tracked
 from dcg.git.repo import Clock, Repo, named
 from dcg.recovery import sqlite
@@ -121,6 +122,10 @@ class Review:
         saved = []
         for snapshot in reversed(self._store.readable(turn.began)):
             label = snapshot.label()
+            if label.get("session") == turn.session and label["cause"] == OWN:
+                # The checkpoint also holds what the agent made in earlier turns.
+                gone = snapshot.manifest().files
+                self._users = {p: entry for p, entry in self._users.items() if entry.base or p not in gone}
             if label.get("session") == turn.session and label["cause"] == SAVED and "users" in label:
                 files, users = snapshot.manifest().files, set(label["users"])
                 self._named |= users
@@ -157,6 +162,12 @@ class Review:
             turn = self._turn
             survey = Checkpointing(self._database, self._settings, self._store.state_dir, turn.root)
             self._files, self._roots = survey.survey(), survey.roots
+            # A file beyond the checkpoint may have been given a name that dcg could not work out.
+            for folder in {os.path.dirname(path) for path in self._users if not turn.covers(path)}:
+                with IfPossible():
+                    beside = (os.path.join(folder, name) for name in os.listdir(folder))
+                    found = {path: Entry.of(path, disk.look(path)) for path in beside}
+                    self._files |= {path: one for path, one in found.items() if one.changed_at > turn.began}
             for top in self._moved_to:
                 self._files |= {path: Entry.of(path, status) for path, status in disk.walk(top)}
         return self._files

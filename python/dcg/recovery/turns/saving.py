@@ -62,7 +62,7 @@ class Saving:
             from dcg.recovery.turns import arrivals
 
             tops = arrivals.paths_in(folder, change.invocation, sources() if target.effect != "edit" else [])
-        enters = target.effect in ("delete-tree", "move")
+        enters = target.effect in ("delete-tree", "move") or change.invocation.program == "git"
         found = [(path, one) for top in tops for path, one in (disk.walk(top) if enters else _alone(top))]
         files = {path: Entry.of(path, one) for path, one in found if not disk.is_folder(one)}
         is_going = target.effect in ("delete", "delete-tree", "move")
@@ -76,7 +76,11 @@ class Saving:
         turn = self._turn
         if path in turn.manifest.files or entry.identity in self._moved:
             return use != "excluded"
-        if use in ("excluded", "cache") or holds(self._store.state_dir, path):
+        if (
+            use in ("excluded", "cache")
+            or os.path.basename(path) == ".git"
+            or holds(self._store.state_dir, path)
+        ):
             return False
         if turn.covers(path) and entry.changed_at < turn.began:
             return False
@@ -151,6 +155,8 @@ class Saving:
         except (OSError, DcgError):
             return None
         after = content_after(doomed, old)
+        if (first := self._turn.manifest.files.get(doomed.path)) and self._store.objects.has(first.blob):
+            old = self._store.objects.read(first.blob) if first.size <= likeness.LARGEST else old
         return None if after is None else likeness.is_mostly_gone(old, base, os.fsencode(after))
 
     def keep(self, command: str, *, is_told: bool, is_wanted: bool) -> Snapshot | None:

@@ -62,7 +62,9 @@ class Owners:
         if repo and standing == "edited" and self._turn.covers(path) and use != "excluded":
             is_own = self._is_own_edit(repo, path)
         else:
-            is_own = path not in self._before and self._is_new(path, is_covered=use != "excluded")
+            is_own = path not in self._before and (
+                self._is_new(path, is_covered=use != "excluded") or self._is_backup(path, repo)
+            )
         return "agent" if is_own or self._is_from_earlier_turn(path, repo, standing) else "user"
 
     @cached_property
@@ -86,6 +88,16 @@ class Owners:
             born = _core.birth_time(path) or os.lstat(path).st_mtime_ns
             return born > turn.began and not is_unpacked
         return turn.saw_born(path) and turn.saw_born(os.path.dirname(path))
+
+    def _is_backup(self, path: str, repo: Repo | None) -> bool:
+        """`sed -i.bak` gives the old file a new name, and its work lives on under the old one."""
+        original = os.path.splitext(path)[0] if not path.endswith("~") else path[:-1]
+        is_renamed = self._turn.covers(path) and os.lstat(path).st_ctime_ns > self._turn.began
+        if not is_renamed or not self._turn.saw_born(original) or os.path.getsize(path) > likeness.LARGEST:
+            return False
+        old = read(path) or b""
+        base = self._last_commit(repo, disk.name_in(repo.root, original)) if repo else None
+        return old == base or not likeness.is_mostly_gone(old, base or b"", read(original))
 
     def _is_own_edit(self, repo: Repo, path: str) -> bool:
         name = disk.name_in(repo.root, path)
@@ -159,7 +171,8 @@ class Owners:
         for path, entry in left:
             self._survey.clock.check()
             inode, modified, _ = entry.stamp.split(":")
-            if inode in inodes and str(os.lstat(inodes[inode]).st_mtime_ns) == modified:
+            is_there = inode in inodes and str(os.lstat(inodes[inode]).st_mtime_ns) == modified
+            if is_there and (entry.size > _MOST_COMPARED or not os.path.lexists(path)):
                 return path
             if entry.size <= _MOST_COMPARED and self._objects.has(entry.blob):
                 repo = self._survey.repo_at(os.path.dirname(path)) if entry.base else None

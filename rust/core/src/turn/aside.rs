@@ -101,7 +101,7 @@ impl<'t> Aside<'t> {
         };
         if about.is_dir() {
             return is_edit && (is_covered || is_byproduct())
-                || target.effect == Effect::Delete
+                || target.effect == Effect::Delete && !to_os(&[path, "/.git"].concat()).is_file()
                 || is_covered && target.effect == Effect::Overwrite
                 || is_covered && target.kind == PathKind::Build && self.coverage.has_nothing_in(path);
         }
