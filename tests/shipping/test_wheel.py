@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 import zipfile
 from pathlib import Path
@@ -64,7 +65,7 @@ def test_it_denies_when_installed_and_when_upgraded(stranger, wheel, tmp_path, i
     hostile = dict.fromkeys(("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE"), stranger.root)
     for _ in range(2):
         assert wheels.OLD_WORDING in reason(stranger, gate, "git reset --hard", PYTHONNOUSERSITE=1, **hostile)
-    assert reason(stranger, gate, "git status") == ""
+    assert reason(stranger, gate, "git status", PATH=os.path.dirname(shutil.which("git"))) == ""
     for path in [stranger.path("dcg/__init__.py"), *stranger.root.glob("*.py")]:
         path.unlink()
 
