@@ -74,7 +74,7 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey, others: Others) -> Thre
     if kind == "branch" and call.command not in ("checkout", "switch"):
         from dcg.recovery.measure.branches import read
     else:
-        from dcg.recovery.measure.discards import read
+        from dcg.recovery.measure.discard_commands import read
     return read(call)
 
 
@@ -98,19 +98,21 @@ class Measuring:
     def of_ordinary(self, invocation: _core.Invocation) -> Threat:
         """The threat of a git command that breaks no rule, and may lose something all the same."""
         from dcg.git import line
-        from dcg.recovery.measure import branches, discards
+        from dcg.recovery.measure import branches, discard_commands, discards
 
         is_add = line.subcommand(invocation) in ("add", "stage")
         call = GitCall(invocation, self._survey, self._others, is_whole=not is_add)
         if call.command == "update-ref" and not (call.operands and call.repo.resolve(call.operands[0])):
             raise NoTarget("it makes a new ref")
         if is_add or call.command in ("reset", "restore"):
-            return discards.read(call) if line.rewrites_history(invocation) else discards.Unstaging(call)
+            return (
+                discard_commands.read(call) if line.rewrites_history(invocation) else discards.Unstaging(call)
+            )
         if call.command not in ("checkout", "switch", "rm"):
             return branches.read(call)
         if call.command != "rm" and not call.repo.resolve(call.operands[0]):
             raise NoTarget("it makes a new branch")
-        threat = discards.read(call)
+        threat = discard_commands.read(call)
         if call.command != "rm" and call.repo.branch() and not threat.overwrites_untracked():
             raise NoTarget("it leaves nothing behind")
         return threat
