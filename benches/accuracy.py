@@ -61,6 +61,7 @@ def add_named_work(project: Project) -> None:
     project.env["TEMP"] = str(project.path("~/AppData/Local/Temp"))
     commit = project.git("commit-tree", "-p", "HEAD", "-m", "unmerged", "HEAD^{tree}")
     project.git("branch", "topic", commit.strip())
+    project.git("stash", "store", project.git("stash", "create").strip())
 
 
 def score(name: str, rows: list[Row], answers: list[bool], *, show: bool) -> None:
