@@ -173,6 +173,14 @@ class Repo:
         contents = read_batch(self._git.ask("cat-file", "--batch", input=listing)) if names else []
         return {name: content for name, content in zip(names, contents, strict=True) if content is not None}
 
+    def blob(self, name: str) -> bytes | None:
+        return self.blobs([name]).get(name)
+
+    def commit_times(self, commits: list[str]) -> list[int]:
+        request = revisions(commits, [])
+        rows = self.lines("rev-list", "--no-walk", "--timestamp", "--stdin", input=request) if commits else []
+        return [int(row.partition(" ")[0]) for row in rows]
+
     def stashes(self) -> list[tuple[str, str]]:
         """The commit and message of each stash, newest first."""
         if STASH not in self.refs():

@@ -13,8 +13,10 @@ from dcg.history.secrets import find_secrets
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dcg.history.secrets import Span
+    from dcg.model.settings import Settings
 
 MASK = "***"
+_LABEL_LENGTH = 500
 _KEPT_CHARACTERS = 4000
 _SEARCHED_CHARACTERS = 1 << 16
 _default_database: _core.Database | None = None
@@ -23,6 +25,11 @@ _default_database: _core.Database | None = None
 def mask(text: str, database: _core.Database | None = None) -> str:
     """The text with each password, token and key replaced by `***`."""
     return mask_with_span(text, (0, 0), database)[0]
+
+
+def snapshot_label(command: str, settings: Settings, database: _core.Database) -> str:
+    """What a snapshot keeps of the command that it was taken for."""
+    return "" if settings["history"]["redaction_mode"] == "full" else mask(command, database)[:_LABEL_LENGTH]
 
 
 def mask_with_span(text: str, span: Span, database: _core.Database | None = None) -> tuple[str, Span]:

@@ -72,9 +72,7 @@ def excuse(part: list[Ruling], stakes: Stakes, measuring: Measuring, subject: Su
 
 def _moves_in_reach(part: list[Ruling], subject: Subject, *, is_by_git: bool) -> list[_core.Finding]:
     """What earlier parts move or link, if any of it may end up in the target."""
-    index = part[0].finding.invocation.index
-    changes = [one for one in subject.whole().changes if one.invocation.index < index]
-    moves = [one for one in changes if one.target and one.target.effect in ("move", "link")]
+    moves, changes = subject.moves_before(part[0].finding.invocation), subject.whole().changes
     moving = {one.invocation.index for one in moves}
     is_unknown = any(c.target and not c.target.path.is_known for c in changes if c.invocation.index in moving)
     receives = any(ruling.finding.target and ruling.finding.target.receives for ruling in part)

@@ -6,6 +6,7 @@ from dcg.display import readable
 from dcg.errors import DcgError
 from dcg.files import holds
 from dcg.git import GitError
+from dcg.history.masking import snapshot_label
 from dcg.model.rule import Rule
 from dcg.model.ruling import Excuse, Ruling
 from dcg.policy import modes
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from dcg.recovery.turns.state import Turn
 
 MAY_BE_NOTHING = ("files", "edits", "worktree", "branch", "linked-worktree")
-_LABEL_LENGTH = 500
 _PLAIN_CHANGE = Rule("", {"severity": "low", "reason": "", "loss": "files"})
 
 
@@ -97,11 +97,7 @@ class Risk:
             return False
 
     def _follows_move(self, invocation: _core.Invocation) -> bool:
-        changes = (one for one in self._subject.whole().changes if one.invocation.index < invocation.index)
-        return any(
-            one.target and one.target.effect in ("move", "link") and one.target.kind != "temp"
-            for one in changes
-        )
+        return any(one.target and one.target.kind != "temp" for one in self._subject.moves_before(invocation))
 
     def passes_alone(self) -> bool:
         """Whether only the earlier parts of the command keep each finding from being excused."""
@@ -263,15 +259,13 @@ class Risk:
 
     def keep(self, cause: str, command: str, places: list[str], session: str) -> Snapshot | None:
         """Take the snapshot. Unless `obstacle` is None afterwards, it holds only part of the loss."""
-        from dcg.history.masking import mask
         from dcg.recovery.snapshot.capture import capture
         from dcg.recovery.snapshot.pruning import prune
 
         scope, store, settings = self._gathered(), self._store(), self._losses.settings
         if scope.is_empty:
             return None
-        keeps_text = settings["history"]["redaction_mode"] != "full"
-        shown = mask(command, self._losses.database)[:_LABEL_LENGTH] if keeps_text else ""
+        shown = snapshot_label(command, settings, self._losses.database)
         label: Label = {"cause": cause, "command": shown, "places": places, "session": session}
         scope.clock.deadline = self._measure.deadline
         try:

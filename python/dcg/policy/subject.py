@@ -55,14 +55,18 @@ class Subject:
         whole_line = self.whole().invocations if invocation.after_change else []
         return [step for step in whole_line if step.index < invocation.index]
 
+    def moves_before(self, invocation: _core.Invocation) -> list[_core.Finding]:
+        """What earlier invocations move or link."""
+        changes = (one for one in self.whole().changes if one.invocation.index < invocation.index)
+        return [one for one in changes if one.target and one.target.effect in ("move", "link")]
+
     def bearing_on(self, invocation: _core.Invocation) -> list[list[str]]:
         """The words of the earlier invocations that may put other work in its way."""
         if not invocation.after_change:
             return []
         from dcg.git import line
 
-        changes = self.whole().changes
-        moving = {c.invocation.index for c in changes if c.target and c.target.effect in ("move", "link")}
+        moving = {move.invocation.index for move in self.moves_before(invocation)}
         steps = self.before(invocation)
         return [[*step.argv] for step in steps if step.index in moving or line.changes_local_state(step)]
 

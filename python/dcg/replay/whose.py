@@ -8,8 +8,7 @@ from typing import Literal
 
 from dcg import _core, disk
 from dcg.errors import DcgError
-from dcg.git.repo import STASH, revisions
-from dcg.git.status import Status
+from dcg.git.repo import STASH
 from dcg.model.ruling import Ruling
 from dcg.policy import aimed, modes
 from dcg.policy.risk import Losses
@@ -85,28 +84,23 @@ class Stop:
         elif since > time.time():
             return False
         for repo, ref, commits in threat.commits_at_stake():
-            request = revisions(commits[:1] if ref == STASH else commits, [])
-            rows = (
-                repo.lines("rev-list", "--no-walk", "--timestamp", "--stdin", input=request)
-                if commits
-                else []
-            )
-            if any(int(row.partition(" ")[0]) < since for row in rows):
+            times = repo.commit_times(commits[:1] if ref == STASH else commits)
+            if any(moment < since for moment in times):
                 return True
         return self._has_older_file(threat.paths_at_stake(), since)
 
     def _has_older_file(self, paths: list[str], since: float) -> bool:
         walked = (found for top in paths for found in disk.walk(top))
-        statuses: dict[str, Status] = {}
         for path, status in itertools.islice(walked, _FILES_LOOKED_AT):
             if disk.is_folder(status) or status.st_mtime >= since or os.path.basename(path) == ".git":
                 continue
             repo = self._losses.survey.repo_at(os.path.dirname(path))
             if repo is None:
                 return True
-            if repo.root not in statuses:
-                statuses[repo.root] = Status(repo)
-            if statuses[repo.root].standing(disk.name_in(repo.root, path)) in ("edited", "untracked"):
+            if self._losses.survey.status(repo).standing(disk.name_in(repo.root, path)) in (
+                "edited",
+                "untracked",
+            ):
                 return True
         return False
 

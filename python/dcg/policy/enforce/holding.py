@@ -28,9 +28,11 @@ class Holding:
     def breaches(self, saving: Saving, content_after: ContentAfter) -> Iterator[tuple[_core.Finding, str]]:
         """Each change that would take a protected file, with that file."""
         for path, doomed in saving.users.items():
+            if path not in self._held:
+                continue
             # `sed s/a/b/ f > t && mv t f` is an edit.
             is_rewrite = path in self._named_before(doomed.change.invocation, "git", "rm", "mv", "cp", "ls")
-            if path in self._held and saving.may_lose(doomed, content_after, is_edit=is_rewrite):
+            if saving.may_lose(doomed, content_after, is_edit=is_rewrite):
                 yield doomed.change, path
         edits = [
             path for path, entry in self._turn.manifest.files.items() if entry.base and path in self._held

@@ -15,9 +15,6 @@ if TYPE_CHECKING:
     from dcg.recovery.snapshot.store import Snapshot
 
 
-OWN = "agent's own"
-
-
 def take(
     verdict: Verdict, blocking: list[Ruling], call: _core.Call, command: str, *, was_promised: bool
 ) -> Snapshot | None:
@@ -26,11 +23,12 @@ def take(
     Nobody is told of one that holds only the agent's own work.
     """
     causes = {"allow-once" if ruling.has_pass else ruling.mode for ruling in blocking}
-    if verdict.risk and not causes and verdict.risk.saved_first():
-        is_script = any(ruling.is_excused_by("saved") for ruling in verdict.risk.saved_first())
-        causes = {"script" if is_script else OWN}
-    if verdict.risk is None or not causes or "deny" in causes:
+    saved_first = verdict.risk.saved_first() if verdict.risk else []
+    if verdict.risk is None or not (causes or saved_first) or "deny" in causes:
         return None
+    from dcg.recovery.snapshot.store import OWN
+
+    causes = causes or {"script" if any(ruling.is_excused_by("saved") for ruling in saved_first) else OWN}
     repository = _core.find_repository(call.cwd)
     place = os.path.realpath(repository.root if repository else call.cwd)
     cause = "ask" if "ask" in causes else min(causes)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dcg import _core, disk
 from dcg.display import listed, quoted
 from dcg.files import IfPossible
+from dcg.history.masking import snapshot_label
 from dcg.model.ruling import Ruling
 from dcg.policy import modes
 from dcg.recovery.turns import Turns
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from dcg.recovery.turns.state import Turn
 
 CANNOT_SAVE = "core.limits:cannot-save"
-_LABEL_LENGTH = 500
 
 
 class Keeper:
@@ -77,7 +77,10 @@ class Keeper:
             verdict = verdict.revised(ruling)
         lost = saving.losing(self._content_after)
         tells_now = not (turn.spoke and self._adapter.can_tell_user("stop"))
-        snapshot = saving.keep(self._label(), is_told=bool(lost and tells_now), is_wanted=bool(lost))
+        label = snapshot_label(
+            self._subject.command or self._call.tool, self._settings, self._subject.database
+        )
+        snapshot = saving.keep(label, is_told=bool(lost and tells_now), is_wanted=bool(lost))
         # The user's exception for a rule stands, whether or not its target can be saved.
         if saving.failure and _key(saving.failure[0].change) not in ruled and (rule := rule_of(CANNOT_SAVE)):
             doomed, why = saving.failure
@@ -146,13 +149,6 @@ class Keeper:
             else None
         )
         return after if after is not None and Word(after).is_known else None
-
-    def _label(self) -> str:
-        from dcg.history.masking import mask
-
-        if self._settings["history"]["redaction_mode"] == "full":
-            return ""
-        return mask(self._subject.command or self._call.tool, self._subject.database)[:_LABEL_LENGTH]
 
 
 def _key(finding: _core.Finding) -> tuple[int, str | None]:

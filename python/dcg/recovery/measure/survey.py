@@ -7,6 +7,7 @@ from dcg.git.repo import Clock, Repo
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dcg import _core
+    from dcg.git.status import Status
     from dcg.model.settings import Settings
 
 
@@ -19,10 +20,18 @@ class Survey:
         self.database = database
         self.clock = Clock()
         self._repos: dict[str, Repo | None] = {}
+        self._statuses: dict[str, Status] = {}
 
     def is_disposable(self, path: str, root: str) -> bool:
         """Whether a path that git ignores is a cache, build output, or a byproduct such as a log."""
         return self.database.uses_of([path], root)[0] in ("cache", "build", "byproduct")
+
+    def status(self, repo: Repo) -> Status:
+        if repo.root not in self._statuses:
+            from dcg.git.status import Status
+
+            self._statuses[repo.root] = Status(repo)
+        return self._statuses[repo.root]
 
     def repo_at(self, directory: str) -> Repo | None:
         repos = self._repos

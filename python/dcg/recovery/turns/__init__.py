@@ -6,7 +6,7 @@ import os
 import time
 
 from dcg import _core
-from dcg.errors import DcgError
+from dcg.errors import DcgError, cause_of
 from dcg.files import IfPossible, holds, remove_tree
 from dcg.records import read_record, remove_record, write_record
 from dcg.recovery.turns.state import Turn
@@ -157,7 +157,7 @@ class Turns:
                 write_record(trial := os.path.join(self._state_dir, "turns-trial"), {})
                 remove_record(trial)
         except OSError as error:
-            why = (error.strerror or str(error)).lower()
+            why = cause_of(error)
             return [f"dcg could take no checkpoint, since it cannot write to {self._state_dir}: {why}."]
         return []
 

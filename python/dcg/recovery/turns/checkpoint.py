@@ -8,7 +8,7 @@ import time
 
 from dcg import _core, disk
 from dcg.display import quoted, sized
-from dcg.errors import DcgError
+from dcg.errors import DcgError, cause_of
 from dcg.files import holds
 from dcg.git import GitError, GitTimeout, status, tracked
 from dcg.git.repo import BRANCHES, EVERYTHING, REMOTES, Clock, Move, Repo
@@ -282,4 +282,4 @@ def _is_work(path: str, entry: Entry, rank: int) -> bool:
 def _cause(error: Exception) -> str:
     if isinstance(error, GitTimeout):
         return f"saving it takes over {SECONDS:.0f} seconds"
-    return (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)
+    return cause_of(error)

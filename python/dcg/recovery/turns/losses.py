@@ -134,7 +134,7 @@ class Losses:
 
     def _committed(self, path: str, oid: str) -> bytes:
         repos = [repo for root, repo in self._repos.items() if oid and path.startswith(root)]
-        return max(repos, key=lambda repo: len(repo.root)).blobs([oid]).get(oid, b"") if repos else b""
+        return (max(repos, key=lambda repo: len(repo.root)).blob(oid) or b"") if repos else b""
 
     def _template(self, path: str, content: bytes | None) -> bytes:
         """After `cp .env.example .env`, the work in `.env` was all that it had over the example."""

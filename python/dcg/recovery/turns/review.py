@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from dcg import _core, disk
@@ -82,13 +82,17 @@ class Review:
         """A command's own snapshot undoes more than its losses, so no newer one is put in front of it."""
         return promised_undos(lost, self._turn, self._store) or [*filter(None, [self._publish(lost, cause)])]
 
+    @cached_property
+    def _arrived(self) -> dict[str, Entry]:
+        """All that lies where the turn moved something."""
+        return {path: Entry.of(path, status) for top in self._moved_to for path, status in disk.walk(top)}
+
     def _note_strays(self) -> None:
         turn = self._turn
         known = {entry.identity for entry in turn.manifest.files.values() if entry.blob}
-        arrived = [
-            (path, Entry.of(path, status)) for top in self._moved_to for path, status in disk.walk(top)
+        moved = [
+            path for path, entry in self._arrived.items() if entry.identity in known and turn.covers(path)
         ]
-        moved = [path for path, entry in arrived if entry.identity in known and turn.covers(path)]
         uses = self._database.uses_of(moved, turn.root)
         strays = [path for path, use in zip(moved, uses, strict=True) if use not in ("", "excluded")]
         turn.strays = sorted({*filter(os.path.lexists, turn.strays), *strays})
@@ -168,8 +172,7 @@ class Review:
                     beside = (os.path.join(folder, name) for name in os.listdir(folder))
                     found = {path: Entry.of(path, disk.look(path)) for path in beside}
                     self._files |= {path: one for path, one in found.items() if one.changed_at > turn.began}
-            for top in self._moved_to:
-                self._files |= {path: Entry.of(path, status) for path, status in disk.walk(top)}
+            self._files |= self._arrived
         return self._files
 
     def _repositories_now(self) -> list[Repo]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from dcg import _core, disk
-from dcg.errors import DcgError
+from dcg.errors import DcgError, cause_of
 from dcg.files import holds
 from dcg.git import GitError, status
 from dcg.git.repo import Clock, Repo
@@ -46,6 +47,7 @@ class Saving:
         self._store = store
         self._clock = Clock(time.monotonic() + _SECONDS)
         self._scope = Scope(store.state_dir, self._clock, store.snapshot_limit)
+        self._repo_at = cache(lambda folder: Repo.around(folder, self._clock))
         self._statuses: dict[str, status.Status | None] = {}
         self.users: dict[str, Doomed] = {}
         self.failure: tuple[Doomed, str] | None = None
@@ -84,7 +86,7 @@ class Saving:
             return False
         if turn.covers(path) and entry.changed_at < turn.began:
             return False
-        repo = Repo.around(os.path.dirname(path), self._clock)
+        repo = self._repo_at(os.path.dirname(path))
         if repo is None or holds(repo.git_dir, path) or (found := self._status(repo)) is None:
             return True
         name = disk.name_in(repo.root, path)
@@ -120,8 +122,7 @@ class Saving:
         # An edit leaves the file, and the checkpoint has what it held.
         is_covered = doomed and doomed.change.target and doomed.change.target.effect == "edit"
         if doomed and not is_covered and path not in self._turn.manifest.files:
-            why = (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)
-            self.failure = self.failure or (doomed, why)
+            self.failure = self.failure or (doomed, cause_of(error))
 
     def losing(self, content_after: ContentAfter) -> list[str]:
         """The user's files that can already be seen to be lost."""
@@ -150,8 +151,8 @@ class Saving:
         try:
             with open(doomed.path, "rb") as file:
                 old = file.read()
-            repo = Repo.around(os.path.dirname(doomed.path), self._clock) if entry.base else None
-            base = repo.blobs([entry.base]).get(entry.base, b"") if repo else b""
+            repo = self._repo_at(os.path.dirname(doomed.path)) if entry.base else None
+            base = (repo.blob(entry.base) or b"") if repo else b""
         except (OSError, DcgError):
             return None
         after = content_after(doomed, old)

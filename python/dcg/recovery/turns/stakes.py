@@ -96,7 +96,7 @@ class Stakes:
         return is_needless
 
     def _is_edited(self, repo: Repo, path: str) -> bool:
-        return disk.name_in(repo.root, path) in self._owners.status(repo).edited
+        return disk.name_in(repo.root, path) in self._survey.status(repo).edited
 
     def _may_be_brought(
         self, threat: Threat, earlier: Sequence[_core.Invocation], *, holds_committed: bool
@@ -111,10 +111,10 @@ class Stakes:
             is_inside = any(holds(repo.root, path) for path in threat.paths_at_stake())
             return is_inside and ((rewrites and holds_committed) or unpacks(steps, repo))
         if threat.takes_refs:
-            names = into_refs(steps, repo, self._owners.status(repo))
+            names = into_refs(steps, repo, self._survey.status(repo))
             is_sure = any(map(line.renames_ref, steps))
         else:
-            names = [*filter(threat.reaches, into_tracked(steps, repo, self._owners.status(repo)))]
+            names = [*filter(threat.reaches, into_tracked(steps, repo, self._survey.status(repo)))]
             is_sure = rewrites or unpacks(steps, repo)
         paths = [path for name in names for path, _ in disk.walk(disk.path_in(repo.root, name.rstrip("/")))]
         files = [path for path in paths if not os.path.isdir(path)]

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal
 from dcg import _core, disk
 from dcg.git import split
 from dcg.git.repo import STASH, Repo, revisions
-from dcg.git.status import Status
 from dcg.recovery.snapshot.objects import key_of
 from dcg.recovery.snapshot.scope import FILE, Entry
 from dcg.recovery.turns import likeness
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
 Owner = Literal["nobody", "agent", "user"]
 """Nobody owns what git or a build can give back."""
 
-_MOST_COMPARED = 20_000_000
-
 
 class Owners:
     def __init__(self, turn: Turn, survey: Survey, objects: Objects) -> None:
@@ -37,19 +34,17 @@ class Owners:
         self._objects = objects
         self._before = turn.manifest.files
         self._past = Past(turn)
-        self._statuses: dict[str, Status] = {}
         self._unpacked: dict[str, set[str]] = {}
-
-    def status(self, repo: Repo) -> Status:
-        if repo.root not in self._statuses:
-            self._statuses[repo.root] = Status(repo)
-        return self._statuses[repo.root]
 
     def of_file(self, path: str, use: str, going: Container[str]) -> Owner:
         """`going` are the git folders that go with it."""
         repo = self._survey.repo_at(os.path.dirname(path))
         is_gits = is_in_git_folder(path, repo)
-        standing = self.status(repo).standing(disk.name_in(repo.root, path)) if repo and not is_gits else None
+        standing = (
+            self._survey.status(repo).standing(disk.name_in(repo.root, path))
+            if repo and not is_gits
+            else None
+        )
         if repo and standing == "committed" and repo.common_dir not in going:
             return "nobody"
         is_output = use == "cache" or (standing == "ignored" and use in ("build", "byproduct"))
@@ -103,7 +98,7 @@ class Owners:
         name = disk.name_in(repo.root, path)
         if name in self._unpacked_in(repo):
             return False
-        is_added = not self.status(repo).edited[name] and os.path.lexists(path)
+        is_added = not self._survey.status(repo).edited[name] and os.path.lexists(path)
         if is_added and not self._is_new(path, is_covered=True):
             return False
         if path not in self._before:
@@ -123,7 +118,7 @@ class Owners:
 
     @staticmethod
     def _last_commit(repo: Repo, name: str) -> bytes | None:
-        return repo.blobs([f"HEAD:{name}"]).get(f"HEAD:{name}")
+        return repo.blob(f"HEAD:{name}")
 
     def _has_kept(self, repo: Repo, path: str, version: bytes | None) -> bool:
         """Whether that version of a file has all the work that the checkpoint has of it."""
@@ -132,7 +127,7 @@ class Owners:
             return True
         if version is None or max(entry.size, len(version)) > likeness.LARGEST:
             return False
-        base = repo.blobs([entry.base]).get(entry.base, b"") if entry.base else b""
+        base = (repo.blob(entry.base) or b"") if entry.base else b""
         old = self._objects.read(entry.blob)
         unsaved = likeness.pieces(old) - likeness.pieces(base)
         return version == old or (version != base and not unsaved - likeness.pieces(version))
@@ -166,17 +161,17 @@ class Owners:
         left = [(path, entry) for path, entry in self._left if path not in sizes]
         there = likeness.pieces(b"")
         for path in sorted(sizes, key=sizes.__getitem__) if left else ():
-            if there.total() < _MOST_COMPARED // 10 and sizes[path] <= _MOST_COMPARED:
+            if there.total() < likeness.LARGEST // 10 and sizes[path] <= likeness.LARGEST:
                 there |= likeness.pieces(read(path) or b"")
         for path, entry in left:
             self._survey.clock.check()
             inode, modified, _ = entry.stamp.split(":")
             is_there = inode in inodes and str(os.lstat(inodes[inode]).st_mtime_ns) == modified
-            if is_there and (entry.size > _MOST_COMPARED or not os.path.lexists(path)):
+            if is_there and (entry.size > likeness.LARGEST or not os.path.lexists(path)):
                 return path
-            if entry.size <= _MOST_COMPARED and self._objects.has(entry.blob):
+            if entry.size <= likeness.LARGEST and self._objects.has(entry.blob):
                 repo = self._survey.repo_at(os.path.dirname(path)) if entry.base else None
-                base = repo.blobs([entry.base]).get(entry.base, b"") if repo else b""
+                base = (repo.blob(entry.base) or b"") if repo else b""
                 old, now = self._objects.read(entry.blob), read(path)
                 if likeness.is_mostly_gone(old, base, now) and not likeness.is_mostly_gone(
                     old, base, now, there
@@ -207,8 +202,8 @@ class Owners:
     def _was_made_earlier(self, repo: Repo, commits: list[str], ref: str) -> bool:
         if ref == STASH or not self._past.made(log := _log(repo, ref)):
             return False
-        times = repo.lines("rev-list", "--no-walk", "--timestamp", "--stdin", input=revisions(commits, []))
-        return all(int(row.partition(" ")[0]) >= (_core.birth_time(log) or 0) // 10**9 for row in times)
+        born = (_core.birth_time(log) or 0) // 10**9
+        return all(moment >= born for moment in repo.commit_times(commits))
 
 
 def is_in_git_folder(path: str, repo: Repo | None) -> bool:
