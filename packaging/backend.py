@@ -38,7 +38,7 @@ STATIC = {
     # A dynamic loader, and relocating at start, each cost more than judging a command does.
     "-linux-": [
         *("-C", "target-feature=+crt-static", "-C", "relocation-model=static"),
-        *("-C", f"link-arg=-T{ROOT / 'rust/gate/cold.ld'}"),
+        *("-C", f"link-arg=-T{ROOT / 'rust/gate/hot.ld'}"),
     ],
     # Python brings its own copy of the C runtime, so the system may have none for the gate.
     # The deepest nesting that dcg follows needs the stack that other systems give a program.

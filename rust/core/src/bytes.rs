@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use crate::search;
 use crate::word::is_marker;
 
 /// A byte is kept as this character plus its value.
@@ -26,7 +27,7 @@ pub fn has_raw(text: &str) -> bool {
 /// Text from outside, in which nothing is a marker.
 pub fn to_text(bytes: &[u8]) -> Cow<'_, str> {
     match std::str::from_utf8(bytes) {
-        Ok(text) if memchr::memchr2(0xEF, 0xF4, bytes).is_none() => text.into(),
+        Ok(text) if search::position(bytes, [0xEF, 0xF4]).is_none() => text.into(),
         _ => keeping(bytes, |c| is_marker(c) || byte_of(c).is_some()).into(),
     }
 }
@@ -96,7 +97,7 @@ pub fn from_units(units: impl IntoIterator<Item = u16>, bytes: &mut Vec<u8>) {
 
 /// JSON with each `\u` escape beyond ASCII replaced by the bytes that it stands for.
 pub fn unescaped_json(json: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memmem::find(json, br"\u").is_none() {
+    if std::str::from_utf8(json).is_ok_and(|text| !search::contains(text, r"\u")) {
         return json.into();
     }
     let unit_at = |text: &[u8]| {
@@ -104,7 +105,7 @@ pub fn unescaped_json(json: &[u8]) -> Cow<'_, [u8]> {
         u16::from_str_radix(digits, 16).ok().filter(|&unit| unit >= 0x80 && !digits.starts_with('+'))
     };
     let (mut bytes, mut rest) = (Vec::with_capacity(json.len()), json);
-    while let Some(at) = memchr::memchr(b'\\', rest) {
+    while let Some(at) = search::position(rest, [b'\\']) {
         let units: Vec<_> = rest[at..].chunks(6).map_while(unit_at).collect();
         let copied = if units.is_empty() { rest.len().min(at + 2) } else { at };
         bytes.extend(&rest[..copied]);

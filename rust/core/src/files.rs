@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::limits::{FOLDERS_SEARCHED, SIZE};
 use crate::paths::spelling::Spelling;
-use crate::paths::{from_os, is_absolute, to_os};
+use crate::paths::{ancestors, from_os, is_absolute, to_os};
 
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Node {
@@ -51,7 +51,7 @@ pub struct Files {
     nodes: FxHashMap<String, Node>,
     listings: FxHashMap<String, Arc<[Listed]>>,
     seen: FxHashMap<(String, Probe), u64>,
-    /// Folders that are no link and have their one spelling. Nearly every path leads through the same few.
+    /// Paths that lead through no link and have their one spelling. Nearly every path starts with one of a few.
     pub plain: FxHashSet<String>,
 }
 
@@ -72,6 +72,11 @@ impl Files {
         let node = node(path);
         self.nodes.insert(path.into(), node.clone());
         node
+    }
+
+    /// Spares a look at each folder on the way to one that the system has resolved.
+    pub fn assume_folders(&mut self, physical: &str) {
+        self.nodes.extend(ancestors(physical).map(|folder| (folder.into(), Node::Directory)));
     }
 
     pub fn assume_file(&mut self, path: &str) {

@@ -29,6 +29,7 @@ mod programs;
 pub mod report;
 pub mod repository;
 mod request;
+mod search;
 pub mod secrets;
 pub mod switch;
 pub mod text;

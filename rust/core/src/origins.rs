@@ -16,7 +16,6 @@ pub struct Origins {
     /// Off, nothing is noted: an allowed call has no use for spans.
     pub is_on: bool,
     missed_a_copy: Cell<bool>,
-    missed_a_span: Cell<bool>,
     /// By the address at which each starts.
     pieces: RefCell<BTreeMap<usize, Piece>>,
 }
@@ -34,11 +33,6 @@ impl Origins {
 
     pub fn missed_a_copy(&self) -> bool {
         self.missed_a_copy.get()
-    }
-
-    /// Whether the place of such a copy was asked for.
-    pub fn missed_a_span(&self) -> bool {
-        self.missed_a_span.get() && self.missed_a_copy()
     }
 
     /// Notes what `copy` is made of, in order: the length of each piece, and what was written for it.
@@ -92,7 +86,6 @@ impl Origins {
     /// Such text has a place if the command holds it unchanged.
     pub fn span(&self, text: &str, around: &str, source: &str) -> Option<Range<usize>> {
         let unchanged = || {
-            self.missed_a_span.set(true);
             let start = (!text.is_empty() && around.len() < 1 << 16).then(|| around.find(text))??;
             around.get(start..start + text.len())
         };

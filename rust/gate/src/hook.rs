@@ -23,6 +23,9 @@ pub fn run(agent: Option<&str>) -> ! {
     failure::arm();
     let payload = read_payload();
     let (gate, cwd, mut files) = (python::own_path(), python::own_directory(), Files::sparing());
+    if cfg!(unix) {
+        files.assume_folders(&cwd);
+    }
     let mut locations = Locations::new(&mut files, &cwd, &gate);
     let mut database = Database::open(&locations.database());
     let call = database.as_ref().map(|database| Call::decode(database, &payload, agent));

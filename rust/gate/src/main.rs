@@ -20,6 +20,8 @@ use std::io::IsTerminal;
 /// Only the C runtime calls this.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int {
+    #[cfg(target_os = "linux")]
+    memory::expect_small();
     // SAFETY: the C runtime passes `argc` valid strings.
     let args = unsafe { arguments(argc, argv) };
     let words: Vec<_> = args.iter().map(|arg| arg.to_str().unwrap_or_default()).collect();

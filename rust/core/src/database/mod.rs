@@ -1,7 +1,7 @@
 //! The compiled packs and merged config, in one file that a call maps and does not parse.
 //!
-//! The file is a magic word, a checksum of the rest, the length of the first [table], and two tables. The
-//! first holds what matching needs, by program name. The second holds JSON that only Python reads.
+//! The file is a digest of the source that wrote it, a checksum of the rest, the length of the first [table],
+//! and two tables. The first holds what matching needs, by program name. The second holds JSON that only Python reads.
 
 mod build;
 pub mod entries;
@@ -10,9 +10,6 @@ mod table;
 use std::fs::File;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use rkyv::api::high::HighValidator;
-use rkyv::bytecheck::CheckBytes;
-use rkyv::rancor::Failure;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::build::build;
@@ -21,8 +18,9 @@ use self::table::Damaged;
 use crate::files::stamp;
 use crate::locations::Locations;
 
-const MAGIC: &[u8; 8] = b"dcg-db-1";
-const TABLES_START: usize = 20;
+const MAGIC: &[u8] = env!("SOURCE_DIGEST").as_bytes();
+const CHECKED_START: usize = MAGIC.len() + 8;
+const TABLES_START: usize = CHECKED_START + 4;
 
 pub struct Database {
     /// A mapped file, or a vector.
@@ -44,7 +42,7 @@ impl Database {
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Option<Database> {
         let bytes = Box::new(bytes);
         let mut database = Database { bytes, second_table: 0, checked: Box::new([]), damaged: false.into() };
-        let first_length = table::read_u32(database.bytes(), 16).ok()?;
+        let first_length = table::read_u32(database.bytes(), CHECKED_START).ok()?;
         let slots = table::slot_count(database.bytes().get(TABLES_START..)?).ok()?;
         database.second_table = TABLES_START + first_length;
         database.checked = (0..slots.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
@@ -58,12 +56,12 @@ impl Database {
 
     /// Differs between any two databases with different content.
     pub fn checksum(&self) -> &[u8] {
-        &self.bytes()[8..16]
+        &self.bytes()[MAGIC.len()..CHECKED_START]
     }
 
     /// Checks every byte, which a single lookup does not.
     pub fn is_whole(&self) -> bool {
-        xxh3_64(&self.bytes()[16..]).to_le_bytes() == self.checksum()
+        xxh3_64(&self.bytes()[CHECKED_START..]).to_le_bytes() == self.checksum()
     }
 
     /// Whether a lookup has met damage. If so, nothing that was concluded from this database holds.
@@ -99,19 +97,16 @@ impl Database {
     }
 
     /// `T` must be the type that `key` was stored with.
-    pub(crate) fn get<T: rkyv::Archive>(&self, key: &str) -> Option<&T::Archived>
-    where
-        T::Archived: for<'v> CheckBytes<HighValidator<'v, Failure>>,
-    {
+    pub(crate) fn get<T: rkyv::Archive>(&self, key: &str) -> Option<&T::Archived> {
         let lookup = || {
             let Some(slot) = table::find(&self.bytes()[TABLES_START..], key)? else { return Ok(None) };
             let (checked, bit) = (&self.checked[slot.index / 64], 1 << (slot.index % 64));
             if checked.load(Relaxed) & bit == 0 {
                 slot.verify()?;
-                rkyv::access::<T::Archived, Failure>(slot.blob).map_err(|_| Damaged)?;
                 checked.fetch_or(bit, Relaxed);
             }
-            // SAFETY: this blob has been validated as a `T`, the one type that its key is read with.
+            // SAFETY: by `MAGIC` and the checksum, this same source wrote the blob, and from a `T`. Whoever could
+            // forge both could as well name any program as the database's Python.
             Ok(Some(unsafe { rkyv::access_unchecked::<T::Archived>(slot.blob) }))
         };
         lookup().unwrap_or_else(|Damaged| {

@@ -5,7 +5,7 @@ pub mod kinds;
 use std::rc::Rc;
 
 use bumpalo::Bump;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
 use crate::files::{Files, Node, Unreadable};
@@ -15,7 +15,7 @@ use crate::paths::{self, ancestors};
 use crate::repository::Repository;
 use crate::word::{Word, unglobbed};
 
-/// Past this many chunks, what a file may hold is kept without its repeated lines.
+/// After this many more chunks, what a file may hold is kept without its repeated lines.
 const MOST_REPEATED_CHUNKS: usize = 128;
 
 /// Part of what a file holds or a command prints.
@@ -45,7 +45,8 @@ pub struct Overlay<'a> {
     /// Where the agent works.
     folder: &'a str,
     read: FxHashMap<&'a str, &'a str>,
-    written: FxHashMap<&'a str, Vec<Chunk<'a>>>,
+    /// What each file may hold, and how many chunks that was when its repeated lines were last taken out.
+    written: FxHashMap<&'a str, (Vec<Chunk<'a>>, usize)>,
     /// Folders that did not exist before, each with the effect that made it.
     made: FxHashMap<&'a str, Effect>,
     /// The clones and worktrees among them, and the folders that come with those, each with its command.
@@ -93,8 +94,12 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     /// `path` from `directory` in its one spelling, through real links and those that the command made.
     pub fn resolve(&mut self, directory: &str, path: &str, follow_last: bool) -> String {
-        paths::walk(directory, path, &mut |path, is_last| {
-            let is_as_on_disk = self.is_local && self.overlay.links.is_empty();
+        let (path, is_as_on_disk) =
+            (paths::rooted(directory, path), self.is_local && self.overlay.links.is_empty());
+        let plain =
+            is_as_on_disk.then(|| ancestors(&path).take(8).find(|start| self.files.plain.contains(*start)));
+        let settled = plain.flatten().map_or(0, str::len);
+        paths::walk(path, settled, &mut |path, is_last| {
             if is_as_on_disk && self.files.plain.contains(path) {
                 return None;
             }
@@ -106,7 +111,7 @@ impl<'r, 'a> Disk<'r, 'a> {
             }
             let made = self.overlay.links.get(path).map(|target| target.to_string());
             let target = made.or_else(|| self.is_local.then(|| paths::link_at(self.files, path))?);
-            if is_as_on_disk && target.is_none() && self.node(path) == Node::Directory {
+            if is_as_on_disk && target.is_none() && paths::can_be_opened(path) {
                 self.files.plain.insert(path.into());
             }
             target
@@ -122,7 +127,7 @@ impl<'r, 'a> Disk<'r, 'a> {
     }
 
     pub fn written(&mut self, path: &str) -> Option<Stream<'a>> {
-        let chunks = self.overlay.written.get(path)?;
+        let (chunks, _) = self.overlay.written.get(path)?;
         // Once the work is used up the command is refused, so nothing is gained by another copy.
         Some(if self.budget.charge(chunks.len() / 4) { self.arena.alloc_slice_copy(chunks) } else { &[] })
     }
@@ -172,20 +177,22 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     pub fn note_written(&mut self, path: &'a str, content: Stream<'a>, appends: bool) {
         let on_disk = (self.node(path) == Node::File).then_some(Chunk::File(path));
-        let chunks = self.overlay.written.entry(path).or_insert_with(|| on_disk.into_iter().collect());
+        let (chunks, distinct) =
+            self.overlay.written.entry(path).or_insert_with(|| (on_disk.into_iter().collect(), 0));
         // A write that may not happen leaves the old content possible.
         match (appends, self.is_certain) {
             (true, _) => {}
             (false, false) => chunks.extend((!chunks.is_empty()).then_some(Chunk::Text("\n"))),
-            (false, true) => chunks.clear(),
+            (false, true) => (*chunks, *distinct) = Default::default(),
         }
         chunks.extend(content);
         // A file that may be written back to itself would double each time.
-        if !appends && !self.is_certain && chunks.len() > MOST_REPEATED_CHUNKS {
+        if !appends && !self.is_certain && chunks.len() > MOST_REPEATED_CHUNKS + *distinct {
             self.budget.charge(chunks.len() / 4);
             let ends_line = |chunk: &Chunk| !matches!(chunk, Chunk::Text(text) if !text.ends_with('\n'));
-            let lines: indexmap::IndexSet<_> = chunks.split_inclusive(ends_line).collect();
+            let lines: indexmap::IndexSet<_, FxBuildHasher> = chunks.split_inclusive(ends_line).collect();
             *chunks = lines.into_iter().flatten().copied().collect();
+            *distinct = chunks.len();
         }
         self.budget.charge(content.len());
     }

@@ -152,10 +152,10 @@ fn start_of_path(text: &str) -> Option<&str> {
 
 /// `code` is in lower case.
 fn is_triggered(triggers: &ArchivedTriggers, code: &str) -> bool {
-    let code = code.as_bytes();
-    if triggers.texts.iter().any(|text| memchr::memmem::find(code, text.as_bytes()).is_some()) {
+    if triggers.texts.iter().any(|text| crate::search::contains(code, text)) {
         return true;
     }
+    let code = code.as_bytes();
     // Whether each word occurs, and whether it does where it could be called: `eval/` and `eval-` cannot.
     let mut found = vec![(false, false); triggers.words.len()];
     let mut at = 0;

@@ -21,7 +21,7 @@ use crate::database::Database;
 use crate::files::Files;
 use crate::limits::{Limit, SIZE};
 use crate::locations::Machine;
-use crate::matching::Unremarkable;
+use crate::matching::Seen;
 use crate::origins::Origins;
 use crate::pack::Builtin;
 use crate::programs::{Runner, tasks};
@@ -59,10 +59,7 @@ impl<'d> Analyser<'d> {
     /// Like `analyse` with no reader, but findings get their spans, by a second pass where that takes one.
     pub fn analyse_with_spans(&mut self, request: Request) -> Analysis {
         let found = self.evaluate(request, None, false);
-        // A scan shows where a command is, and never where one of its words is.
-        let is_script = matches!(request.review, Some(Review::Script(..)));
-        let lacks_spans = if is_script { self.origins.missed_a_span() } else { self.origins.missed_a_copy() };
-        let is_finished = found.findings.is_empty() || found.unread_code || !lacks_spans;
+        let is_finished = found.findings.is_empty() || found.unread_code || !self.origins.missed_a_copy();
         if is_finished { found } else { self.evaluate(request, None, true) }
     }
 
@@ -101,7 +98,7 @@ struct Evaluator<'a> {
     has_unread_code: bool,
     lacks_cmdlets: bool,
     reporter: Reporter<'a>,
-    unremarkable: Unremarkable<'a>,
+    seen: Seen<'a>,
     bash: bash::Shared<'a>,
 }
 

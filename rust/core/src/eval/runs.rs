@@ -204,7 +204,7 @@ impl<'a> Evaluator<'a> {
 
 impl<'a> Runner<'a> for Evaluator<'a> {
     fn matcher<'r>(&'r mut self, world: &'r mut World<'a>) -> Matcher<'r, 'a> {
-        Matcher::new(world, &mut self.reporter, &mut self.unremarkable)
+        Matcher::new(world, &mut self.reporter, &mut self.seen)
     }
 
     fn invoke(&mut self, world: &mut World<'a>, argv: Words<'a>) -> Outcome {

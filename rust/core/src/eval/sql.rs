@@ -22,7 +22,7 @@ pub fn is_plain(code: &str, judged: impl Fn(&str) -> bool) -> bool {
                 continue;
             }
             (b'-', Some(b'-')) if rest.get(1).is_some_and(u8::is_ascii_whitespace) => {
-                at += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+                at += crate::search::position(rest, *b"\n\r").unwrap_or(rest.len());
                 if bytes[at + 1..].starts_with(b"\r") && !bytes[at + 1..].starts_with(b"\r\n") {
                     return false;
                 }
@@ -42,7 +42,7 @@ pub fn is_plain(code: &str, judged: impl Fn(&str) -> bool) -> bool {
             }
             (b';' | b'(', _) => {}
             _ if starts_statement => return false,
-            (b'\'' | b'"' | b'`', _) => match memchr::memchr(byte, rest) {
+            (b'\'' | b'"' | b'`', _) => match crate::search::position(rest, [byte]) {
                 Some(length) if bytes[at + length] != b'\\' => at += length + 1,
                 _ => return false,
             },

@@ -140,21 +140,29 @@ impl<'a> Matcher<'_, 'a> {
             || self.world.repository_here().is_some_and(|found| pattern.may_be_found_in(&found.common_dir))
     }
 
-    pub fn holds_for_path(&mut self, conditions: &ArchivedConditions, affected: &mut Affected<'a>) -> bool {
+    pub fn holds_for_path(
+        &mut self,
+        conditions: &'a ArchivedConditions,
+        affected: &mut Affected<'a>,
+    ) -> bool {
+        (conditions.glob.is_empty() || affected.glob.is_some_and(|glob| conditions.glob.contains(&glob)))
+            && (conditions.place.is_empty()
+                || conditions.place.iter().any(|place| self.is_in(place, affected)))
+            && !conditions.unless_place.iter().any(|place| self.is_in(place, affected))
+            && (!conditions.exists || self.may_exist(affected.path))
+            && (conditions.path.is_empty() || conditions.path.contains(&self.kind(affected).0))
+    }
+
+    fn is_in(&mut self, place: &'a str, affected: &Affected<'a>) -> bool {
         let (path, takes_tree) = (affected.path, affected.takes_tree());
-        let is_in = |place: &str| {
+        *self.seen.in_place.entry((path, place, takes_tree, self.world.is_local())).or_insert_with(|| {
             let (pattern, places) = (PathPattern(path), self.world.places());
             let base = |counts: bool| counts.then(|| pattern.base())?;
             let tree = base(path.is_glob() && pattern.takes_every_name()).unwrap_or(path);
             places.any(place, tree, |relation, _| takes_tree || relation != Relation::Holds)
                 || base(pattern.has_any_depth())
                     .is_some_and(|folder| places.is_found_by(place, folder, paths::name(path)))
-        };
-        (conditions.glob.is_empty() || affected.glob.is_some_and(|glob| conditions.glob.contains(&glob)))
-            && (conditions.place.is_empty() || conditions.place.iter().any(|place| is_in(place)))
-            && !conditions.unless_place.iter().any(|place| is_in(place))
-            && (!conditions.exists || self.may_exist(path))
-            && (conditions.path.is_empty() || conditions.path.contains(&self.kind(affected).0))
+        })
     }
 
     /// Whether `NAME=pattern` is in the environment.

@@ -284,7 +284,7 @@ impl<'a> Matcher<'_, 'a> {
     fn pseudo_effect(&mut self, program: &'static str, effect: Effect, word: &'a Word) {
         self.world.in_each_directory(|world| {
             let mut call = world.pseudo_call(program, word);
-            Matcher::new(world, self.reporter, self.unremarkable).affect(&mut call, effect, word);
+            Matcher::new(world, self.reporter, self.seen).affect(&mut call, effect, word);
         });
     }
 }

@@ -5,7 +5,7 @@ mod effects;
 mod http;
 mod text;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::database::entries::{self, ArchivedMatcher, key};
 use crate::limits::{FINDINGS, Limit};
@@ -16,23 +16,24 @@ use crate::report::{Described, Target};
 use crate::word::{Word, shown};
 use crate::world::{Invoked, World};
 
-/// Effects on paths that no rule cares about, remembered because a script may write to one log a thousand times.
+/// What is known of paths so far, since a script may write to one log a thousand times.
 #[derive(Default)]
-pub struct Unremarkable<'a>(FxHashSet<(&'a str, u64, u8, u8, &'a Word, &'a Word)>);
+pub struct Seen<'a> {
+    /// Effects that no rule cares about.
+    unremarkable: FxHashSet<(&'a str, u64, u8, u8, &'a Word, &'a Word)>,
+    /// Whether a path is in a place, by whether its whole tree counts and whether it is on this machine.
+    in_place: FxHashMap<(&'a Word, &'a str, bool, bool), bool>,
+}
 
 pub struct Matcher<'r, 'a> {
     world: &'r mut World<'a>,
     reporter: &'r mut Reporter<'a>,
-    unremarkable: &'r mut Unremarkable<'a>,
+    seen: &'r mut Seen<'a>,
 }
 
 impl<'r, 'a> Matcher<'r, 'a> {
-    pub fn new(
-        world: &'r mut World<'a>,
-        reporter: &'r mut Reporter<'a>,
-        unremarkable: &'r mut Unremarkable<'a>,
-    ) -> Self {
-        Matcher { world, reporter, unremarkable }
+    pub fn new(world: &'r mut World<'a>, reporter: &'r mut Reporter<'a>, seen: &'r mut Seen<'a>) -> Self {
+        Matcher { world, reporter, seen }
     }
 
     /// Lists a call and tries the free-text rules, which is all that a program without a pack gets.
@@ -157,7 +158,8 @@ impl<'r, 'a> Matcher<'r, 'a> {
             self.reporter.list_change(invocation, target);
         }
         let key = (call.name, call.arguments.bits, self.world.context.host as u8, effect as u8, path, word);
-        if !self.world.spend(1) || self.unremarkable.0.contains(&key) && !self.world.disk().has_received(path)
+        if !self.world.spend(1)
+            || self.seen.unremarkable.contains(&key) && !self.world.disk().has_received(path)
         {
             return;
         }
@@ -188,7 +190,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
             Some((taken, Some(this.target(affected))))
         });
         if !is_remarkable {
-            self.unremarkable.0.insert(key);
+            self.seen.unremarkable.insert(key);
         }
     }
 }

@@ -30,10 +30,9 @@ macro_rules! mapping {
 macro_rules! keywords {
     ($($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* })*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
-        #[derive(rkyv::Archive, rkyv::Serialize, rkyv::Portable, rkyv::bytecheck::CheckBytes)]
+        #[derive(rkyv::Archive, rkyv::Serialize, rkyv::Portable)]
         #[serde(rename_all = "kebab-case")]
         #[rkyv(as = Self)]
-        #[bytecheck(crate = rkyv::bytecheck)]
         #[repr(u8)]
         $(#[$meta])*
         pub enum $name { $($variants)* }

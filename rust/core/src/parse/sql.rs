@@ -363,7 +363,7 @@ fn after_any_case<'t>(text: &'t str, word: &str) -> Option<&'t str> {
 fn after_quoted(text: &str, quote: u8, has_escapes: bool) -> Option<&str> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     loop {
-        at += memchr::memchr2(quote, if has_escapes { b'\\' } else { quote }, bytes.get(at..)?)?;
+        at += crate::search::position(bytes.get(at..)?, [quote, if has_escapes { b'\\' } else { quote }])?;
         if bytes[at] == quote && bytes.get(at + 1) != Some(&quote) {
             return Some(&text[at + 1..]);
         }

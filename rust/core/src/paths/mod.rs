@@ -110,13 +110,13 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// `path` from `base`, with `.` and `..` taken as text.
 pub fn absolute(base: &str, path: &str) -> String {
-    walk(base, path, &mut |_, _| None)
+    walk(rooted(base, path), 0, &mut |_, _| None)
 }
 
 /// `path` from `base`, as the system resolves and spells it. A share that it names may be looked at from now on.
 pub fn physical(files: &mut Files, base: &str, path: &str, follow_last: bool) -> String {
     files.spelling.admit(path);
-    walk(base, path, &mut |path, is_last| {
+    walk(rooted(base, path), 0, &mut |path, is_last| {
         respelled(files, path).or_else(|| (follow_last || !is_last).then(|| link_at(files, path))?)
     })
 }
@@ -124,10 +124,10 @@ pub fn physical(files: &mut Files, base: &str, path: &str, follow_last: bool) ->
 /// The absolute path in its one spelling, with no link followed.
 pub fn spelled(files: &mut Files, path: &str) -> String {
     files.spelling.admit(path);
-    walk("/", path, &mut |path, _| respelled(files, path))
+    walk(rooted("/", path), 0, &mut |path, _| respelled(files, path))
 }
 
-fn can_be_opened(path: &str) -> bool {
+pub fn can_be_opened(path: &str) -> bool {
     path.len() < LONGEST && Word::new(path).is_literal()
 }
 
@@ -142,23 +142,38 @@ pub fn link_at(files: &mut Files, path: &str) -> Option<String> {
     }
 }
 
-/// Resolves a path one component at a time. `link` is asked about each, and told whether it is the last.
-pub fn walk(base: &str, path: &str, link: &mut dyn FnMut(&str, bool) -> Option<String>) -> String {
-    let mut pending = match path {
+/// `path` from `base`, with nothing resolved.
+pub fn rooted(base: &str, path: &str) -> String {
+    match path {
         _ if is_absolute(path) || Word::new(path).starts_unknown() => path.into(),
         "" => base.into(),
         _ => join(base, path),
-    };
+    }
+}
+
+/// Resolves a path one component at a time, after its first `settled` bytes. `link` is asked about each, and
+/// told whether it is the last.
+pub fn walk(
+    mut pending: String,
+    mut settled: usize,
+    link: &mut dyn FnMut(&str, bool) -> Option<String>,
+) -> String {
+    if settled == pending.len() {
+        return pending;
+    }
     for links_left in (0..=LINKS_FOLLOWED).rev() {
-        let (root, rest) = pending.split_at(root_length(&pending));
+        let root = root_length(&pending);
+        let (start, rest) = pending.split_at(root.max(std::mem::take(&mut settled)));
         let mut resolved = String::with_capacity(pending.len() + 1);
-        resolved.push_str(root);
-        if has_drive(root) {
-            resolved = [&root[..2].to_ascii_uppercase(), "/"].concat();
-        }
-        if let Some(target) = (root.len() > 1 && links_left > 0).then(|| link(&resolved, false)).flatten() {
-            pending = join(&target, rest);
-            continue;
+        resolved.push_str(start);
+        if start.len() == root && root > 1 {
+            if has_drive(start) {
+                resolved = [&start[..2].to_ascii_uppercase(), "/"].concat();
+            }
+            if let Some(target) = (links_left > 0).then(|| link(&resolved, false)).flatten() {
+                pending = join(&target, rest);
+                continue;
+            }
         }
         let mut steps = split(rest, b'/').peekable();
         let restart = loop {
@@ -213,7 +228,8 @@ mod tests {
     #[test]
     fn a_parent_step_follows_the_link_before_it() {
         let mut link = |path: &str, _| (path == "/tmp/l").then(|| "/home/dev/x".to_string());
-        assert_eq!(walk("/tmp", "l/../y", &mut link), "/home/dev/y");
-        assert_eq!(walk("/", "loop", &mut |_, _| Some("loop".into())), "/loop");
+        assert_eq!(walk("/tmp/l/../y".into(), 0, &mut link), "/home/dev/y");
+        assert_eq!(walk("/tmp/l/../y".into(), "/tmp".len(), &mut link), "/home/dev/y");
+        assert_eq!(walk("/loop".into(), 0, &mut |_, _| Some("loop".into())), "/loop");
     }
 }

@@ -41,7 +41,8 @@ impl<'a> Places<'a> {
     /// "floats": it starts with `**`, and so applies in any folder.
     pub fn relations(&self, place: &str, path: &str) -> Vec<(Relation, bool)> {
         // A root or the home folder holds patterns with which it shares no name.
-        let is_high = components(in_wsl(path).unwrap_or(path)).nth(2).is_none()
+        let may_be_root = || super::name(path.trim_end_matches('/')).len() <= "C:".len();
+        let is_high = in_wsl(path).map_or_else(|| may_be_root() && is_shallow(path), is_shallow)
             || self.homes.iter().any(|home| starts_in_any_case(home, path));
         let bits = if is_high { u64::MAX } else { components(path).map(bit).fold(0, |all, bit| all | bit) };
         let (mut steps, mut found) = (Vec::new(), Vec::new());
@@ -124,6 +125,10 @@ impl<'a> Places<'a> {
             false => starts_in_any_case(home, path).then_some(Relation::Holds),
         })
     }
+}
+
+fn is_shallow(path: &str) -> bool {
+    components(path).nth(2).is_none()
 }
 
 fn starts_in_any_case(path: &str, folder: &str) -> bool {

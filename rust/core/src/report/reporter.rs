@@ -171,8 +171,10 @@ impl<'a> Reporter<'a> {
         let offset = offset_in(source, text).unwrap_or_default();
         let (_, from, line) =
             Some(self.counted).filter(|counted| std::ptr::eq(counted.0, source)).unwrap_or((source, 0, 1));
-        let between =
-            memchr::memchr_iter(b'\n', &source.as_bytes()[from.min(offset)..from.max(offset)]).count();
+        let between = source.as_bytes()[from.min(offset)..from.max(offset)]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
         let line = if offset < from { line - between } else { line + between };
         self.counted = (source, offset, line);
         line

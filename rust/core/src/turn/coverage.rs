@@ -49,7 +49,7 @@ impl Coverage {
     }
 
     fn has(&self, mark: &str, path: &str) -> bool {
-        memchr::memmem::find(self.entries.as_bytes(), ["\0", mark, path, "\0"].concat().as_bytes()).is_some()
+        crate::search::contains(&self.entries, &["\0", mark, path, "\0"].concat())
     }
 
     /// Whether the file was unsaved work when the turn began.

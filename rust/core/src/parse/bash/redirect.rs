@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
     fn heredoc_body(&mut self, heredoc: &PendingHeredoc) -> &'a str {
         let rest = self.rest();
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', rest.as_bytes()).chain([rest.len()]) {
+        for end in crate::search::positions(rest.as_bytes(), b'\n').chain([rest.len()]) {
             let line = &rest[start..end];
             let line = if heredoc.strips_tabs { line.trim_start_matches('\t') } else { line };
             if let Some(after) = line.strip_prefix(heredoc.delimiter) {

@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
             Context::Double => self.take_while(|byte| !expands(byte)),
             Context::Heredoc => {
                 let rest = self.rest().as_bytes();
-                self.take(memchr::memchr3(b'\\', b'$', b'`', rest).unwrap_or(rest.len()))
+                self.take(crate::search::position(rest, *b"\\$`").unwrap_or(rest.len()))
             }
             Context::Braces { in_double, pattern } => self.take_while(|byte| {
                 !(expands(byte) || byte == b'}' || byte == b'\'' && !in_double || byte == b'/' && pattern)

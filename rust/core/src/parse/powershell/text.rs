@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
             first = false;
             let (rest, start) = (self.rest().as_bytes(), self.at);
             let stop = if quote == '\'' {
-                memchr::memchr2(b'\n', b'\r', rest)
+                crate::search::position(rest, *b"\n\r")
             } else {
                 rest.iter().position(|b| b"\n\r$`".contains(b))
             };

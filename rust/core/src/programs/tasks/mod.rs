@@ -83,7 +83,7 @@ fn with_arguments(text: &str, arguments: &[&str]) -> String {
 }
 
 fn line_at(text: &str, offset: usize) -> usize {
-    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count()
+    1 + crate::search::positions(&text.as_bytes()[..offset], b'\n').count()
 }
 
 /// Whether a task's name fits a pattern, in which `*` stays between colons and `**` does not.
