@@ -127,6 +127,15 @@ class Locations:
         """For when no config can be read. History takes it in later."""
 
 @final
+class Mapped:
+    """A file that is only ever replaced whole, as it was when it was opened. It holds no descriptor."""
+
+    @staticmethod
+    def open(path: str) -> Mapped | None: ...
+    def part(self, start: int, length: int) -> bytes:
+        """Empty unless the file has all of it."""
+
+@final
 class Lock:
     """A lock on a file, between processes. It ends with its `with` block, or with the process."""
 
@@ -464,6 +473,7 @@ class Walk:
         cls,
         database: Database,
         selection: Selection,
+        reader: _CodeReader,
         start: str,
         project: str,
         in_repository: bool,

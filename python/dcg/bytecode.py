@@ -39,20 +39,17 @@ class Bundle:
         self._path = path
         self._missed: list[str] = []
         self._index: dict[str, _Entry] = {}
-        # Read at once: a fork closes what is open, and Windows would not replace the file.
-        try:
-            with open(path, "rb", buffering=0) as file:
-                self._content = file.read()
-        except OSError:
-            self._content = b""
+        self._file = _core.Mapped.open(path)
         if index := self._block(0):
             self._start = 2 * _FIELD + len(index)
             self._index = marshal.loads(index)
 
     def _block(self, at: int) -> bytes | None:
-        content, start = self._content, at + 2 * _FIELD
-        block = content[start : start + int.from_bytes(content[at : at + _FIELD])]
-        return block if int.from_bytes(content[at + _FIELD : start]) == _checksum(block) else None
+        if self._file is None:
+            return None
+        head = self._file.part(at, 2 * _FIELD)
+        block = self._file.part(at + 2 * _FIELD, int.from_bytes(head[:_FIELD]))
+        return block if int.from_bytes(head[_FIELD:]) == _checksum(block) else None
 
     def _code(self, name: str) -> bytes | None:
         source, stamp, _, at = self._index[name]
@@ -82,6 +79,7 @@ class Bundle:
         if not new or not os.access(os.path.dirname(self._path), os.W_OK):
             return
         modules = {name: (*self._index[name][:3], self._code(name)) for name in self._index}
+        self._file = None  # Windows would not replace it.
         from dcg.files import Draft, IfPossible
 
         with IfPossible():

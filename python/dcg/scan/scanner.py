@@ -81,7 +81,8 @@ class Scanner:
         is_here = start != folder and holds(self._cwd, start)
         project = repository.root if repository else self._cwd if is_here else folder
         selection = self.selection if holds(self.root, start) else self._selection(project)
-        walk = _core.Walk(self._guard.database, selection, start, project, bool(repository), self.max_size)
+        database = self._guard.database
+        walk = _core.Walk(database, selection, read_calls, start, project, bool(repository), self.max_size)
         self.scan_files(walk, project)
         self.results.files += walk.cleared
 

@@ -1,4 +1,4 @@
-//! Finds the files that `dcg scan` reads, and reviews in parallel those that need no Python.
+//! Finds the files that `dcg scan` reads, and reviews scripts and task files in parallel.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -19,6 +19,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::database::{Database, STACK_SIZE, analysis};
+use crate::reader::Reader;
 use crate::report::Analysis;
 
 /// How many files may wait between two stages, and after how many a thread forgets what it saw of the disk.
@@ -152,6 +153,7 @@ impl Selection {
 struct Job {
     database: Py<Database>,
     selection: Py<Selection>,
+    reader: Py<PyAny>,
     folder: PathBuf,
     project: String,
     max_size: u64,
@@ -201,12 +203,14 @@ impl Job {
             if let review @ Some(_) = kind.and_then(|kind| review_of(kind, Some(&file))) {
                 let (cwd, project) = (paths::parent(&file).unwrap_or("/"), &self.project);
                 let request = Request { command: &text, cwd, project, review, ..Request::default() };
-                let report = analyser.analyse_with_spans(request);
-                if report.is_clear() && !report.recovered {
+                // If the reader raises, Python goes over the file again and meets that itself.
+                let report =
+                    Reader::with(&self.reader, |reader| analyser.analyse(request, Some(reader))).ok();
+                if report.as_ref().is_some_and(|report| report.is_clear() && !report.recovered) {
                     self.cleared.fetch_add(1, Ordering::Relaxed);
                     continue;
                 }
-                finished = (!report.unread_code).then(|| analysis(report, &text));
+                finished = report.map(|report| analysis(report, &text));
             }
             if found.send((path.into(), kind.map(String::from), text, finished)).is_err() {
                 return;
@@ -228,6 +232,7 @@ impl Walk {
     fn new(
         database: Py<Database>,
         selection: Py<Selection>,
+        reader: Py<PyAny>,
         start: PathBuf,
         project: PathBuf,
         in_repository: bool,
@@ -235,7 +240,7 @@ impl Walk {
     ) -> PyResult<Self> {
         let count = if start.is_dir() { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
         let (project, cleared) = (paths::from_os(&project), AtomicUsize::new(0));
-        let job = Arc::new(Job { database, selection, folder: start, project, max_size, cleared });
+        let job = Arc::new(Job { database, selection, reader, folder: start, project, max_size, cleared });
         let ((path_sender, paths), (sender, found)) =
             (sync_channel(WAITING_PATHS), sync_channel(WAITING_TEXTS));
         let (paths, mut threads) = (Arc::new(Mutex::new(paths)), Vec::new());

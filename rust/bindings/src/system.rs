@@ -187,6 +187,22 @@ pub fn key_of_file(py: Python, path: PathBuf) -> PyResult<String> {
     Ok(py.detach(|| blob_id(file.metadata()?.len(), std::io::BufReader::with_capacity(1 << 16, file)))?)
 }
 
+#[pyclass(frozen, module = "dcg._core")]
+pub struct Mapped(memmap2::Mmap);
+
+#[pymethods]
+impl Mapped {
+    #[staticmethod]
+    fn open(path: PathBuf) -> Option<Mapped> {
+        // SAFETY: this is for files that are only ever replaced by a rename.
+        unsafe { memmap2::Mmap::map(&File::open(path).ok()?) }.ok().map(Mapped)
+    }
+
+    fn part(&self, start: usize, length: usize) -> &[u8] {
+        self.0.get(start..).and_then(|rest| rest.get(..length)).unwrap_or_default()
+    }
+}
+
 #[pyclass(module = "dcg._core")]
 pub struct Lock(Option<File>);
 
