@@ -25,14 +25,14 @@ from support.project import DCG, Project
 _ANNOUNCED_PER_TURN = 20
 _TURNS_PER_COMMIT = 5
 _BUILD = "fs.rmSync('dist', {recursive: true}); child_process.spawnSync('tsc', process.argv.slice(2))"
-# The hook's own Python, which also prints how long it waited for git.
+# The hook's own Python, which also prints when each git process began and ended.
 _TIMING_GIT = """
 import os, sys, time
 import dcg.launch
 run = dcg._core.run
 def timed(*args, **options):
     started, result = time.perf_counter(), run(*args, **options)
-    os.write(2, b"git %f\\n" % (time.perf_counter() - started))
+    os.write(2, b"git %f %f\\n" % (started, time.perf_counter()))
     return result
 dcg._core.run = timed
 dcg.launch.main()
@@ -123,6 +123,14 @@ def calls(project: Project, options: argparse.Namespace) -> None:
             print(f"    Python started in {started / len(runs):.0%}")
 
 
+def seconds_in_git(said: str) -> float:
+    """Processes that ran side by side count once."""
+    total = until = 0.0
+    for began, ended in sorted((float(a), float(b)) for a, b in re.findall(r"(?m)^git (\S+) (\S+)", said)):
+        total, until = total + max(0, ended - max(began, until)), max(until, ended)
+    return total
+
+
 def with_python(project: Project, options: argparse.Namespace) -> None:
     commands = {
         "denied, nothing to measure": "mkfs.ext4 /dev/sda1",
@@ -148,7 +156,7 @@ def with_python(project: Project, options: argparse.Namespace) -> None:
             sent = json.dumps(project.payload(command, session_id=session))
             if number < 3:
                 said = project.run([sys.executable, "-c", _TIMING_GIT, DCG, "hook"], input=sent).stderr
-                in_git.append(sum(map(float, re.findall(r"^git (\S+)", said, re.MULTILINE))))
+                in_git.append(seconds_in_git(said))
             else:
                 floor.append(spawn([sys.executable, "-I", "-S", "-c", "pass"], b"", project.env))
                 runs.append(spawn([DCG], sent.encode(), project.env))

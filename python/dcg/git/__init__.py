@@ -1,5 +1,6 @@
 """Asking git about a repository whose config cannot be trusted, without changing anything in it."""
 
+import _thread
 import os
 import time
 
@@ -61,7 +62,8 @@ class Git:
     def __init__(self, repository: _core.Repository) -> None:
         self.repository = repository
         self.deadline: float | None = None
-        self._filters_off: list[tuple[str, str]] | None = None
+        self._config: list[tuple[str, str]] | None = None
+        self._reading_config = _thread.allocate_lock()
         self._environments: dict[bool, dict[str, str]] = {}
 
     def ask(
@@ -79,16 +81,16 @@ class Git:
             self._environments[bool(config)] = env
         return run(args, cwd=cwd or root, env=env, input=input, ok=ok, deadline=self.deadline)
 
+    def config(self) -> list[tuple[str, str]]:
+        """Every setting, as it was when first asked for. The last ones are those that make git inert."""
+        with self._reading_config:
+            if self._config is None:
+                self._config = read_config(self.ask("config", "-z", "--list"))
+            return self._config
+
     def _blank_filters(self) -> list[tuple[str, str]]:
-        if self._filters_off is None:
-            keys = self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
-            drivers = {key.rpartition(".")[0] for key in split(keys)}
-            self._filters_off = [
-                (f"{driver}.{key}", "")
-                for driver in drivers
-                for key in ("clean", "smudge", "process", "required")
-            ]
-        return self._filters_off
+        drivers = {key.rpartition(".")[0] for key, _ in self.config() if key.startswith("filter.")}
+        return [(f"{one}.{key}", "") for one in drivers for key in ("clean", "smudge", "process", "required")]
 
 
 def _may_filter(command: str, args: tuple[str, ...]) -> bool:
@@ -106,6 +108,12 @@ def _has_letter(word: str, letter: str) -> bool:
 def split(output: bytes) -> list[str]:
     """The fields of `-z` output, decoded as file names are."""
     return os.fsdecode(output).split("\0")[:-1]
+
+
+def read_config(output: bytes) -> list[tuple[str, str]]:
+    """The keys and values in the output of `config -z`."""
+    entries = (entry.partition("\n") for entry in split(output))
+    return [(key, value if has_value else "true") for key, has_value, value in entries]
 
 
 def read_batch(output: bytes) -> list[bytes | None]:

@@ -28,7 +28,7 @@ class Pushed:
         self, invocation: Invocation, repo: Repo, branch: str, earlier: Sequence[Invocation] = ()
     ) -> None:
         self._invocation, self._repo, self._branch = invocation, repo, branch
-        self._settings = [*repo.config(r"^(push|remote|branch)\."), *_set_in_line(invocation, earlier)]
+        self._settings = [*repo.config("push.*", "remote.*", "branch.*"), *_set_in_line(invocation, earlier)]
         remote, *refspecs = [*map(str, invocation.operands[1:])] or [invocation.value("--repo") or ""]
         usual = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
         self.remote = remote or next(filter(None, map(self._setting, usual)), "origin")

@@ -7,7 +7,8 @@ import time
 
 from dcg import _core, disk
 from dcg.files import folded, real_path
-from dcg.git import Git, GitTimeout, read_batch, split
+from dcg.git import Git, GitTimeout, read_batch, read_config, split
+from dcg.git.ahead import Ahead
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ STASH = "refs/stash"
 SYMBOLIC = "ref: "
 UNRESOLVED = f"{SYMBOLIC}?"
 """Where a ref moves to, if that is not known yet. A revision may follow, which will then reach it."""
+_REFS = ("for-each-ref", "--format=%(objectname) %(refname) %(symref) %(HEAD)")
 
 
 class Clock:
@@ -105,13 +107,26 @@ class Repo:
 
     def about(self, paths: Pathspecs, *args: str) -> bytes:
         """An answer that covers `paths`, and may cover more: sift it with `paths.covers`."""
-        # A second set of paths means a batch, for which one answer about everything is cheaper.
-        is_answered = ((*args, "--"), b"", None) in self._answers
-        if paths.names and (
-            is_answered or "" in paths.names or self._narrow.setdefault(args, paths.words) != paths.words
-        ):
-            paths = EVERYTHING
+        paths = self._worth_asking_about(paths, args)
         return self.ask(*args, "--", *paths.words, cwd=paths.cwd)
+
+    def ask_together(self, paths: Pathspecs, *questions: tuple[str, ...]) -> None:
+        """Let git work side by side on answers that `about` is going to be asked for."""
+        pending = [one for one in questions if not self._knows(self._worth_asking_about(paths, one), one)]
+        if len(pending) > 1:
+            Ahead(*map(lambda args: lambda: self.about(paths, *args), pending)).wait()
+
+    def _worth_asking_about(self, paths: Pathspecs, args: tuple[str, ...]) -> Pathspecs:
+        # A second set of paths means a batch, for which one answer about everything is cheaper.
+        is_wider = paths.names and (
+            self._knows(EVERYTHING, args)
+            or "" in paths.names
+            or self._narrow.setdefault(args, paths.words) != paths.words
+        )
+        return EVERYTHING if is_wider else paths
+
+    def _knows(self, paths: Pathspecs, args: tuple[str, ...]) -> bool:
+        return ((*args, "--", *paths.words), b"", paths.cwd) in self._answers
 
     def tracked_names(self, name: str) -> list[str]:
         """Each spelling under which the index has this file or folder."""
@@ -146,6 +161,8 @@ class Repo:
         return next(iter(self.lines(*args, ok=(0, 1, 128))), None)
 
     def resolve(self, revision: str, kind: str = "commit") -> str | None:
+        if (revision, kind) == ("HEAD", "commit") and (row := self._listed_head()):
+            return row[0]
         return self.line("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{{kind}}}")
 
     def full_name(self, revision: str) -> str | None:
@@ -156,6 +173,11 @@ class Repo:
         """The ref that is checked out."""
         return self.line("symbolic-ref", "-q", "HEAD")
 
+    def _listed_head(self) -> list[str] | None:
+        """The row of the branch that is checked out, if the refs have been listed anyway."""
+        rows = self._all_refs() if self._knows(EVERYTHING, _REFS) else []
+        return next((row for row in rows if row[3] == "*"), None)
+
     def head(self) -> str | None:
         """What HEAD holds: `ref: NAME`, or a commit."""
         branch = self.branch()
@@ -163,7 +185,7 @@ class Repo:
 
     def refs(self) -> dict[str, str]:
         """The object of each ref that is not a mere pointer to another."""
-        return {name: oid for oid, name, target in self._all_refs() if not target}
+        return {name: oid for oid, name, target, _ in self._all_refs() if not target}
 
     def stored_ref(self, ref: str) -> str:
         """A ref may be a file, and then git finds it in any spelling that the disk takes."""
@@ -180,7 +202,7 @@ class Repo:
 
     def main_refs(self, patterns: list[str]) -> list[str]:
         """The local and remote-tracking refs of protected branches, and of each remote's default one."""
-        defaults = [branch_name(target) for _, name, target in self._all_refs() if name.endswith("/HEAD")]
+        defaults = [branch_name(target) for _, name, target, _ in self._all_refs() if name.endswith("/HEAD")]
         return [
             ref
             for ref in self.refs()
@@ -189,8 +211,7 @@ class Repo:
         ]
 
     def _all_refs(self) -> list[list[str]]:
-        listing = self.lines("for-each-ref", "--format=%(objectname) %(refname) %(symref)")
-        return [line.split(" ") for line in listing]
+        return [line.split(" ", 3) for line in self.lines(*_REFS, "--")]
 
     def tips_besides(self, refs: list[str]) -> list[str]:
         """What the other lasting refs point at."""
@@ -226,15 +247,14 @@ class Repo:
         lines = self.lines("log", "--walk-reflogs", "--no-patch", "--format=%H %gs", STASH, "--")
         return [(commit, message) for commit, _, message in (line.partition(" ") for line in lines)]
 
-    def config(self, pattern: str, *where: str) -> list[tuple[str, str]]:
-        found = split(self.ask("config", *where, "-z", "--get-regexp", pattern, ok=(0, 1)))
-        return [(key, value if sep else "true") for key, sep, value in (e.partition("\n") for e in found)]
+    def config(self, *patterns: str) -> list[tuple[str, str]]:
+        self._git.deadline = self.clock.deadline
+        return [pair for pair in self._git.config() if any(matches(one, pair[0]) for one in patterns)]
 
     def branch_config(self, ref: str) -> list[tuple[str, str]]:
         section = f"branch.{ref.removeprefix(BRANCHES)}"
-        return [
-            pair for pair in self.config(r"^branch\.", "--local") if pair[0].rpartition(".")[0] == section
-        ]
+        own = read_config(self.ask("config", "--local", "-z", "--get-regexp", r"^branch\.", ok=(0, 1)))
+        return [pair for pair in own if pair[0].rpartition(".")[0] == section]
 
 
 def revisions(tips: list[str], kept: list[str]) -> bytes:

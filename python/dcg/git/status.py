@@ -24,7 +24,8 @@ class Status:
         self.intents: list[str] = []
         self.untracked: list[str] = []
         self.ignored: list[str] = []
-        for row in split(repo.ask(*QUESTION)):
+        repo.ask_together(EVERYTHING, QUESTION, tracked.ENTRIES)
+        for row in split(repo.about(EVERYTHING, *QUESTION)):
             kind, *fields, name = row.split(" ", _FIELDS_BEFORE_NAME.get(row[0], 1))
             if kind in "?!":
                 (self.untracked if kind == "?" else self.ignored).append(name)

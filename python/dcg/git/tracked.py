@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 SUBMODULE = "160000"
 OPERATION_FILES = ("CHERRY_PICK_HEAD", "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "REVERT_HEAD", "SQUASH_MSG")
 _DIFF = ("-z", "--raw", "--numstat", "--no-renames", "--no-ext-diff", "--no-textconv")
+ENTRIES = ("ls-files", "-z", "-v", "--stage", "--full-name")
+_UNSTAGED = ("diff-files", *_DIFF, "--ita-invisible-in-index")
+_STAGED = ("diff-index", "--cached", *_DIFF, "HEAD")
 
 
 class Change:
@@ -40,7 +43,7 @@ class Index:
 
     def __init__(self, repo: Repo, paths: Pathspecs) -> None:
         paths = repo.as_tracked(paths)
-        listing = repo.about(paths, "ls-files", "-z", "-v", "--stage", "--full-name")
+        listing = repo.about(paths, *ENTRIES)
         self._name_at = at = listing.find(b"\t") + 1
         if paths.names and "" not in paths.names:
             names = set(map(os.fsencode, paths.names))
@@ -83,10 +86,15 @@ class Index:
         return [os.fsdecode(row[self._name_at :]) for row in self._rows() if row.startswith(mode, 1)]
 
 
+def ask_ahead(repo: Repo, paths: Pathspecs, *, staged: bool) -> None:
+    """For a caller that is going to need the index, what is unstaged, and perhaps what is staged."""
+    repo.ask_together(repo.as_tracked(paths), _UNSTAGED, ENTRIES, *[_STAGED] * staged)
+
+
 def unstaged(repo: Repo, paths: Pathspecs) -> dict[str, Change]:
     """The files that may differ from the index."""
     paths = repo.as_tracked(paths)
-    changes = _read_diff(repo.about(paths, "diff-files", *_DIFF, "--ita-invisible-in-index"), paths)
+    changes = _read_diff(repo.about(paths, *_UNSTAGED), paths)
     # git counts a binary file as changed without comparing it.
     _compare(repo, {name: c for name, c in changes.items() if c.binary and c.status == "M"})
     return changes
@@ -116,8 +124,9 @@ def can_stash(repo: Repo) -> bool:
     """Whether `git stash push` would succeed, and keep all that it takes away."""
     if any(os.path.exists(f"{repo.git_dir}/{name}") for name in OPERATION_FILES):
         return False
+    ask_ahead(repo, EVERYTHING, staged=True)
     try:
-        in_index = _read_diff(repo.about(EVERYTHING, "diff-index", "--cached", *_DIFF, "HEAD"), EVERYTHING)
+        in_index = _read_diff(repo.about(EVERYTHING, *_STAGED), EVERYTHING)
     except GitError:  # There is no commit yet.
         return False
     changes = unstaged(repo, EVERYTHING)

@@ -63,7 +63,7 @@ class Discard(GitThreat):
     def _enters_submodules(self) -> bool:
         call = self._call
         # The last value is the one that keeps dcg's own git out of them.
-        configured = [value for _, value in call.repo.config(r"^submodule\.recurse$")][-2:-1]
+        configured = [value for _, value in call.repo.config("submodule.recurse")][-2:-1]
         by_config = any(value.lower() not in ("false", "no", "off", "0", "") for value in configured)
         return self.removes or by_config or call.has("--recurse-submodules")
 
@@ -75,6 +75,7 @@ class Discard(GitThreat):
         return {} if self.keeps_index else self._written(tracked.staged(self._call.repo, self._paths))
 
     def _unstaged(self) -> dict[str, Change]:
+        tracked.ask_ahead(self._call.repo, self._paths, staged=not self.keeps_index)
         changes = self._written(tracked.unstaged(self._call.repo, self._paths))
         if self.keeps_unstaged:
             incoming = self._incoming()

@@ -317,7 +317,7 @@ def put_away(
     within = named([disk.name_in(repo.root, path) for path in paths])
     if tracked.Index(repo, within):
         return None
-    if any(value.lower() in ("input", "true") for _, value in repo.config(r"^core\.autocrlf$")[-1:]):
+    if any(value.lower() in ("input", "true") for _, value in repo.config("core.autocrlf")[-1:]):
         return None  # Their line ends would change.
     listed = split(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *within.words))
     untracked, tally = {disk.path_in(repo.root, name) for name in listed}, Tally(paths, survey, len(listed))

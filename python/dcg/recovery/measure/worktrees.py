@@ -64,7 +64,7 @@ class WorkingCopy(Threat):
             is_detached = head and not repo.branch()
             return repo.commits(head, repo.tips_besides(self._refs_at_risk())) if head and is_detached else []
         # A clone at a tag has no other trace of its remote.
-        fetched = (REMOTES, TAGS) if repo.config(r"^remote\..*\.url$") else (REMOTES,)
+        fetched = (REMOTES, TAGS) if repo.config("remote.*.url") else (REMOTES,)
         kept = [oid for ref, oid in refs.items() if ref.startswith(fetched)]
         own = [oid for ref, oid in refs.items() if not ref.startswith(fetched)]
         return [

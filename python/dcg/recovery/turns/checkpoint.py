@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import os
 import sys
-import threading
 import time
 
 from dcg import _core, disk
@@ -13,6 +12,7 @@ from dcg.display import quoted, sized
 from dcg.errors import DcgError, cause_of
 from dcg.files import holds, real_path
 from dcg.git import GitError, GitTimeout, status, tracked
+from dcg.git.ahead import Ahead
 from dcg.git.repo import BRANCHES, EVERYTHING, REMOTES, Clock, Move, Repo
 from dcg.portable import exact
 from dcg.recovery import OutOfReach, is_made_by_tools, sqlite
@@ -20,8 +20,6 @@ from dcg.recovery.snapshot.scope import ABSENT, FILE, FOLDER, LINK, Entry, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from dcg.model.settings import Settings
     from dcg.recovery.snapshot.capture import Writer
     from dcg.recovery.snapshot.manifest import Manifest, RepositoryRecord
@@ -58,20 +56,13 @@ class Checkpointing:
         """Each path that is left out, with why."""
         self._repo = self._ask_ahead(root)
 
-    def _ask_ahead(self, root: str) -> tuple[Repo, list[threading.Thread]] | None:
+    def _ask_ahead(self, root: str) -> tuple[Repo, Ahead] | None:
         """git works on its answers side by side, while the caller goes on."""
         repo = Repo.around(root, self._clock)
         if repo is None or repo.root != root:
             return None
-
-        def ask(question: Callable[[], object]) -> None:
-            try:
-                question()
-            except GitError:
-                return  # It is raised again when the answer is needed.
-
-        questions = (
-            lambda: repo.ask(*status.QUESTION),
+        return repo, Ahead(
+            lambda: repo.about(EVERYTHING, *status.QUESTION),
             lambda: (
                 tracked.Index(repo, EVERYTHING),
                 repo.stashes(),
@@ -79,10 +70,6 @@ class Checkpointing:
                 repo.branch_config(""),
             ),
         )
-        threads = [threading.Thread(target=ask, args=[question]) for question in questions]
-        for thread in threads:
-            thread.start()
-        return repo, threads
 
     @property
     def roots(self) -> list[str]:
@@ -161,9 +148,7 @@ class Checkpointing:
             records.append(record)
         return records
 
-    def _add_folder(
-        self, folder: str, rank: int, asked: tuple[Repo, list[threading.Thread]] | None = None
-    ) -> None:
+    def _add_folder(self, folder: str, rank: int, asked: tuple[Repo, Ahead] | None = None) -> None:
         if holds(self._state_dir, folder):
             return
         if not os.path.lexists(os.path.join(folder, ".git")) or not (
@@ -171,9 +156,8 @@ class Checkpointing:
         ):
             self._folders.append((folder, rank))
             return
-        repo, threads = asked
-        for thread in threads:
-            thread.join()
+        repo, questions = asked
+        questions.wait()
         try:
             self._add_repository(repo)
         except GitError as error:
