@@ -1,10 +1,11 @@
-"""`functools.cached_property` for the hook, where importing `functools` takes longer than a git process."""
+"""What the hook needs of `functools`, which takes longer to import than a git process does to run."""
 
-__all__ = ["cached_property"]
+__all__ = ["cached_property", "remembered"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from functools import cached_property
+    from functools import lru_cache as remembered
 else:
 
     class cached_property:
@@ -16,3 +17,19 @@ else:
                 return self
             value = instance.__dict__[self._compute.__name__] = self._compute(instance)
             return value
+
+    def remembered(most):
+        def decorate(compute):
+            known = {}
+
+            def recall(*args, **options):
+                key = (args, *options.items())
+                if (found := known.get(key)) is None:
+                    if len(known) >= most:
+                        known.clear()
+                    found = known[key] = (compute(*args, **options),)
+                return found[0]
+
+            return recall
+
+        return decorate

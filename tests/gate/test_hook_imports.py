@@ -51,16 +51,14 @@ def test_a_denial_imports_nothing_heavy(shared_project, command, session):
         ("kubectl delete namespace shop", True),
     ],
 )
-def test_saving_and_parsing_import_none_of_the_slowest(project, command, is_denied):
+def test_saving_and_parsing_import_nothing_heavy(project, command, is_denied):
     project.prompt()
     project.hook("ls")
     project.write("scratch/own.txt")
     project.write("~/.kube/config", "current-context: shop")
     reply, imported = imported_by(project, command)
     assert ('"deny"' in reply) == is_denied
-    assert not {"dataclasses", "hashlib", "pathlib", "shutil", "tempfile", "typing", "yaml"} & imported
-    # tree-sitter's own module imports it, and so do the readers of a client's config.
-    assert ("re" in imported) == command.startswith(("node", "psql", "kubectl"))
+    assert not (HEAVY | {"hashlib", "shutil", "tempfile", "yaml"}) & imported
 
 
 @pytest.mark.parametrize("command", ["rm -rf scratch", "rm -rf absent && mkdir absent"])
@@ -72,3 +70,22 @@ def test_clearing_up_after_itself_imports_nothing_heavy(project, command):
     assert '"deny"' not in reply
     assert not HEAVY & imported
     assert ("dcg.recovery.turns.stakes" in imported) == ("scratch" in command)
+
+
+def test_a_program_that_has_had_code_parsed_can_still_use_tree_sitter_and_re(project):
+    program = f"""
+import sys; sys.path += {[*sys.path, str(Path(dcg.__file__).parent.parent)]!r}
+from dcg.languages import read_calls
+from dcg.patterns import compiled
+assert compiled("(?i)a(?P<rest>.+)").search("xAbc")["rest"] == "bc"
+assert "re" not in sys.modules
+assert read_calls("javascript", "fs.rmSync('a')", None, {{}}, ["rmsync"])
+import re, tree_sitter, tree_sitter_typescript
+assert isinstance(compiled("a"), re.Pattern)
+language = tree_sitter.Language(tree_sitter_typescript.language_typescript())
+query = tree_sitter.Query(language, '((identifier) @name (#match? @name "^b"))')
+found = tree_sitter.QueryCursor(query).captures(tree_sitter.Parser(language).parse(b"a; b").root_node)
+print(found["name"][0].text.decode(), tree_sitter.LogType.PARSE.name)
+"""
+    done = project.run([sys.executable, "-I", "-S", "-c", program])
+    assert done.stdout == "b PARSE\n", done.stderr

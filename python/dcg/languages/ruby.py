@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
-
+from dcg.cached import cached_property
 from dcg.languages import library as lib
 from dcg.languages.bindings import binding
 from dcg.languages.syntax_tree import TreeWalker, children, field, source
@@ -13,6 +11,8 @@ from dcg.languages.walker import Function, Helper, Walker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tree_sitter import Node
 
 _GRAMMARS = binding("tree_sitter_ruby")

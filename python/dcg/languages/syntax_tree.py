@@ -5,9 +5,7 @@ A reader visits a node of type `x` with its method `on_x`. A node that has none 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence, Set
-from functools import cached_property
-
+from dcg.cached import cached_property
 from dcg.languages import CodeCall
 from dcg.languages import library as lib
 from dcg.languages.bindings import binding
@@ -30,6 +28,8 @@ from dcg.words import as_letters, from_letters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence, Set
+
     from tree_sitter import Node
 
 _TREE_SITTER = binding("tree_sitter")

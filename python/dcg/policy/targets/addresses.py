@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-
+from dcg.patterns import compiled
 from dcg.words import UNKNOWN, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from dcg.model.target import Part
 
 _KEYS = {"host": "host", "hostaddr": "host", "server": "host", "socket": "host", "port": "port"}
@@ -25,9 +25,9 @@ def is_local(host: Word) -> bool:
         any(f".{name}".endswith(f".{one}") for one in _LOCAL_NAMES)
         or name in _LOCAL_ADDRESSES
         or name.startswith(("/", "(local)", "(localdb)"))
-        or (name.startswith("127.") and re.fullmatch(r"127(\.\d+){3}", name))
+        or (name.startswith("127.") and compiled(r"127(\.\d+){3}").fullmatch(name))
     )
-    return host.is_known and bool(is_here) and not re.search("cloudsql|:.*:[a-z]", host)
+    return host.is_known and bool(is_here) and not compiled("cloudsql|:.*:[a-z]").search(host)
 
 
 def parts_of(name: str, value: str) -> list[Part]:
@@ -36,15 +36,17 @@ def parts_of(name: str, value: str) -> list[Part]:
         pairs = [(name, value.split("/")[2])] if "://" in value else []
     elif name not in ("host", "database", "connection"):
         pairs = [(name, value)] if "://" not in value else [(name, host) for _, host in _in_url(value)][:1]
-    elif file := re.match(r"(?:file|sqlite3?):(?://)?([^?]*)", value):
+    elif file := compiled(r"(?:file|sqlite3?):(?://)?([^?]*)").match(value):
         pairs = [("file", file[1])]
     elif "://" in value or (
-        name == "database" and "=" not in value and re.match(r"[\w.@-]+(:\d+(/|$)|/\w+$)", value)
+        name == "database" and "=" not in value and compiled(r"[\w.@-]+(:\d+(/|$)|/\w+$)").match(value)
     ):
         pairs = list(_in_url(value))
     elif "=" in value:
         pairs = [
-            (_KEYS[key.lower()], a or b) for key, a, b in re.findall(_SETTING, value) if key.lower() in _KEYS
+            (_KEYS[key.lower()], a or b)
+            for key, a, b in compiled(_SETTING).findall(value)
+            if key.lower() in _KEYS
         ]
         pairs = [it for key, one in pairs for it in (_hosts(one) if key == "host" else [(key, one)])]
     elif name == "host":
@@ -62,14 +64,14 @@ def _in_url(url: str) -> Iterator[tuple[str, str]]:
         yield "host", "/" + rest.lstrip("/")
         return
     login, _, rest = rest.rpartition("@")
-    if re.search("[/?]", login):
+    if compiled("[/?]").search(login):
         yield "host", UNKNOWN  # The `@` may be in the path or the query.
     rest, _, query = rest.replace(";", "?", 1).partition("?")
     hosts, _, path = rest.partition("/")
-    yield from _hosts(_unquote(re.sub(r"^tcp\((.*)\)$", r"\1", hosts)))
+    yield from _hosts(_unquote(compiled(r"^tcp\((.*)\)$").sub(lambda found: found[1], hosts)))
     if path:
         yield "database", _unquote(path)
-    for key, _, value in (item.partition("=") for item in re.split("[&;?]", query)):
+    for key, _, value in (item.partition("=") for item in compiled("[&;?]").split(query)):
         if name := _KEYS.get(_unquote(key).lower()):
             yield from _hosts(_unquote(value)) if name == "host" else [(name, _unquote(value))]
 
@@ -84,7 +86,7 @@ def _unquote(text: str) -> str:
 
 def _hosts(text: str) -> Iterator[tuple[str, str]]:
     for item in filter(None, text.removeprefix("tcp:").split(",")):
-        found = re.fullmatch(r"\[(.*)\](?::(\d+))?|([^:]*):(\d+)", item)
+        found = compiled(r"\[(.*)\](?::(\d+))?|([^:]*):(\d+)").fullmatch(item)
         if found:
             yield "host", found[1] or found[3] or "localhost"
             yield from [("port", port)] if (port := found[2] or found[4]) else []

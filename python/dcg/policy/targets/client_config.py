@@ -5,15 +5,20 @@ of gcloud and Firebase, Azure's subscription, the endpoint of an AWS profile or 
 Rails' `config/database.yml`, and a framework's `.env` files.
 """
 
-import os
-import re
-from collections.abc import Callable
+from __future__ import annotations
 
+import os
+
+from dcg.patterns import compiled
 from dcg.policy.targets.documents import assignments, mapping, sections, table, tables
 from dcg.policy.targets.kubernetes import read_kubeconfig
 from dcg.policy.targets.leg import Leg
 from dcg.policy.targets.situation import Unreadable
 from dcg.words import UNKNOWN, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
 def _docker(leg: Leg, _name: str, path: str) -> None:
@@ -159,7 +164,7 @@ def _mysql(leg: Leg, name: str, path: str) -> None:
         groups = (
             it
             for group, it in sections(text).items()
-            if re.fullmatch(r"client.*|mysql(admin)?|mariadb-client", group)
+            if compiled(r"client.*|mysql(admin)?|mariadb-client").fullmatch(group)
         )
         leg.add(name, (group["host"] for group in groups if "host" in group))
         if file == path and "!include" in text:
@@ -167,7 +172,7 @@ def _mysql(leg: Leg, name: str, path: str) -> None:
 
 
 def _psql(leg: Leg, _name: str, path: str) -> None:
-    if (text := leg.read(path)) and re.search(r"(?m)^\s*\\(c|connect)\b", text):
+    if (text := leg.read(path)) and compiled(r"(?m)^\s*\\(c|connect)\b").search(text):
         raise Unreadable
 
 
@@ -180,7 +185,7 @@ def _dotenv(leg: Leg, _name: str, path: str) -> None:
     given = {name for name, _ in leg.parts}
     for name, source, _ in leg.choices:
         if source[:1] == "$" and name not in given and (value := found.get(source[1:])):
-            leg.add(name, [re.sub(r"\$\{.*?\}|\$\w+", UNKNOWN, value)])
+            leg.add(name, [compiled(r"\$\{.*?\}|\$\w+").sub(UNKNOWN, value)])
 
 
 def _prisma(leg: Leg, _name: str, path: str) -> None:
@@ -197,8 +202,8 @@ def _prisma(leg: Leg, _name: str, path: str) -> None:
     )
     files = [file for it in patterns for file in glob.glob(f"{folder}/{it}")] if folder else []
     text = "\n".join(leg.read(file, is_shared=True) or "" for file in {path, *files})
-    addresses = re.findall(r"(?m)(?:^|[{,])\s*(?:url|directUrl)\s*[=:]([^,\n]*)", text)
-    if not all(re.search(r"\bDATABASE_URL\b", address) for address in addresses):
+    addresses = compiled(r"(?m)(?:^|[{,])\s*(?:url|directUrl)\s*[=:]([^,\n]*)").findall(text)
+    if not all(compiled(r"\bDATABASE_URL\b").search(address) for address in addresses):
         raise Unreadable
 
 
@@ -206,9 +211,9 @@ def _rails(leg: Leg, name: str, path: str) -> None:
     """What the file spells out for the environment. A URL in a variable outranks it."""
     if leg.values(name) or not leg.values("environment"):
         return
-    text = re.sub(r"(?m)^\s*<%[^=].*%>\s*$", "", leg.read(path, is_shared=True) or "")
+    text = compiled(r"(?m)^\s*<%[^=].*%>\s*$").sub("", leg.read(path, is_shared=True) or "")
     try:
-        config = mapping(re.sub(r"<%.*?%>", "$", text))
+        config = mapping(compiled(r"<%.*?%>").sub("$", text))
     except Unreadable:
         return  # It is YAML only once Ruby has run.
     for environment in leg.values("environment"):
@@ -237,6 +242,8 @@ def _cached_config(leg: Leg, _name: str, path: str) -> None:
 
 def _by_environment(leg: Leg, _name: str, path: str) -> None:
     """A file with no section for the environment holds for all of them."""
+    import re
+
     stem = os.path.splitext(path)[0]
     texts = (leg.read(f"{stem}.{it}", is_shared=True) for it in ("json", "js", "cjs", "mjs", "ts"))
     for text in filter(None, texts):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
-
 from dcg import _core
+from dcg.cached import remembered
+from dcg.patterns import compiled
 from dcg.policy.targets.situation import Unreadable
 
 TYPE_CHECKING = False
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 _ASSIGNMENT = r"""(?m)^[ \t]*(?:export[ \t]+)?([\w-]+)[ \t]*[=:][ \t]*(?:"(.*?)"|'(.*?)'|(\S*))"""
 
 
-@lru_cache(8)
+@remembered(8)
 def mapping(text: str | None, *, first_only: bool = False) -> dict[str, Any]:
     """YAML or JSON, with every scalar as text and any tag passed over."""
     try:
@@ -41,12 +40,12 @@ def tables(found: object) -> list[dict[str, Any]]:
 
 def assignments(text: str | None) -> dict[str, str]:
     """The `NAME=value` lines of a `.env` file, or of a section."""
-    return {name: "".join(values) for name, *values in re.findall(_ASSIGNMENT, text)} if text else {}
+    return {name: "".join(values) for name, *values in compiled(_ASSIGNMENT).findall(text)} if text else {}
 
 
 def sections(text: str | None) -> dict[str, dict[str, str]]:
     """An INI file. A section that comes twice adds up."""
-    _, *pieces = re.split(r"(?m)^[ \t]*\[(.*?)\]", text) if text else [""]
+    _, *pieces = compiled(r"(?m)^[ \t]*\[(.*?)\]").split(text) if text else [""]
     found: dict[str, dict[str, str]] = {}
     for name, body in zip(pieces[::2], pieces[1::2], strict=True):
         found.setdefault(" ".join(name.split()), {}).update(assignments(body))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
 
+from dcg.patterns import compiled
 from dcg.policy.targets.addresses import parts_of
 from dcg.policy.targets.documents import mapping, table, tables
 from dcg.policy.targets.leg import Leg
@@ -60,7 +60,9 @@ def read_kubeconfig(leg: Leg, _name: str, usual_path: str) -> None:
     if not leg.values("namespace"):
         configured = [Word(entry["namespace"]) for entry in entries if entry.get("namespace")]
         leg.add("namespace", situation.switched("namespace", configured))
-    leg.has_test_name = bool(contexts) and all(re.fullmatch("minikube|(kind|k3d)-.+", it) for it in contexts)
+    leg.has_test_name = bool(contexts) and all(
+        compiled("minikube|(kind|k3d)-.+").fullmatch(it) for it in contexts
+    )
     # `kubectl config set-context` can give a context another cluster.
     if any("--cluster" in text for name, text in situation.invocation.retargets if name == "namespace"):
         leg.add("host", [UNKNOWN])
@@ -80,6 +82,6 @@ def _add_server(leg: Leg, cluster: dict[str, Any], *, is_minikube: bool) -> None
     networks = (
         _PRIVATE_NETWORKS if ".minikube" in str(cluster.get("certificate-authority")) else _MINIKUBE_NETWORKS
     )
-    if not (is_minikube and parts and re.fullmatch(networks, parts[0][1])):
+    if not (is_minikube and parts and compiled(networks).fullmatch(parts[0][1])):
         leg.parts += parts
     leg.add("host", filter(None, [str(cluster.get("proxy-url", ""))]))

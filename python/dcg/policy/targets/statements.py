@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from dcg import _core
+from dcg.patterns import compiled
 from dcg.policy.targets.leg import Leg
 from dcg.words import UNKNOWN, Word
 
@@ -25,15 +24,17 @@ def follow_switches(client: Leg, code: list[Leg]) -> None:
     if (
         texts
         and not client.values("database")
-        and not (opening in texts and re.match(r"use|\\|db\.get", opening, re.IGNORECASE))
+        and not (opening in texts and compiled(r"(?i)use|\\|db\.get").match(opening))
     ):
         client.add("database", [UNKNOWN])
     for text in texts:
-        if (switch := re.fullmatch(_SWITCH, text)) and client.throwaway != "database-file":
+        if (switch := compiled(_SWITCH).fullmatch(text)) and client.throwaway != "database-file":
             client.add("database", [switch[1]])
             if switch[2]:  # `\c DATABASE USER HOST`
                 client.add("host", switch[2].split()[1:2] or [UNKNOWN])
-        elif (siblings := re.findall(_SIBLING, text)) and not re.search(r"\b(connect|Mongo)\b", text):
+        elif (siblings := compiled(_SIBLING).findall(text)) and not compiled(r"\b(connect|Mongo)\b").search(
+            text
+        ):
             client.add("database", (name or UNKNOWN for name in siblings))
         else:
             client.add("host", [UNKNOWN])
@@ -55,8 +56,14 @@ def follow_statement(client: Leg, statement: _core.Invocation) -> list[Word]:
         return connected
     if is_postgres or client.throwaway == "database-file":
         return []  # A qualifier is a schema of the same database.
-    found = re.findall(_QUALIFIERS, re.sub(r"'[^']*'", "''", statement.text)) if "." in statement.text else []
-    qualifiers = [name for one in found for name in re.findall(r"""[^\s.`"\[\]]+""", one) if name != "dbo"]
+    found = (
+        compiled(_QUALIFIERS).findall(compiled(r"'[^']*'").sub("''", statement.text))
+        if "." in statement.text
+        else []
+    )
+    qualifiers = [
+        name for one in found for name in compiled(r"""[^\s.`"\[\]]+""").findall(one) if name != "dbo"
+    ]
     tables = [name for name in statement.operands if name not in ("table", "from", "cascade")]
     is_all_qualified = qualifiers and len(tables) < _MOST_OPERANDS - 1 and all("." in name for name in tables)
     if is_all_qualified:

@@ -1,7 +1,8 @@
 """Whether all that an invocation acts on is on this machine, and named as a test. Any doubt means no."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable
 from itertools import chain
 
 from dcg.policy.targets.addresses import is_local, parts_of
@@ -10,6 +11,10 @@ from dcg.policy.targets.names import Names
 from dcg.policy.targets.route import PASS_VARIABLES_ON, Route
 from dcg.policy.targets.situation import Unreadable
 from dcg.words import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _DATABASE_PARTS = {"host", "port", "database", "file", "environment", "project"}
 _USUAL_PORTS = {"mysql": ["3306"], "mysqladmin": ["3306"], "mongosh": ["27017"], "sqlcmd": ["1433"]}
