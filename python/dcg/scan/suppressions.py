@@ -15,7 +15,9 @@ class Suppressions:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
-        comments = ((number, _COMMENT.search(line)) for number, line in enumerate(lines))
+        comments = (
+            (number, _COMMENT.search(line)) for number, line in enumerate(lines) if "dcg" in line.lower()
+        )
         self._comments = {number: comment for number, comment in comments if comment}
         self._for_file = [c for c in self._comments.values() if _scope(c) == "-file" and _stands_alone(c)]
 

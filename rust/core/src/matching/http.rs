@@ -9,7 +9,8 @@ use crate::world::Invoked;
 
 #[derive(Debug, PartialEq)]
 struct Address<'u> {
-    /// With its port, if it has one.
+    host: &'u str,
+    /// The host with its port, if it has one.
     authority: &'u str,
     path: &'u str,
     query: &'u str,
@@ -22,16 +23,16 @@ impl<'u> Address<'u> {
         let url = url.split_once("://").map_or(url, |(_, rest)| rest);
         let (authority, path) = url.split_at(url.find('/').unwrap_or(url.len()));
         let authority = authority.rsplit('@').next().unwrap_or(authority);
-        Address { authority, path: path.trim_end_matches('/'), query }
+        let host = authority.rsplit_once(':').map_or(authority, |(host, _)| host);
+        Address { host, authority, path: path.trim_end_matches('/'), query }
     }
 
     fn fits(&self, http: &ArchivedHttp, method: &str) -> bool {
         let any = |patterns: &[rkyv::string::ArchivedString], word| {
             patterns.is_empty() || patterns.iter().any(|pattern| matches(pattern, word))
         };
-        let host = self.authority.rsplit_once(':').map_or(self.authority, |(host, _)| host);
-        any(&http.method, method)
-            && (any(&http.host, host) || any(&http.host, self.authority))
+        (any(&http.host, self.host) || self.authority != self.host && any(&http.host, self.authority))
+            && any(&http.method, method)
             && (http.path.is_empty() || http.path.iter().any(|pattern| path_fits(pattern, self.path)))
             && !http.unless_path.iter().any(|pattern| path_fits(pattern, self.path))
             && http.query.as_ref().is_none_or(|regex| regex.is_found_in(self.query))
@@ -150,7 +151,8 @@ mod tests {
             ("localhost:9200/_all", "localhost:9200", "/_all", ""),
             ("a.test?next=http://b/c", "a.test", "", "next=http://b/c"),
         ] {
-            assert_eq!(Address::of(url), Address { authority, path, query });
+            let host = authority.trim_end_matches(":9200");
+            assert_eq!(Address::of(url), Address { host, authority, path, query });
         }
     }
 }

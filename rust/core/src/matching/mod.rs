@@ -8,13 +8,14 @@ mod text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::database::entries::{self, ArchivedMatcher, key};
+use crate::files::hash;
 use crate::limits::{FINDINGS, Limit};
 use crate::matching::effects::Affected;
 use crate::pack::{Effect, PathKind};
 use crate::report::reporter::Reporter;
 use crate::report::{Described, Target};
 use crate::word::{Word, shown};
-use crate::world::{Invoked, World};
+use crate::world::{Context, Invoked, World};
 
 /// What is known of paths so far, since a script may write to one log a thousand times.
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub struct Seen<'a> {
     unremarkable: FxHashSet<(&'a str, u64, u8, u8, &'a Word, &'a Word)>,
     /// Whether a path is in a place, by whether its whole tree counts and whether it is on this machine.
     in_place: FxHashMap<(&'a Word, &'a str, bool, bool), bool>,
+    /// In a review: the findings on paths.
+    reviewed: FxHashSet<u64>,
 }
 
 pub struct Matcher<'r, 'a> {
@@ -79,8 +82,21 @@ impl<'r, 'a> Matcher<'r, 'a> {
             self.world.refuse(Limit::Work);
             return None;
         }
+        if target.as_ref().is_some_and(|target| self.is_repeat_in_review(rule, call, target)) {
+            return None;
+        }
         let invocation = self.describe(call);
         self.reporter.report(rule, invocation, taken, target, subject)
+    }
+
+    /// A review judges a path by the command alone, and not by the many states in which a script reaches that.
+    fn is_repeat_in_review(&mut self, rule: &str, call: &Invoked<'a>, target: &Target) -> bool {
+        let Context { text, typed, script, host, uncertain, is_guess, is_called_with_arguments, .. } =
+            self.world.context;
+        let place = (text, typed.as_ptr(), script.map(|script| script.path), host);
+        let how = (uncertain, is_guess, is_called_with_arguments);
+        self.world.request.review.is_some()
+            && !self.seen.reviewed.insert(hash(&(rule, call.argv, target, place, how)))
     }
 
     fn matchers(&self, key: &str) -> &'a [ArchivedMatcher] {
