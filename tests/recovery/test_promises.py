@@ -33,6 +33,26 @@ def test_an_undo_brings_back_what_was_staged(recovering, rest):
     assert state(recovering) == before
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "git commit -qam more",
+        'git commit -q -m "$(echo more)" README.md',
+        "git commit -qim more README.md",
+        "git update-index README.md",
+        "git read-tree HEAD",
+        "git rm -qf --cached README.md",
+    ],
+)
+def test_an_undo_brings_back_a_version_that_only_the_index_had(recovering, rest):
+    prepare(recovering, "echo staged > README.md; git add README.md; echo later > README.md")
+    run_guarded(recovering, f"git restore src && {rest}")
+    assert recovering.run(["git", "show", ":README.md"]).stdout != "staged\n"
+    undo(recovering)
+    assert recovering.git("show", ":README.md").strip() == "staged"
+    assert recovering.path("README.md").read_text() == "later\n"
+
+
 def test_a_plain_file_beside_a_folder_is_in_the_loss(guarded):
     guarded.write("loose.txt")
     assert "Would delete 2 files" in guarded.reason("rm -rf notes loose.txt")

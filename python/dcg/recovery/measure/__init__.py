@@ -113,6 +113,8 @@ class Measuring:
         from dcg.git import line
         from dcg.recovery.measure import branches, discard_commands, discards
 
+        if line.replaces_index_entries(invocation):
+            return discards.StagedDrafts(GitCall(invocation, self._survey, self._others, is_whole=False))
         is_add = line.subcommand(invocation) in ("add", "stage")
         call = GitCall(invocation, self._survey, self._others, is_whole=not is_add)
         if call.command == "update-ref" and not (call.operands and call.repo.resolve(call.operands[0])):

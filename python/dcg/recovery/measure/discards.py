@@ -292,6 +292,15 @@ class Unstaging(GitThreat):
         scope.part_for(repo).add_index(tracked.Index(repo, EVERYTHING), tracked.staged(repo, EVERYTHING))
 
 
+class StagedDrafts(GitThreat):
+    """Versions that only the index has, because their files were edited again."""
+
+    def add_to(self, scope: Scope) -> None:
+        repo = self.repo
+        drafts = tracked.staged(repo, EVERYTHING).keys() & tracked.unstaged(repo, EVERYTHING).keys()
+        scope.part_for(repo).add_index(tracked.Index(repo, EVERYTHING), drafts)
+
+
 def describe_edits(
     loss: Loss, repo: Repo, paths: Pathspecs, scans: list[Callable[[], dict[str, Change]]]
 ) -> None:
