@@ -83,8 +83,12 @@ programs:
         language: sql
         text: *query
         when:
-          flags: --query|--queries|--statement|--statements|--stmt|--query-text|--query-string|--q=*drop*|*delete*|*truncate*|*update*
-          line: '(?i);|=[\s(]*(--|/\*|alter table |with \w+ as|update [\w."`]+\s+set\s|(delete\s+from|drop\s+(table|database|schema)|truncate(\s+table)?)\s+(if exists )?[\w."`]+\s*($|,|--|where|cascade|restart))'
+          - flags: &changes --query|--queries|--statement|--statements|--stmt|--query-text|--query-string|--q=*drop*|*delete*|*truncate*|*update*
+            line: '(?i);|=[\s(]*(--|/\*|alter table |with \w+ as|update [\w."`]+\s+set\s|(delete\s+from|drop\s+(table|database|schema)|truncate\s+table|(?-i:TRUNCATE))\s+(if exists )?[\w."`]+\s*($|,|--|where|cascade|restart)|truncate\s+[\w."`]+\s*(,|-- |cascade|restart)|truncate\s+\w*[_."`][\w."`]*\s*($|--))'
+          # `truncate string` is two words, unless the server's name or an argument speaks of a database.
+          - flags: *changes
+            line: '(?i)=[\s(]*truncate\s+\w+\s*($|--)'
+            source: '(?i)^[^{]*(db|database|sql|postgres|pg|supabase|neon|clickhouse|snowflake|bigquery|warehouse)|"(db|database|connection)\w*"\s*:'
       - *as-cypher
     target: *database
     not_target: *not-where
@@ -183,11 +187,14 @@ programs:
       - repository|repositories|repo|repos delete|destroy [tool]
   mcp:delete_project:
     harmless: *dry-run
-    target: {project: [--project-id, --project, --id, --name]}
+    target: &project {project: [--project-id, --project, --id, --name]}
     names:
       - delete|destroy|purge [!from|in|of|for|to|on|by|with|and] project|projects|organization|organisation|org [tool|v?|force|permanently|by|id|name]
-      - remove project
       - project|projects|organization|org delete|destroy [tool]
+  # Serena's takes a `project_name`, and only strikes it from a list.
+  mcp:remove_project:
+    harmless: [--dry-run, --project-name]
+    target: *project
   mcp:delete_bucket:
     harmless: *dry-run
     target: {bucket: [--bucket, --bucket-name, --name]}
@@ -248,7 +255,7 @@ rules:
 
   - name: delete-project
     severity: critical
-    match: {program: mcp:delete_project, unless: *a-part}
+    match: {program: [mcp:delete_project, mcp:remove_project], unless: *a-part}
     reason: Deletes the project or organisation with all that it holds.
     advice: Pause or archive it, which keeps its data, or leave its deletion to the user.
     blocks: ['mcp:delete_project {"project_id": "shop"}', 'mcp:project_delete {"projectId": "shop"}']
