@@ -1,11 +1,13 @@
 """No checkpoint holds a file outside the project, so it is saved before a command visibly replaces it."""
 
 import platform
+import shlex
 import tarfile
 import zipfile
 
 import pytest
 from support.gate import starts_python
+from support.programs import require
 
 MINE = "the user's own words\n"
 DIFF = f"--- a/f\n+++ b/f\n@@ -1 +1 @@\n-{MINE}+x\n"
@@ -84,6 +86,38 @@ def test_the_file_comes_back(project, command):
     assert project.path("~/D/f").read_text() == MINE
 
 
+@pytest.mark.parametrize(
+    ("name", "argv"),
+    [
+        ("f's", ["python3", "-c", """open("../D/f's", 'w')"""]),
+        ("f's", ["python3", "-c", r"open('{D}/f\'s', 'w')"]),
+        ('f"s/n', ["python3", "-c", """open('{D}/f"s/n', 'w')"""]),
+        ("fé", ["python3", "-c", r"open('../D/f\xe9', 'w')"]),
+        ("fé/n", ["python3", "-c", r"open('./../D/f\u00e9/n', 'w')"]),
+        ("file.txt", ["python3", "-c", "open('../D/file' + '.txt', 'w')"]),
+        ("f`s", ["node", "-e", "require('fs').writeFileSync('{D}/f`s', '')"]),
+        ("f's", ["ruby", "-e", r"File.write('../D/f\'s', '')"]),
+        ("f)s", ["ruby", "-e", r"File.write(%q(../D/f\)s), '')"]),
+        ("fé", ["ruby", "-e", r'File.write("../D/f\xC3\xA9", "")']),
+        ("fé", ["perl", "-e", r'open(F, ">../D/f\xc3\xa9")']),
+        ("fé", ["node", "-e", r"require('fs').writeFileSync('../D/f\xe9', '')"]),
+        ("fé", ["awk", r'BEGIN { printf "" > "../D/f\303\251" }']),
+        ("f's", ["php", "-r", """file_put_contents("../D/f's", "");"""]),
+        ("f's", ["awk", """BEGIN { printf "" > "../D/f's" }"""]),
+    ],
+)
+def test_a_name_that_is_not_spelled_in_one_piece_comes_back(guarded, name, argv):
+    require(argv[0])
+    file = guarded.write(f"~/D/{name}", MINE)
+    argv = [word.replace("{D}", guarded.path("~/D").as_posix()) for word in argv]
+    guarded.prompt()
+    assert guarded.decision(shlex.join(argv)) == "allow"
+    guarded.run_sandboxed(argv)
+    assert file.read_text() == ""
+    undo_what_is_told(guarded)
+    assert file.read_text() == MINE
+
+
 def test_code_that_was_allowed_before_still_saves(project):
     command = """python3 -c "open('../D/f', 'w')" """
     assert project.decision(command) == "allow"
@@ -113,6 +147,7 @@ def test_writes_that_the_checkpoint_covers_start_no_python(project):
         "rm .gitignore",
         """python3 -c "open('../project/README.md', 'w').write('/api/users'.split('/')[1])" """,
         """python3 -c "open('/tmp/out.json', 'w'); open('/dev/null', 'w')" """,
+        """python3 -c "open('../D/new.txt', 'w').write('/api/it\\'s\\n')" """,
         """python3 -c "print(open('../D/f').read())" """,
         """node -e "require('fs').writeFileSync('src/app.py', 'import x from \\"../utils\\"')" """,
         """awk '{print > "out.txt"}' README.md""",

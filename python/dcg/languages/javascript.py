@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _GRAMMARS = binding("tree_sitter_typescript")
+_BYTES_AS_LETTERS = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
 
 def _url(walker: Walker, arguments: list[Value]) -> Value:
@@ -141,6 +142,13 @@ class Reader(TreeWalker):
         if any(isinstance(item, Name) and item.dotted.startswith("console.") for item in last):
             arguments = arguments[:-1]
         return super().note(name, arguments, keywords)
+
+    def string_parts(self, node: Node, start: int, end: int, *, quoting: bool = False) -> list[Value]:
+        """Here a hex escape is a letter, and no byte."""
+        return [
+            [one.translate(_BYTES_AS_LETTERS) if type(one) is str else one for one in part]
+            for part in super().string_parts(node, start, end, quoting=quoting)
+        ]
 
     def on_meta_property(self, node: Node) -> Value:
         return [Name(source(node))]

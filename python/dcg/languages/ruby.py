@@ -10,6 +10,7 @@ from dcg.languages.bindings import binding
 from dcg.languages.syntax_tree import TreeWalker, children, field, source
 from dcg.languages.values import ANYTHING, NULL, Instance, Name, Path, Table, Value, concatenate, only_text
 from dcg.languages.walker import Function, Helper, Walker
+from dcg.words import from_letters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -120,7 +121,7 @@ class Reader(TreeWalker):
     on_constant = on_self = TreeWalker.name
     on_integer = on_true = on_false = on_hash_key_symbol = TreeWalker.as_written
     on_nil = on_heredoc_body = TreeWalker.null
-    on_string = on_bare_string = on_delimited_symbol = TreeWalker.string
+    on_bare_string = on_delimited_symbol = TreeWalker.string
     on_heredoc_beginning = TreeWalker.heredoc
     on_array = on_string_array = on_right_assignment_list = TreeWalker.list_literal
     on_assignment = on_operator_assignment = TreeWalker.assignment
@@ -160,6 +161,16 @@ class Reader(TreeWalker):
 
     def on_simple_symbol(self, node: Node) -> Value:
         return [source(node)[1:]]
+
+    def on_string(self, node: Node) -> Value:
+        """The grammar marks no escape in a string without substitutions, which has them for its quotes."""
+        opener, closer = source(node.children[0]), source(node.children[-1])
+        if not opener.startswith(("'", "%q")):
+            return self.string(node)
+        pieces = source(node)[len(opener) : -1].split("\\\\")
+        for quote in {opener[-1], closer}:
+            pieces = [piece.replace(f"\\{quote}", quote) for piece in pieces]
+        return [from_letters("\\".join(pieces))]
 
     def on_chained_string(self, node: Node) -> Value:
         return concatenate(self.values(children(node)))

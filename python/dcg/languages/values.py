@@ -82,10 +82,13 @@ class Instance(Table):
 
 
 def unescape(escape: str) -> str:
+    """A hex or octal escape is one byte, which is kept as in the name of a file."""
     letter, digits = escape[1:2], escape[2:].strip("{}")
     try:
         if letter in ("x", "u", "U") or letter.isdigit():
             point = int(escape[1:], 8) if letter.isdigit() else int(digits, 16)
+            if letter not in ("u", "U") and point <= 0xFF:
+                return bytes([point]).decode(errors="surrogateescape")
             return chr(point).encode(errors="replace").decode()
     except (ValueError, OverflowError):
         pass
