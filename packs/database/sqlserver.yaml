@@ -8,21 +8,21 @@ programs:
     aliases: [osql, mssql-cli]
     options: -Q|--query= -q|--initial-query= -i|--input-file= -S|--server= -d|--database-name= -U|--user-name= -P|--password= -o|--output-file= -v= -h= -s=
     runs:
-      - {language: sql, text: [--query, --initial-query]}
-      - {language: sql, file: --input-file, encoding: comma-list}
-      - {language: sql, text: stdin, otherwise: true}
+      - {language: sql, dialect: tsql, text: [--query, --initial-query]}
+      - {language: sql, dialect: tsql, file: --input-file, encoding: comma-list}
+      - {language: sql, dialect: tsql, text: stdin, otherwise: true}
     commands:
       query:
         options: -t|--text=
-        runs: {language: sql, text: [operands, --text]}
+        runs: {language: sql, dialect: tsql, text: [operands, --text]}
     secrets: {words: -P}
   bcp: {options: -P=, secrets: {words: -P}}
   powershell:invoke-sqlcmd:
     style: powershell
     options: --query= --inputfile= --serverinstance= --database= --username= --password= --connectionstring= --credential= --accesstoken= --querytimeout= --variable=
     runs:
-      - {language: sql, text: [--query, "operands[0]"]}
-      - {language: sql, file: --inputfile}
+      - {language: sql, dialect: tsql, text: [--query, "operands[0]"]}
+      - {language: sql, dialect: tsql, file: --inputfile}
 
 rules:
   - name: drop-database

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from dcg.languages import read_calls
 
 
-def statements(code):
+def statements(code, language="sql"):
     return [
         " ".join([name.removeprefix("sql:"), *operands, *(option for option, _ in options)]).replace(
             "\ufdd0", "?"
         )
-        for name, operands, options, *_ in read_calls("sql", code, None, {}, [])
+        for name, operands, options, *_ in read_calls(language, code, None, {}, [])
     ]
 
 
@@ -52,7 +52,6 @@ DATA = [
     "-- DROP TABLE t\n/* DROP TABLE t; */ select 'a; DROP TABLE t'",
     "# DROP TABLE t; DROP TABLE u",
     "--DROP TABLE t",
-    "CREATE PROCEDURE p AS\nSET NOCOUNT ON;\nTRUNCATE TABLE t;\nGO",
     "/* a /* b */ DROP TABLE t; */ select 1",
     "insert into x values ('it\\'s; DROP TABLE t')",
     "insert into x values ('it\\'s; DROP TABLE t; it\\'s')",

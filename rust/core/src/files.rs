@@ -99,8 +99,7 @@ impl Files {
         (&mut file).take(512).read_to_end(&mut bytes).map_err(|_| Unreadable::NoText)?;
         // Windows PowerShell saves scripts as UTF-16.
         let is_utf16 = bytes.starts_with(&[0xFF, 0xFE]);
-        // Like bash, take a file for binary only if its first line is.
-        if !is_utf16 && bytes.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == 0) {
+        if !is_utf16 && is_binary(&bytes) {
             return Err(Unreadable::NoText);
         }
         if size > SIZE as u64 {
@@ -139,6 +138,12 @@ impl Files {
             .chain(listings)
             .chain(self.seen.iter().map(|((path, probe), answer)| (path.clone(), *probe, *answer)))
     }
+}
+
+/// A NUL alone does not tell: shells, interpreters and SQL clients run a text that holds one.
+fn is_binary(start: &[u8]) -> bool {
+    let is_odd = |byte: &u8| byte.is_ascii_control() && !b"\0\t\n\x0C\r\x1B".contains(byte);
+    start.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == 0) && start.iter().any(is_odd)
 }
 
 fn is_bare_repository(folder: &std::path::Path) -> bool {

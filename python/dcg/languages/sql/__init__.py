@@ -11,11 +11,13 @@ from dcg.languages.sql.statements import read_statements
 
 
 class Reader:
+    has_batches = False
+
     def __init__(self, *_how_started: object) -> None:
         """SQL has no use for arguments or an environment."""
 
     def read(self, code: str) -> list[CodeCall]:
-        found = read_statements(readings := _core.sql_readings(code, Token))
+        found = read_statements(readings := _core.sql_readings(code, Token), has_batches=self.has_batches)
         if len(readings) == 1:
             found = lasting(found)
         earliest = {(each.verb, *each.operands, each.every_row): each for each in reversed(found)}

@@ -36,8 +36,8 @@ class Statement:
         self.start, self.end = start, end
 
 
-def read_statements(cuts: list[Cut], nesting: int = 0) -> list[Statement]:
-    """The client's dialect is not known, so the code is read by each that would cut it differently.
+def read_statements(cuts: list[Cut], *, has_batches: bool, nesting: int = 0) -> list[Statement]:
+    """The server's rules for quotes are not known, so the code is read by each that would cut it differently.
 
     Where some readings make sense throughout, the others count only up to their first fault.
     """
@@ -48,46 +48,46 @@ def read_statements(cuts: list[Cut], nesting: int = 0) -> list[Statement]:
         end, fault = next(
             ((at, fault) for at, (_, fault) in enumerate(cut) if fault is not None), (len(cut), None)
         )
-        found += (one for one in _reading(cut[: end + 1], nesting) if fault is None or one.start < fault)
+        found += (
+            one
+            for one in _reading(cut[: end + 1], has_batches, nesting)
+            if fault is None or one.start < fault
+        )
     if all(cut[-1][1] is not None for cut in cuts):
-        found += (one for cut in cuts for one in _reading(cut, nesting))
+        found += (one for cut in cuts for one in _reading(cut, has_batches, nesting))
     return found
 
 
-def _reading(cut: Cut, nesting: int) -> Iterator[Statement]:
-    open_blocks = 0
-    for (whole, _), is_in_batch in zip(cut, _in_batches(cut), strict=True):
+def _reading(cut: Cut, has_batches: bool, nesting: int) -> Iterator[Statement]:
+    open_blocks, fills_batch = 0, False
+    for whole, _ in cut:
         tokens, client = (whole[:-1], whole[-1]) if whole and whole[-1].kind == "client" else (whole, None)
         if tokens and (open_blocks or _defines_routine(tokens)):
             # A routine's body is stored, not run.
             if not open_blocks:
                 yield _statement(tokens)
-            # In T-SQL it is all the rest of its batch.
-            open_blocks = max(int(is_in_batch), open_blocks + _opened_blocks(tokens))
+                fills_batch = has_batches and _fills_batch(tokens)
+            open_blocks = max(int(fills_batch), open_blocks + _opened_blocks(tokens))
         elif tokens and tokens[0].text in _EXPLAIN_VERBS and not _analyses(tokens):
             yield _statement(tokens)
         else:
             for part in _split(tokens):
                 yield _statement(part)
                 if part[0].text in ("do", "exec", "execute", "prepare", "sp_executesql"):
-                    yield from _executed(part, nesting)
+                    yield from _executed(part, has_batches, nesting)
         if client:
             open_blocks = 0
             if client.text.startswith("\\gexec"):
-                yield from _executed(tokens, nesting)
+                yield from _executed(tokens, has_batches, nesting)
             verb, operand = _client_command(client.text)
             if operand:
                 yield Statement(verb, [operand], client.start, client.end)
 
 
-def _in_batches(cut: Cut) -> list[bool]:
-    """For each statement, whether the next line for the client is a `GO`."""
-    found, is_go = [], False
-    for tokens, _ in reversed(cut):
-        if tokens and tokens[-1].kind == "client":
-            is_go = tokens[-1].text[:2].lower() == "go"
-        found.append(is_go)
-    return found[::-1]
+def _fills_batch(tokens: list[Token]) -> bool:
+    """Whether T-SQL takes all up to the next `GO` for this routine's body."""
+    kinds = (token.text for token in tokens if token.text not in ("create", "or", "alter"))
+    return next(kinds, "") in ("procedure", "proc", "function", "trigger")
 
 
 def _client_command(line: str) -> tuple[str, str]:
@@ -199,7 +199,7 @@ def _statement(tokens: list[Token]) -> Statement:
     return Statement(verb, operands, tokens[0].start, tokens[-1].end, every_row)
 
 
-def _executed(tokens: list[Token], nesting: int) -> Iterator[Statement]:
+def _executed(tokens: list[Token], has_batches: bool, nesting: int) -> Iterator[Statement]:
     """The statements in the text that `DO` or `EXECUTE` is given."""
     start = next((position for position, token in enumerate(tokens) if token.kind == "string"), None)
     if start is None or (tokens[0].text in ("exec", "execute") and not _runs_text(tokens[1:start])):
@@ -218,7 +218,9 @@ def _executed(tokens: list[Token], nesting: int) -> Iterator[Statement]:
 
         # `format` fills in `%I` and `%1$s`.
         text = re.sub(r"%(?:\d\$)?[IsL]", UNKNOWN, text)
-    for statement in read_statements(_core.sql_readings(text, Token), nesting + 1):
+    for statement in read_statements(
+        _core.sql_readings(text, Token), has_batches=has_batches, nesting=nesting + 1
+    ):
         statement.start, statement.end = tokens[start].start, tokens[-1].end
         yield statement
 

@@ -7,7 +7,10 @@ use super::Evaluator;
 use super::readings::is_fixed;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedTriggers, Triggers, key};
+use crate::files::Node;
+use crate::pack::SqlDialect;
 use crate::paths;
+use crate::paths::pattern::Reach;
 use crate::text::is_name_byte;
 use crate::word::Word;
 use crate::world::{Invoked, Nesting, World};
@@ -25,6 +28,7 @@ pub struct CodeCall {
 
 /// Code to be read, with what is known about how it starts.
 pub struct Source<'s> {
+    /// With its dialect after a dot, if the client has one.
     pub language: &'s str,
     pub code: &'s str,
     pub file: Option<&'s str>,
@@ -70,6 +74,10 @@ impl<'a> Evaluator<'a> {
         let variables = named.map(|(name, value)| (name.into(), value.as_str())).chain(numbered);
         let endings =
             triggers.iter().flat_map(|it| it.endings.iter()).map(|ending| ending.as_str()).collect();
+        let language = match self.dialect {
+            Some(SqlDialect::Tsql) if language == "sql" => "sql.tsql",
+            _ => language,
+        };
         let source = Source { language, code, file, variables: variables.collect(), endings };
         let calls = match is_on_disk {
             true => self.readings.calls(&source, self.reader),
@@ -126,14 +134,24 @@ fn may_reach_outside(world: &mut World, code: &str, args: &[&Word]) -> bool {
     let asks_for_home = code.contains(".home(")
         || code.contains("Dir.home")
         || code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(is_home);
-    let quoted = code.split(['"', '\'', '`']).skip(1).filter_map(start_of_path);
-    let mut words = ["."].into_iter().chain(args.iter().map(|word| word.as_str())).chain(quoted);
+    let mut given = ["."].into_iter().chain(args.iter().map(|word| word.as_str()));
+    // Perl and Ruby quote with brackets too.
+    let mut quoted = code.split(['"', '\'', '`', '(', ')', '[', ']', '{']).skip(1).filter_map(start_of_path);
     world.is_local()
         && (asks_for_home
-            || words.any(|word| {
-                let path = world.locate(world.expand_home(world.keep(word)), true);
-                paths::parent(path).is_some() && world.classifier().is_outside(path)
-            }))
+            || given.any(|word| {
+                let path = located(world, word);
+                is_outside(world, path)
+            })
+            || quoted.any(|start| starts_outside_path(world, start)))
+}
+
+fn located<'a>(world: &mut World<'a>, text: &str) -> &'a Word {
+    world.locate(world.expand_home(world.keep(text)), true)
+}
+
+fn is_outside(world: &mut World, path: &str) -> bool {
+    paths::parent(path).is_some() && world.classifier().is_outside(Word::new(path))
 }
 
 /// The fixed part of a string that spells a path from the root, the home folder or a parent.
@@ -141,12 +159,20 @@ fn start_of_path(text: &str) -> Option<&str> {
     // Perl puts the mode before the name.
     let text = text.trim_start_matches(['>', '+', '<', ' ']);
     let has_drive = matches!(text.as_bytes(), [_, b':', b'/' | b'\\', ..]);
-    if !(text.starts_with(['/', '~']) || text.starts_with("..") || has_drive) || text.contains('\n') {
-        return None;
-    }
-    match text.find(['{', '$', '%', '#', '*']) {
-        Some(at) => text[..at].rfind(['/', '\\']).map(|end| &text[..=end]),
-        None => Some(text),
+    let is_path =
+        text.starts_with(['/', '~']) || text.trim_start_matches("./").starts_with("..") || has_drive;
+    text.split(['}', '$', '%', '#', '*', '\n']).next().filter(|_| is_path)
+}
+
+/// Only a reader can tell how a name goes on after a quote, an escape or a field. So any that starts so counts.
+fn starts_outside_path(world: &mut World, start: &str) -> bool {
+    let path = located(world, start);
+    let absent = paths::ancestors(path).take_while(|path| world.disk().node(path) == Node::Absent).last();
+    let Some(absent) = absent else { return is_outside(world, path) };
+    paths::parent(absent).is_some_and(|folder| is_outside(world, folder)) && {
+        let pattern = [absent.split('\\').next().unwrap_or(absent), Word::STAR.as_str()].concat();
+        let found = world.disk().expand(&pattern, Reach::WIDEST);
+        found.is_none_or(|found| found.iter().any(|path| is_outside(world, path)))
     }
 }
 

@@ -23,7 +23,7 @@ use crate::limits::{Limit, SIZE};
 use crate::locations::Machine;
 use crate::matching::Unremarkable;
 use crate::origins::Origins;
-use crate::pack::Builtin;
+use crate::pack::{Builtin, SqlDialect};
 use crate::programs::{Runner, tasks};
 use crate::report::Analysis;
 use crate::report::reporter::Reporter;
@@ -96,6 +96,8 @@ impl<'d> Analyser<'d> {
 struct Evaluator<'a> {
     reader: Option<&'a dyn CodeReader>,
     readings: Readings,
+    /// That of the client whose code is being followed.
+    dialect: Option<SqlDialect>,
     may_revert: bool,
     has_code: bool,
     has_unread_code: bool,

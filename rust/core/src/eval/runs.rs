@@ -1,6 +1,6 @@
 //! Follows what a program runs in turn: commands, code, and files of code.
 
-use super::{Evaluator, bash, cmd, powershell};
+use super::{Evaluator, bash, cmd, powershell, sql};
 use crate::matching::Matcher;
 use crate::pack::{ArchivedRuns, ArchivedSelector, Elsewhere, Encoding, Host, Shell};
 use crate::paths;
@@ -23,7 +23,12 @@ impl<'a> Evaluator<'a> {
             let mut applied = false;
             for runs in grammar.runs.iter() {
                 if !(runs.otherwise && applied) && self.matcher(world).any_holds(&runs.when, call, taken) {
+                    let outer = self.dialect;
+                    // `:r file` stays with the client that reads it.
+                    self.dialect =
+                        runs.dialect.as_ref().copied().or(outer.filter(|_| call.name.starts_with("sql:")));
                     applied |= world.isolated(|world| self.follow_run(world, runs, call, taken));
+                    self.dialect = outer;
                 }
             }
             any |= applied;
@@ -42,7 +47,7 @@ impl<'a> Evaluator<'a> {
             for runs in grammar.runs.iter().filter(|runs| runs.language.is_some() && !runs.otherwise) {
                 if self.matcher(world).any_holds(&runs.when, call, taken) {
                     texts.extend(self.matcher(world).select(&runs.text, call, taken));
-                    files.extend(self.matcher(world).select(&runs.file, call, taken));
+                    files.extend(self.files_run(world, runs, call, taken));
                 }
             }
         }
@@ -53,6 +58,24 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn files_run(
+        &mut self,
+        world: &mut World<'a>,
+        runs: &ArchivedRuns,
+        call: &Invoked<'a>,
+        taken: usize,
+    ) -> Vec<&'a Word> {
+        let [mut files, modules] =
+            [&runs.file, &runs.module].map(|selectors| self.matcher(world).select(selectors, call, taken));
+        for path in modules.iter().map(|module| module.replace('.', "/")) {
+            files.extend([".py", "/__main__.py"].map(|ending| world.keep(&format!("{path}{ending}"))));
+        }
+        if runs.encoding.as_ref() == Some(&Encoding::CommaList) {
+            files = files.into_iter().flat_map(|list| list.as_str().split(',').map(Word::new)).collect();
+        }
+        files
+    }
+
     fn follow_run(
         &mut self,
         world: &mut World<'a>,
@@ -60,14 +83,9 @@ impl<'a> Evaluator<'a> {
         call: &Invoked<'a>,
         taken: usize,
     ) -> bool {
-        let [mut argv, texts, mut files, modules] = [&runs.argv, &runs.text, &runs.file, &runs.module]
-            .map(|selectors| self.matcher(world).select(selectors, call, taken));
-        for path in modules.iter().map(|module| module.replace('.', "/")) {
-            files.extend([".py", "/__main__.py"].map(|ending| world.keep(&format!("{path}{ending}"))));
-        }
-        if runs.encoding.as_ref() == Some(&Encoding::CommaList) {
-            files = files.into_iter().flat_map(|list| list.as_str().split(',').map(Word::new)).collect();
-        }
+        let [mut argv, texts] =
+            [&runs.argv, &runs.text].map(|selectors| self.matcher(world).select(selectors, call, taken));
+        let files = self.files_run(world, runs, call, taken);
         if argv.is_empty() && texts.is_empty() && files.is_empty() {
             return false;
         }
@@ -148,6 +166,12 @@ impl<'a> Evaluator<'a> {
         match Shell::named(language) {
             Some(shell) => self.run_code(world, shell, code, args),
             None if language == tool::LANGUAGE => self.call_tool(world, code),
+            None if language == "sql" && code.contains('\0') => {
+                for reading in sql::without_nuls(code) {
+                    let reading = world.keep(&reading);
+                    self.run_in(world, language, reading, args);
+                }
+            }
             None => in_new_process(world, code, |world, code| {
                 world.read_paths_as(None);
                 self.read_code(world, language, code, args)
@@ -229,6 +253,8 @@ impl<'a> Runner<'a> for Evaluator<'a> {
     }
 
     fn run_code(&mut self, world: &mut World<'a>, shell: Shell, code: &'a str, args: Words<'a>) {
+        // Shells skip a NUL.
+        let code = if code.contains('\0') { world.keep(&code.replace('\0', "")) } else { code };
         in_new_process(world, code, |world, code| {
             world.context.shell = shell;
             world.read_paths_as(Some(shell));

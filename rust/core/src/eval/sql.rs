@@ -1,4 +1,4 @@
-//! Tells a plain query from SQL that needs its reader, so that `SELECT deleted_at` starts no Python.
+//! What is done with SQL before its reader sees it. A plain query needs none, so `SELECT deleted_at` starts no Python.
 
 use crate::parse::sql::INNER_VERBS;
 use crate::pattern::matches;
@@ -6,6 +6,12 @@ use crate::text::is_name_byte;
 
 const PLAIN_VERBS: &str = "select|with|insert|values|show|explain|describe|desc|pragma|begin|commit";
 const BEFORE_CLAUSE: &str = "for|do|key|on";
+
+/// psql and sqlite3 drop a line from its NUL on, and join the next line to it. Other clients may read on.
+pub fn without_nuls(code: &str) -> [String; 2] {
+    let joined = code.split_inclusive('\n').flat_map(|line| line.split('\0').next());
+    [joined.collect(), code.replace('\0', " ")]
+}
 
 /// Whether every statement starts with a plain verb that is not `judged`, and holds no other statement.
 ///

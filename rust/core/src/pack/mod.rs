@@ -216,6 +216,7 @@ mapping! {
         pub join: bool,
         /// A shell, bash by default, or the `NAME` of a built-in pack `heredoc.NAME`.
         pub language: Option<String>,
+        pub dialect: Option<SqlDialect>,
         pub encoding: Option<Encoding>,
         pub args: Many<Selector>,
         pub host: Host,
@@ -292,6 +293,9 @@ keywords! {
     pub enum Shell { #[default] Bash, Powershell, Cmd }
 
     pub enum Elsewhere { Top, Project, Anywhere, Wsl }
+
+    /// For a client that sends SQL in batches, each up to a `GO`.
+    pub enum SqlDialect { Tsql }
 
     pub enum Encoding { Base64Utf16, JsonLists, CommaList }
 

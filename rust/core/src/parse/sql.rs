@@ -336,6 +336,10 @@ fn line_end(text: &str) -> &str {
     text.find('\n').map_or("", |at| &text[at..])
 }
 
+fn before_separator(text: &str) -> &str {
+    text.trim_start_matches(|c| !";\n".contains(c))
+}
+
 fn at_line_end(text: &str) -> Option<&str> {
     (text.is_empty() || text.starts_with('\n')).then_some(text)
 }
@@ -381,10 +385,11 @@ fn after_client_command(text: &str, starts_statement: bool, starts_line: bool) -
         };
     }
     let whole_line = || {
-        let is_named =
-            ["go", "delimiter", "source", "system"].iter().any(|word| after_word(text, word).is_some());
+        let is_named = ["delimiter", "source", "system"].iter().any(|word| after_word(text, word).is_some());
         (is_named || text.starts_with(['.', ':', '!'])).then(|| line_end(text))
     };
+    // To most clients `go` is a mistake, after which they run the next statement of the line.
+    let go_line = || after_word(text, "go").map(before_separator);
     let use_line = || {
         let name = after_some(after_any_case(text, "use")?, is_space)?;
         after_some(name, |c| is_name_char(c) || c == '`')?.trim_start_matches(is_space).strip_prefix('\n')
@@ -393,10 +398,14 @@ fn after_client_command(text: &str, starts_statement: bool, starts_line: bool) -
         let after_count = |rest| after_some(after_some(rest, is_space)?, |c| c.is_ascii_digit());
         let after_go = after_any_case(text, "go").map(|rest| after_count(rest).unwrap_or(rest));
         let rest = after_go.or(text.strip_prefix('/'))?.trim_start_matches(is_space);
-        at_line_end(if after_go.is_some() && rest.starts_with("--") { line_end(rest) } else { rest })
+        match after_go {
+            Some(_) if rest.starts_with("--") => Some(line_end(rest)),
+            Some(_) if rest.starts_with("/*") || rest.starts_with("$(") => Some(before_separator(rest)),
+            _ => at_line_end(rest),
+        }
     };
     match starts_statement {
-        true => whole_line().or_else(use_line).or_else(batch_end),
+        true => whole_line().or_else(use_line).or_else(batch_end).or_else(go_line),
         false => starts_line.then(batch_end)?,
     }
 }
