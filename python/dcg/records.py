@@ -43,7 +43,8 @@ def remove_record(path: str) -> bool:
 
 def list_records(folder: str) -> list[str]:
     """Their paths, sorted."""
+    prefix = os.path.join(folder, "")
     try:
-        return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".json")]
+        return [prefix + name for name in sorted(os.listdir(folder)) if name.endswith(".json")]
     except (FileNotFoundError, NotADirectoryError):
         return []

@@ -52,8 +52,8 @@ def command(
     if wants_list:
         _list(store, output_format)
         return
-    snapshot, paths = undo.choose(store, list(words), cwd)
-    plan = undo.Undo(snapshot, paths)
+    plan = undo.choose(store, list(words), cwd)
+    snapshot, paths = plan.snapshot, plan.paths
     click.echo(f"Snapshot {_line(_describe(snapshot))}")
     steps = plan.steps(cwd)
     _show(steps if dry_run else steps[:_STEPS_SHOWN])

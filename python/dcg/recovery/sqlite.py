@@ -10,7 +10,9 @@ COMPANIONS = (*LOGS, "-shm")
 
 
 def logs_of(path: str) -> list[str]:
-    return [path + ending for ending in LOGS if os.path.isfile(exact(path + ending))]
+    # It is asked of every file that is saved, and `access` says no without the cost of an exception.
+    logs = [path + ending for ending in LOGS if os.access(exact(path + ending), os.F_OK)]
+    return [log for log in logs if os.path.isfile(exact(log))]
 
 
 def row_counts(path: str) -> dict[str, int] | None:

@@ -38,8 +38,8 @@ def _is_own_undo(invocation: _core.Invocation, subject: Subject, settings: Setti
         return False
     try:
         turns.review_open(subject.database, settings, state_dir, real_path(cwd))
-        snapshot, _ = undo.choose(Store(state_dir, settings["recovery"]), [*words[1:]], real_path(cwd))
-        label = snapshot.label()
+        plan = undo.choose(Store(state_dir, settings["recovery"]), [*words[1:]], real_path(cwd))
+        label = plan.snapshot.label()
     except (DcgError, OSError):
         return False
     return label["cause"] != CHECKPOINT and label.get("session") == _core.session_key(subject.call)

@@ -25,8 +25,11 @@ def add_repository(scope: Scope, repo: Repo, protected: list[str], *, everything
     if everything:
         scope.add_copy(repo.root, skip=(os.path.join(repo.root, ".git"),))
         # Later edits to a file that held no work are not for an undo to revert.
+        top = os.path.join(repo.root, "")
         for name in set(index.names()) - edited - submodules:
-            if entry := scope.files.get(disk.path_in(repo.root, name)):
+            # Asking the disk for its spelling is slow, and it is nearly always git's.
+            spelled_alike = scope.files.get(top + name.replace("/", os.sep))
+            if entry := spelled_alike or scope.files.get(disk.path_in(repo.root, name)):
                 entry.if_missing = True
     else:
         for name in split(repo.ask("ls-files", "-z", "--others", "--exclude-standard")):

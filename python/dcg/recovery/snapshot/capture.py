@@ -65,8 +65,7 @@ class Writer:
             if key := self._objects.share(path, may_link=is_going):
                 return key
             self._scope.count(entry.size if is_going else 0)
-        key = self._objects.add_file(path)
-        entry.size = os.path.getsize(self._objects.path(key))
+        key, entry.size = self._objects.add_file(path)
         return key
 
     def repository(self, part: RepoPart, earlier: Mapping[str, str] | None = None) -> RepositoryRecord:

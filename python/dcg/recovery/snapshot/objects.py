@@ -41,10 +41,11 @@ class Objects:
             self.added += len(content)
         return key
 
-    def add_file(self, path: str) -> str:
+    def add_file(self, path: str) -> tuple[str, int]:
+        """Gives the key and the size of what it held."""
         with open(exact(path), "rb") as file:
             if len(content := file.read(LARGE + 1)) <= LARGE:
-                return self.add(content)
+                return self.add(content), len(content)
         make_private_dir(self.folder)
         # The copy is what gets hashed, since the file may change meanwhile.
         copy = self.path(f"{os.urandom(6).hex()}.tmp")
@@ -57,7 +58,7 @@ class Objects:
         finally:
             if os.path.exists(copy):
                 os.unlink(copy)
-        return key
+        return key, size
 
     def share(self, path: str, *, may_link: bool) -> str | None:
         """Keep a file without copying it. A link does not save it from being overwritten in place."""

@@ -100,7 +100,10 @@ class Snapshot:
 
 
 class Store:
-    def __init__(self, state_dir: str, settings: RecoverySettings) -> None:
+    def __init__(self, state_dir: str, settings: RecoverySettings, *, keeps_labels: bool = False) -> None:
+        """With `keeps_labels` each record is read once, so what another process rewrites goes unseen."""
+        self._keeps_labels = keeps_labels
+        self._listed: dict[str, Snapshot] = {}
         self.state_dir = state_dir
         self.folder = os.path.normpath(os.path.join(state_dir, "saved"))
         self.objects = Objects(os.path.join(self.folder, "objects"))
@@ -108,13 +111,21 @@ class Store:
         self.snapshot_limit = settings["max_snapshot_mb"] * 1_000_000
 
     def lock(self, *, shared: bool = True, wait: float = _LOCK_WAIT) -> _core.Lock:
+        if not shared:
+            # Contents are removed on the word of labels.
+            self._keeps_labels, self._listed = False, {}
         make_private_dir(self.folder)
         return _core.Lock(os.path.join(self.folder, "lock"), wait, shared=shared)
 
     def snapshots(self) -> list[Snapshot]:
         """Newest first."""
-        paths = list_records(os.path.join(self.folder, "records"))
-        found = [Snapshot(path) for path in paths if _is_record(os.path.basename(path))]
+        found = [
+            self._listed.get(path) or Snapshot(path)
+            for path in list_records(os.path.join(self.folder, "records"))
+            if path in self._listed or _is_record(os.path.basename(path))
+        ]
+        if self._keeps_labels:
+            self._listed = {snapshot.path: snapshot for snapshot in found}
         return sorted(found, key=lambda snapshot: snapshot.taken_ns, reverse=True)
 
     def readable(self, since_ns: int = 0) -> list[Snapshot]:

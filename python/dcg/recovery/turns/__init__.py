@@ -174,18 +174,18 @@ class Turns:
         return []
 
     def _close(self, turn: Turn, until_ns: int | None = None) -> list[str]:
+        from dcg.recovery.turns.present import Present
+        from dcg.recovery.turns.review import Review
+
         turn.is_over, turn.ended = True, time.time_ns()
         try:
-            line = self.review(turn, until_ns)
+            line = Review(turn, Present(self._database, self._settings, self.store), self._agent).run(
+                until_ns
+            )
         except (OSError, DcgError) as error:
             return self._once(turn, {"review": f"dcg could not check the last turn for lost work: {error}"})
         remove_tree(os.path.join(self._folder, "aside"))
         return [line] if line else []
-
-    def review(self, turn: Turn, until_ns: int | None = None) -> str | None:
-        from dcg.recovery.turns.review import Review
-
-        return Review(turn, self._database, self._settings, self.store, self._agent).run(until_ns)
 
     def forget(self, paths: list[str]) -> int:
         """Remove every copy, in any conversation. Gives the number of snapshots that held one."""
@@ -219,7 +219,12 @@ def folders(state_dir: str) -> list[str]:
 
 def review_open(database: _core.Database, settings: Settings, state_dir: str, cwd: str) -> None:
     """Bring the losses of the turns that are going on here up to date."""
+    from dcg.recovery.snapshot.store import Store
+    from dcg.recovery.turns.present import Present
+    from dcg.recovery.turns.review import Review
+
+    present = Present(database, settings, Store(state_dir, settings["recovery"], keeps_labels=True))
     for folder in folders(state_dir):
         turn = Turn.read(folder)
         if turn and not turn.is_over and (holds(turn.root, cwd) or holds(cwd, turn.root)):
-            Turns(database, settings, state_dir, folder).review(turn, turn.last_call() + _PAUSE_NS)
+            Review(turn, present).run(turn.last_call() + _PAUSE_NS)

@@ -18,7 +18,7 @@ from dcg.display import quoted
 from dcg.errors import DcgError
 from dcg.files import holds
 from dcg.git import split, tracked
-from dcg.git.repo import BRANCHES, EVERYTHING, Clock, Repo, short_name
+from dcg.git.repo import BRANCHES, EVERYTHING, Repo, short_name
 from dcg.portable import exact
 from dcg.recovery import sqlite
 from dcg.recovery.snapshot.manifest import Manifest
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dcg.recovery.snapshot.manifest import RepositoryRecord
-    from dcg.recovery.snapshot.store import Store
+    from dcg.recovery.turns.present import Present
 
 _MOST_FILES_OF_A_COMMIT = 100
 
@@ -42,16 +42,15 @@ class LostWork:
         self,
         before: Manifest,
         root: str,
-        store: Store,
-        clock: Clock,
+        present: Present,
         files_now: Callable[[], dict[str, Entry]],
     ) -> None:
         self._before = before
         self._root = root
-        self._store = store
-        self._clock = clock
+        self._store = present.store
+        self._clock = present.clock
         self._files_now = files_now
-        found = (Repo.around(part["root"], clock) for part in before.repositories)
+        found = (present.repo_at(part["root"]) for part in before.repositories)
         roots = {part["root"] for part in before.repositories}
         self._repos = {repo.root: repo for repo in found if repo and repo.root in roots}
         self.manifest = Manifest()

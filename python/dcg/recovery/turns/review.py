@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dcg import _core, disk
@@ -12,22 +12,21 @@ from dcg.display import listed
 from dcg.errors import DcgError
 from dcg.files import IfPossible
 from dcg.git import tracked
-from dcg.git.repo import Clock, Repo, named
+from dcg.git.repo import Repo, named
 from dcg.history.recorder import Recorder
 from dcg.recovery import OUTPUT, sqlite
 from dcg.recovery.snapshot.forgetting import forget
 from dcg.recovery.snapshot.manifest import Manifest
 from dcg.recovery.snapshot.scope import Entry
-from dcg.recovery.snapshot.store import LOST, OWN, SAVED, Store
+from dcg.recovery.snapshot.store import LOST, OWN, SAVED
 from dcg.recovery.turns import aside
-from dcg.recovery.turns.checkpoint import Checkpointing
 from dcg.recovery.turns.counting import uncounted
 from dcg.recovery.turns.losses import LostWork
 from dcg.recovery.turns.promised import promised_undos
 
 if TYPE_CHECKING:
-    from dcg.model.settings import Settings
     from dcg.recovery.snapshot.store import Label
+    from dcg.recovery.turns.present import Present
     from dcg.recovery.turns.state import Turn
 
 _SECONDS = 4.0
@@ -36,27 +35,25 @@ _SECONDS = 4.0
 class Review:
     """It can be made again at any time: the same losses give the same snapshot."""
 
-    def __init__(
-        self, turn: Turn, database: _core.Database, settings: Settings, store: Store, agent: str | None
-    ) -> None:
+    def __init__(self, turn: Turn, present: Present, agent: str | None = None) -> None:
         self._turn = turn
         self._agent = agent
-        self._database = database
-        self._settings = settings
-        self._store = store
-        self._clock = Clock(time.monotonic() + _SECONDS)
+        self._present = present
+        self._database = present.database
+        self._store = present.store
+        self._repo_at = present.repo_at
         self._users: dict[str, Entry] = {}
         self._own: dict[str, Entry] = {}
         self._first: dict[str, Entry] = {}
         self._told: set[str] = set()
         self._named = set(turn.strays)
-        self._repo_at = cache(lambda folder: Repo.around(folder, self._clock))
         self._moved_to: list[str] = []
         self._files: dict[str, Entry] | None = None
         self._roots: list[str] = []
 
     def run(self, until_ns: int | None = None) -> str | None:
         """The line for the user, if their work was lost. Changes after `until_ns` are not the agent's."""
+        self._present.clock.deadline = time.monotonic() + _SECONDS
         self._forget_erased()
         turn = self._turn
         with self._store.lock():
@@ -89,7 +86,7 @@ class Review:
         return "\n".join(lines) or None
 
     def _record(self, snapshot: str, words: str, amounts: dict[str, int]) -> None:
-        history = Recorder(self._settings, self._store.state_dir, self._database)
+        history = Recorder(self._present.settings, self._store.state_dir, self._database)
         where = {"cwd": self._turn.root, "agent": self._agent}
         history.append(
             {"event": "saved", "snapshot": snapshot, **where, **history.stored_loss(words, amounts)}
@@ -176,13 +173,13 @@ class Review:
         return base == copy.entry.blob
 
     def _losses(self) -> LostWork:
-        return LostWork(self._turn.manifest, self._turn.root, self._store, self._clock, self._files_now)
+        return LostWork(self._turn.manifest, self._turn.root, self._present, self._files_now)
 
     def _files_now(self) -> dict[str, Entry]:
         if self._files is None:
             turn = self._turn
-            survey = Checkpointing(self._database, self._settings, self._store.state_dir, turn.root)
-            self._files, self._roots = survey.survey(), survey.roots
+            unsaved, self._roots = self._present.survey(turn.root)
+            self._files = dict(unsaved)
             # A file beyond the checkpoint may have been given a name that dcg could not work out.
             for folder in {os.path.dirname(path) for path in self._users if not turn.covers(path)}:
                 with IfPossible():

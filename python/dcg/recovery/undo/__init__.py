@@ -5,6 +5,7 @@ short is finished by running it again.
 """
 
 import os
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dcg import _core, disk, portable
@@ -28,7 +29,7 @@ _ID_LENGTH = 8
 _LOSSES_TRIED = 10
 
 
-def choose(store: Store, words: list[str], cwd: str) -> tuple[Snapshot, list[str]]:
+def choose(store: Store, words: list[str], cwd: str) -> "Undo":
     """From the words of `dcg undo [ID] [PATH...]`. A saved file's name is no ID, unless it is a whole one."""
     first = words[0].strip().lower() if words else ""
     is_id = bool(words) and set(first) <= set("0123456789abcdef")
@@ -37,54 +38,76 @@ def choose(store: Store, words: list[str], cwd: str) -> tuple[Snapshot, list[str
         is_id = not any(Contents(one, [path]).files for one in store.readable() if _concerns(one, cwd))
     wanted = words[0] if is_id else None
     paths = [disk.located(os.path.join(cwd, word)) for word in words[wanted is not None :]]
-    snapshot = _find(store, wanted, cwd, paths)
+    if wanted is None:
+        return _newest_holding(store, paths) if paths else _last_loss(store, cwd)
+    snapshot = _with_id(store, wanted)
     if paths and not Contents(snapshot, paths).files:
         raise DcgError(f"snapshot {snapshot.id} holds nothing at {disk.shown(paths[0], cwd)}")
-    return snapshot, paths
+    return Undo(snapshot, paths)
 
 
-def _find(store: Store, wanted: str | None, cwd: str, paths: list[str]) -> Snapshot:
-    """The one whose id starts with `wanted`, or the newest with these paths, or the newest loss in `cwd`."""
-    snapshots = store.snapshots()
-    if wanted is None and paths:
-        readable = store.readable()
-        losses = [one for one in readable if one.label()["cause"] not in (CHECKPOINT, SAVED, "undo")]
-        holding = (one for one in (*losses, *readable) if Contents(one, paths).files)
-        if newest := next((one for one in holding if Undo(one, paths).steps("")), None):
-            return newest
-        raise DcgError("no snapshot holds another version of that; `dcg undo --list` shows them all")
-    if wanted is None:
-        here = [one for one in store.readable() if _concerns(one, cwd)]
-        newest = _last_loss([one for one in here if one.label()["cause"] not in (CHECKPOINT, SAVED)])
-        if newest is None:
-            hint = "; `dcg undo --list` shows those of other folders" if snapshots else ""
-            problem = "no loss is known here; `dcg undo --list` shows the checkpoints"
-            raise DcgError(problem if here else f"there is no snapshot of this folder{hint}")
-        wanted = newest.label().get("restoring") or newest.id
-    found = [snapshot for snapshot in snapshots if wanted and snapshot.id.startswith(wanted.strip().lower())]
+def _with_id(store: Store, start: str) -> Snapshot:
+    found = [one for one in store.snapshots() if start and one.id.startswith(start.strip().lower())]
     if len(found) != 1:
         problem = "several snapshots have ids that start with" if found else "no snapshot has the id"
-        raise DcgError(f"{problem} {wanted!r}; `dcg undo --list` shows them all")
+        raise DcgError(f"{problem} {start!r}; `dcg undo --list` shows them all")
     return found[0]
 
 
-def _last_loss(snapshots: list[Snapshot]) -> Snapshot | None:
-    """An undo that was cut short, or else the newest loss that has not been brought back."""
+def _newest_holding(store: Store, paths: list[str]) -> "Undo":
+    readable = store.readable()
+    losses = [one for one in readable if one.label()["cause"] not in (CHECKPOINT, SAVED, "undo")]
+    plans = (Undo(one, paths) for one in _distinct([*losses, *readable]) if Contents(one, paths).files)
+    if newest := next((plan for plan in plans if plan.steps("")), None):
+        return newest
+    raise DcgError("no snapshot holds another version of that; `dcg undo --list` shows them all")
+
+
+def _last_loss(store: Store, cwd: str) -> "Undo":
+    """An undo that was cut short, or else the newest loss in `cwd` that has not been brought back."""
+    here = [one for one in store.readable() if _concerns(one, cwd)]
+    newest = None
+    for snapshot in _distinct(
+        _waiting([one for one in here if one.label()["cause"] not in (CHECKPOINT, SAVED)])
+    ):
+        if restoring := snapshot.label().get("restoring"):
+            return Undo(_with_id(store, restoring), [])
+        if (plan := Undo(snapshot, [])).steps(""):
+            return plan
+        newest = newest or plan
+    if newest is None:
+        hint = "; `dcg undo --list` shows those of other folders" if store.snapshots() else ""
+        problem = "no loss is known here; `dcg undo --list` shows the checkpoints"
+        raise DcgError(problem if here else f"there is no snapshot of this folder{hint}")
+    return newest
+
+
+def _waiting(snapshots: list[Snapshot]) -> list[Snapshot]:
+    """Those that a plain `dcg undo` may mean, newest first."""
     causes = {one.id: one.label()["cause"] for one in snapshots}
     if snapshots and causes[snapshots[0].id] == "undo":
         undid = snapshots[0].label().get("undid")
         # The undo of a whole command is taken back by the next.
         if undid is None or causes.get(undid, LOST) not in (LOST, OWN):
-            return snapshots[0]
+            return snapshots[:1]
     undone: set[str] = set()
     for label in (one.label() for one in snapshots if one.id not in undone):
         undone.update([label.get("undid", "")] if "restoring" not in label else [])
     losses = [one for one in snapshots if one.label()["cause"] != "undo" or "restoring" in one.label()]
     waiting = [one for one in losses if one.id not in undone][:_LOSSES_TRIED]
-    found = next((one for one in waiting if "restoring" in one.label() or Undo(one, []).steps("")), None)
-    if losses and not found and not waiting:
+    if losses and not waiting:
         raise DcgError("every loss here has been brought back; `dcg undo --list` shows all snapshots")
-    return found or next(iter(waiting), None)
+    return waiting
+
+
+def _distinct(snapshots: list[Snapshot]) -> Iterator[Snapshot]:
+    """Where one has nothing to bring back, its copies have nothing either."""
+    seen = set()
+    for snapshot in snapshots:
+        label = snapshot.label()
+        if (key := (*label["parts"], *label["places"], label.get("restoring"))) not in seen:
+            seen.add(key)
+            yield snapshot
 
 
 def later_versions(store: Store, snapshot: Snapshot, base: str) -> list[str]:
@@ -126,12 +149,12 @@ class Undo:
 
     def __init__(self, snapshot: Snapshot, paths: list[str]) -> None:
         self.snapshot = snapshot
+        self.paths = paths
         self._label = snapshot.label()
         self._contents = contents = Contents(snapshot, paths)
         self._repos: list[RepoPlan] = []
         self._notes: list[str] = []
         self._vanished: list[RepositoryRecord] = []
-        self._is_whole = not paths
         for record in contents.repositories:
             if repo := find_repo(record["root"]):
                 self._repos.append(RepoPlan(repo, record, snapshot.id))
@@ -189,7 +212,7 @@ class Undo:
             "command": f"dcg undo {self.snapshot.id}",
             "places": self._label["places"],
             "restoring": self.snapshot.id,
-            "undid": self.snapshot.id if self._is_whole else "",
+            "undid": "" if self.paths else self.snapshot.id,
         }
         try:
             present = capture(scope, store, label, protected)

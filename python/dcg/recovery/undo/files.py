@@ -124,6 +124,8 @@ class FilePlan:
     def _drop_needless_folders(self, later_work: set[str]) -> None:
         """A folder that holds later work stays, and no parent is made for files that stay away."""
         steps, files = self._steps, self._contents.files
+        if not any(step.wanted.kind in (PARENT, ABSENT) for step in steps.values()):
+            return
         filled = {
             os.path.dirname(p) for p, entry in files.items() if entry.kind != PARENT and p not in later_work
         }
