@@ -76,21 +76,13 @@ def changes_local_state(step: Invocation) -> bool:
     return subcommand(step) in (*_COMMITTING, *_NAMING, *others) or exposes_edits(step)
 
 
-def replaces_index_entries(step: Invocation) -> bool:
-    """Whether it does so on its way to something else, as `git commit -a` does."""
-    command = subcommand(step)
-    if command == "commit":
-        return len(step.operands) > 1 or step.has("-a", "--all", "--pathspec-from-file")
-    return command in ("update-index", "read-tree") or (command == "rm" and step.has("--cached"))
-
-
 def may_lose(step: Invocation) -> bool:
     """Whether it moves or removes a ref, unstages or removes files, or switches over ignored ones."""
     command = subcommand(step)
     if command in ("add", "stage", "reset") or (command == "restore" and step.has("--staged")):
         return True
-    if command in ("update-ref", "rm") or replaces_index_entries(step):
-        return not step.has("--dry-run")
+    if command in ("update-ref", "rm"):
+        return not step.has("--cached", "--dry-run")
     if command in ("checkout", "switch"):
         return len(step.operands) == 2 and step.dashes_at is None
     return (command in ("branch", "tag") and step.has("-d", "--delete", "-D")) or (

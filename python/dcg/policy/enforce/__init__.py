@@ -1,4 +1,4 @@
-"""What only a real hook call does: count repeats, spend passes, hand out codes and write history.
+"""What only a real hook call does: count repeats, spend passes and hand out codes.
 
 Each of these keeps state on disk. When that fails, the verdict stays what policy made it.
 """
@@ -8,18 +8,18 @@ from __future__ import annotations
 import os
 
 from dcg.files import IfPossible, real_path
-from dcg.history.recorder import Recorder
-from dcg.history.spool import IN_PART, MASKING
+from dcg.history.spool import MASKING
 from dcg.model.ruling import Excuse
-from dcg.policy import account, modes
+from dcg.policy import modes
 from dcg.policy.destination import Destination
 from dcg.policy.enforce import snapshots
 from dcg.policy.enforce.passes import Passes
+from dcg.policy.enforce.recording import Recording, deciding_rulings
 from dcg.policy.enforce.tool_use import ToolUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Sequence
 
     from dcg import _core
     from dcg.agents import Adapter
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from dcg.model.ruling import Ruling
     from dcg.model.settings import Settings
     from dcg.policy.enforce.passes import Coverage, Denial
+    from dcg.policy.enforce.recording import Saved
     from dcg.policy.subject import Subject
     from dcg.policy.verdict import Verdict
 
@@ -43,21 +44,19 @@ class Enforcement:
         call: _core.Call,
         adapter: Adapter,
     ) -> None:
-        self._database = database
         self._settings = settings
         self._locations = locations
         self._state_dir = state_dir = locations.state_dir
-        self._profile = profile
         self._call = call
         self._session = adapter.session(call)
         is_attended = adapter.is_attended(call) and not settings["policy"]["unattended"]
         self._can_ask = is_attended and adapter.can_ask(call)
         self._passes = Passes(state_dir)
         self._spent: Denial | None = None
-        self._history = Recorder(settings, state_dir, database)
+        self._recording = Recording(database, settings, state_dir, profile, call, self._session)
         self._adapter = adapter
         self._known_use: ToolUse | None = None
-        self._saved: tuple[str, str, dict[str, int]] | None = None
+        self._saved: Saved | None = None
         self.for_agent: list[str] = []
         self.for_user: list[str] = []
 
@@ -115,30 +114,25 @@ class Enforcement:
             if ruling.mode == "ask" and not self._can_ask:
                 ruling.mode = "deny"
         was_promised = bool(self._spent and self._spent.get("undoable"))
-        snapshot = snapshots.take(verdict, blocking, self._call, self._command(), was_promised=was_promised)
+        snapshot = snapshots.take(
+            verdict, blocking, self._call, self._recording.command, was_promised=was_promised
+        )
         verdict = verdict.revised()
         verdict.snapshot = snapshots.shared_id(snapshot, self._use) if snapshot else None
         return verdict
 
     def record(self, verdict: Verdict) -> None:
         """Write the final verdict to history, and give a blocked one its code."""
-        excepted = [
-            ruling for ruling in verdict.excused if ruling.is_excused_by("allow-once", "session", "allowlist")
-        ]
-        deciding = verdict.rulings if verdict.blocked or not excepted else excepted
-        if verdict.decision != "deny":
-            self._record_saving(verdict, has_finding=bool(deciding))
-        if not deciding:
+        savings = self._recording.savings(verdict, self._saved) if verdict.decision != "deny" else []
+        if savings and self._use.claim("saved"):
+            self._recording.add_savings(savings)
+        if not deciding_rulings(verdict):
             return
-        ruling = deciding[0]
-        faults = account.faults_of(
-            verdict, [*deciding, *verdict.rulings, *excepted], self._command(), self._database
-        )
-        fields = self._history.stored_faults(*faults)
+        faults = self._recording.faults(verdict)
         blocking = modes.blocking(verdict.rulings)
         if verdict.blocked and not (_refusing(blocking, "allow-once") and _refusing(blocking, "session")):
             with IfPossible():
-                verdict.code = self._remember(verdict, fields["command"])
+                verdict.code = self._remember(verdict, faults["command"])
                 self._note_way_through(verdict)
         if turn := verdict.subject.turn:
             with IfPossible():
@@ -146,55 +140,13 @@ class Enforcement:
                     turn.hold(paths)
                 elif self._spent:
                     turn.release()
-        if not self._use.claim("blocked" if verdict.blocked else "ran"):
-            return
-        fields |= self._history.stored_loss(*account.loss_of(verdict, ruling))
-        self._append(ruling, fields | _snapshot_fields(verdict))
-
-    def _record_saving(self, verdict: Verdict, *, has_finding: bool) -> None:
-        """A snapshot that no finding's row names: of what an ordinary command or a script takes."""
-        rows: list[dict[str, object]] = []
-        if self._saved:
-            snapshot, words, amounts = self._saved
-            rows.append({"snapshot": snapshot, **self._history.stored_loss(words, amounts)})
-        if verdict.snapshot and not has_finding:
-            rows.append({"detail": "dcg took a snapshot before a script ran.", **_snapshot_fields(verdict)})
-        if rows and self._use.claim("saved"):
-            for row in rows:
-                self._append(None, {"event": "saved", **self._stored_command(None), **row})
+        if self._use.claim("blocked" if verdict.blocked else "ran"):
+            self._recording.add_verdict(verdict, faults)
 
     def record_unguarded(self, verdict: Verdict, way: str, when: float) -> None:
         """A call that runs because dcg is off, with what would have stopped it."""
-        ruling = next(iter(verdict.rulings), None)
-        fields = {"event": "bypass", "outcome": "allow", "allowed_by": way, "would_block": verdict.blocked}
         if self._use.claim("ran"):
-            self._append(ruling, {**self._stored_command(ruling), **fields, "time": when})
-
-    def _stored_command(self, ruling: Ruling | None) -> dict[str, object]:
-        command, (start, end) = self._history.stored_form(self._command(), ruling.span if ruling else (0, 0))
-        return {"command": command, "span_start": start, "span_end": end}
-
-    def _append(self, ruling: Ruling | None, others: Mapping[str, object]) -> None:
-        profile = self._settings["agents"].get(self._profile)
-        fields: dict[str, object] = {
-            "cwd": self._call.cwd,
-            "agent": self._call.agent,
-            "trust_level": profile["trust_level"] if profile else "medium",
-            "session": self._session,
-        }
-        if ruling:
-            fields |= {
-                "outcome": "allow" if ruling.excuse else ruling.mode,
-                "rule_id": ruling.rule_id,
-                "severity": ruling.severity,
-                "invocation": self._stored_part(ruling),
-                "would_block": ruling.rule.usual_mode in modes.BLOCKING,
-                "allowed_by": ruling.excuse.ground if ruling.excuse else None,
-                "target": self._history.stored_part(str(ruling.target), self._command(), ruling.span)
-                if ruling.target
-                else None,
-            }
-        self._history.append({**fields, **others})
+            self._recording.add_bypass(verdict, way, when)
 
     def _note_way_through(self, verdict: Verdict) -> None:
         blocking = modes.blocking(verdict.rulings)
@@ -266,7 +218,9 @@ class Enforcement:
                 "asked_in": self._use.id if verdict.decision == "ask" else None,
                 "reason": blocking[0].reason,
                 "command": masked,
-                "parts": [self._stored_part(ruling) for ruling in parts[:_PARTS_KEPT]],
+                "parts": [
+                    self._recording.masked(one.finding.invocation.text, one) for one in parts[:_PARTS_KEPT]
+                ],
                 "targets": self._targets(blocking),
                 "covers": self._coverage(blocking, verdict.subject),
                 "masking": MASKING,
@@ -305,17 +259,10 @@ class Enforcement:
 
     def _coverage(self, blocking: list[Ruling], subject: Subject) -> list[Coverage]:
         def masked(text: str) -> str:
-            return self._history.stored_part(text, self._command(), blocking[0].span)
+            return self._recording.masked(text, blocking[0])
 
         findings = (ruling.finding for ruling in blocking)
         return self._passes.coverage(findings, subject, self._command_hash(), masked)
-
-    def _stored_part(self, ruling: Ruling) -> str:
-        return self._history.stored_part(ruling.finding.invocation.text, self._command(), ruling.span)
-
-    def _command(self) -> str:
-        call = self._call
-        return " ".join([call.tool, *call.edits]) if call.command is None else call.command
 
     def _command_hash(self) -> str:
         call = self._call
@@ -327,13 +274,6 @@ class Enforcement:
         """A script may change between a denial and its pass, and with it what the same command does."""
         found = {(r.rule_id, tuple(r.finding.invocation.argv)) for r in _one_per_invocation(rulings)}
         return [self._passes.keyed_hash(rule_id, list(argv)) for rule_id, argv in found]
-
-
-def _snapshot_fields(verdict: Verdict) -> dict[str, object]:
-    if not verdict.snapshot or verdict.decision == "deny":
-        return {}
-    in_part = {"detail": f"{IN_PART}the loss is in the snapshot"} if verdict.obstacle else {}
-    return {"snapshot": verdict.snapshot, **in_part}
 
 
 def _refusing(rulings: list[Ruling], exception: str) -> bool:
