@@ -5,7 +5,7 @@ from __future__ import annotations
 from dcg.errors import DcgError
 from dcg.git import line
 from dcg.recovery import OutOfReach
-from dcg.recovery.measure import group
+from dcg.recovery.measure import group, replaces_index_entries
 from dcg.recovery.measure.base import NoTarget
 from dcg.recovery.snapshot.scope import Scope, TooLarge
 
@@ -61,8 +61,9 @@ class Gathering:
         """What other parts of the line change."""
         for part in group([ruling for ruling in rulings if not ruling.rule.erases]):
             self._add_if_any(self._measuring.threat, part)
-        for invocation in filter(line.may_lose, others):
-            self._add_if_any(self._measuring.of_ordinary, invocation)
+        for invocation in others:
+            if line.may_lose(invocation) or replaces_index_entries(invocation):
+                self._add_if_any(self._measuring.of_ordinary, invocation)
 
     def _add_if_any(self, threat_of: Callable[[Cause], Threat], cause: Cause) -> None:
         with self:

@@ -1,6 +1,9 @@
 """`dcg undo` after a turn, by the user and by the agent."""
 
+import json
+import os
 import re
+import shutil
 
 import pytest
 from support.state import files, state, undo
@@ -141,3 +144,28 @@ def test_a_small_stash_is_a_loss_though_its_file_has_other_edits(working):
     working.write("src/app.py", committed + "something else\n")
     undo(working, named_id(turn(working, unseen="git stash clear")))
     assert "a stashed idea" in working.git("stash", "show", "-p")
+
+
+def test_open_turns_are_reviewed_together(working):
+    log = working.path("~/git-calls")
+
+    def calls_of_git():
+        log.write_text("")
+        working.write("~/bin/git", f'#!/bin/sh\necho >> "{log}"\nexec "{shutil.which("git")}" "$@"\n', 0o755)
+        path = f"{working.path('~/bin')}{os.pathsep}{working.env['PATH']}"
+        assert "restore draft.py" in working.dcg("undo", "--dry-run", env={"PATH": path}).stdout
+        return len(log.read_text())
+
+    def lose_draft_in(sessions):
+        working.write("draft.py", prose("draft"))
+        for session in sessions:
+            working.prompt(session_id=session)
+            working.hook("ls", session_id=session)
+        working.path("draft.py").unlink()
+
+    lose_draft_in("a")
+    for_one = calls_of_git()
+    lose_draft_in("bcdef")
+    assert 0 < calls_of_git() == for_one
+    losses = json.loads(working.dcg("undo", "--list", "--format", "json").stdout)["snapshots"]
+    assert sum(row["cause"] == "lost" for row in losses) == 6

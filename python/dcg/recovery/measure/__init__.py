@@ -85,6 +85,16 @@ def threat_of(rulings: Sequence[Ruling], survey: Survey, others: Others) -> Thre
     return read(call)
 
 
+def replaces_index_entries(step: _core.Invocation) -> bool:
+    """Whether git does so on its way to something else, as `git commit -a` does."""
+    if step.program != "git" or not step.operands or step.has("--dry-run"):
+        return False
+    command, *paths = step.operands
+    if command == "commit":
+        return bool(paths) or step.has("--all", "--pathspec-from-file")
+    return command in ("update-index", "read-tree") or (command == "rm" and step.has("--cached"))
+
+
 class Measuring:
     """The questions about one command. In doubt, each answers no."""
 
@@ -113,7 +123,7 @@ class Measuring:
         from dcg.git import line
         from dcg.recovery.measure import branches, discard_commands, discards
 
-        if line.replaces_index_entries(invocation):
+        if replaces_index_entries(invocation):
             return discards.StagedDrafts(GitCall(invocation, self._survey, self._others, is_whole=False))
         is_add = line.subcommand(invocation) in ("add", "stage")
         call = GitCall(invocation, self._survey, self._others, is_whole=not is_add)

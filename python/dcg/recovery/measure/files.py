@@ -193,14 +193,17 @@ class Files(Threat):
 
     def _count(self) -> tuple[Tally, set[str] | None]:
         """The files, and those of them that git holds as they are, if it can say."""
-        if self._counted is None or self._counted[1] is None:
-            paths = _outermost([path for target in self._targets for path in self._taken(target)])
-            tally = Tally(paths, self._survey)
+        if self._counted:
+            return self._counted
+        paths = _outermost([path for target in self._targets for path in self._taken(target)])
+        tally = Tally(paths, self._survey)
+        # What ran out of time is not kept, since the next question may have more.
+        if tally.complete:
             try:
-                self._counted = tally, self._saved(paths, tally) if tally.files and tally.complete else None
+                self._counted = tally, self._saved(paths, tally) if tally.files else None
             except GitError:
-                self._counted = tally, None
-        return self._counted
+                return tally, None
+        return self._counted or (tally, None)
 
     def describe(self, loss: Loss) -> None:
         tally, saved = self._count()
