@@ -2,7 +2,7 @@
 
 import pytest
 from support.state import run_guarded, state, undo
-from support.turns import begin, named_id, really
+from support.turns import begin, named_id, prose, really, turn
 
 AHEAD = """
 git clone -q . ../remote; git remote add origin ../remote; git fetch -q; git branch -qu origin/main
@@ -31,3 +31,11 @@ def test_it_runs_and_the_undo_and_its_undo_are_exact(recovering, command):
     assert own_state() == before
     undo(recovering, back)
     assert own_state() == after
+
+
+def test_a_snapshot_that_would_leave_a_file_alone_is_not_named_as_its_way_back(recovering):
+    """It holds the hidden file only in case `*` takes that too."""
+    hidden = recovering.write("docs/.notes", prose("notes"))
+    told = turn(recovering, "rm -rf docs/*", unseen="echo stub > docs/.notes")
+    undo(recovering, named_id(told.rpartition("To bring it back")[2]))
+    assert hidden.read_text() == prose("notes")

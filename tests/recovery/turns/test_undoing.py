@@ -1,6 +1,5 @@
 """`dcg undo` after a turn, by the user and by the agent."""
 
-import json
 import os
 import re
 import shutil
@@ -167,5 +166,4 @@ def test_open_turns_are_reviewed_together(working):
     for_one = calls_of_git()
     lose_draft_in("bcdef")
     assert 0 < calls_of_git() == for_one
-    losses = json.loads(working.dcg("undo", "--list", "--format", "json").stdout)["snapshots"]
-    assert sum(row["cause"] == "lost" for row in losses) == 6
+    assert len(timeline(working, "lost")) == 6

@@ -28,7 +28,7 @@ def promised_undos(lost: Manifest, turn: Turn, store: Store) -> list[str]:
             continue
         try:
             held = snapshot.manifest()
-            found = [path for path, entry in files.items() if _has(held.files.get(path), entry, store)]
+            found = [path for path, entry in files.items() if _restores(held, path, entry, store)]
         except (OSError, DcgError):
             continue
         kept = {work for part in held.repositories for work in _work_in(part)}
@@ -51,9 +51,10 @@ def _work_in(part: RepositoryRecord) -> set[tuple[str, str, str]]:
     }
 
 
-def _has(copy: Entry | None, lost: Entry, store: Store) -> bool:
+def _restores(held: Manifest, path: str, lost: Entry, store: Store) -> bool:
     """The agent may have added to a file before the command took it."""
-    if copy is None or not copy.blob or not lost.blob:
+    copy = held.files.get(path)
+    if copy is None or not copy.blob or not lost.blob or (copy.if_missing and disk.look(path)):
         return False
     if copy.blob == lost.blob or copy.stamp == lost.stamp:
         return True
