@@ -53,6 +53,18 @@ def test_an_undo_brings_back_a_version_that_only_the_index_had(recovering, rest)
     assert recovering.path("README.md").read_text() == "later\n"
 
 
+@pytest.mark.parametrize(
+    "rest", ["echo stub > plain/file", "echo more >> plain/file", "rm plain/file", "rm -r plain"]
+)
+def test_a_file_that_git_and_the_rest_of_the_line_both_change_comes_back(recovering, rest):
+    commit = "git add plain; git commit -qm plain plain"
+    prepare(recovering, f"mkdir plain; echo 1 > plain/file; {commit}; echo 2 > plain/file; {commit}")
+    before = state(recovering)
+    run_guarded(recovering, f"git reset --hard HEAD~1; {rest}")
+    undo(recovering)
+    assert state(recovering) == before
+
+
 def test_a_plain_file_beside_a_folder_is_in_the_loss(guarded):
     guarded.write("loose.txt")
     assert "Would delete 2 files" in guarded.reason("rm -rf notes loose.txt")

@@ -238,6 +238,8 @@ class Files(Threat):
             may_spare = self._verb == "delete" and (target.is_glob or "?" in target.word)
             for path in self._paths(target):
                 scope.add_tree(path, if_missing=may_spare, is_going=self._verb == "delete" and not may_spare)
+                if not may_spare:
+                    scope.targets.add(path)
             # A search also finds the folder that it starts at.
             start = target.pattern.base or ""
             if target.is_glob and os.path.isdir(start) and not os.listdir(start):

@@ -90,7 +90,7 @@ class Writer:
             "root": repo.root,
             "index": dict(sorted(part.index.items())),
             "intents": sorted(part.intents),
-            "unedited": dict(sorted(part.unedited.items())),
+            "unedited": self._scope.left_to_git(part),
             "moves": [
                 [
                     {

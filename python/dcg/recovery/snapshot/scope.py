@@ -140,6 +140,8 @@ class Scope:
         self.claims: list[str] = []
         self.going: set[str] = set()
         """Large files that are deleted and not overwritten, so that a link saves them."""
+        self.targets: set[str] = set()
+        """Paths that the line is sure to change by name, with all beneath them."""
         self.obstacle: str | None = None
         """Why a snapshot of this would not undo the whole command."""
 
@@ -163,6 +165,18 @@ class Scope:
 
     def part_for(self, repo: Repo) -> RepoPart:
         return self.parts.setdefault(repo.root, RepoPart(repo))
+
+    def left_to_git(self, part: RepoPart) -> dict[str, str | None]:
+        """Its unedited files that nothing else in the line changes. Only in those is a change later work."""
+
+        def is_target(path: str) -> bool:
+            return path in self.targets or (path != (above := os.path.dirname(path)) and is_target(above))
+
+        return {
+            name: left
+            for name, left in sorted(part.unedited.items())
+            if not (self.targets and is_target(disk.path_in(part.repo.root, name)))
+        }
 
     def count(self, size: int) -> None:
         self.clock.check()
