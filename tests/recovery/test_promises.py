@@ -33,6 +33,38 @@ def test_an_undo_brings_back_what_was_staged(recovering, rest):
     assert state(recovering) == before
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "git commit -qam more",
+        'git commit -q -m "$(echo more)" README.md',
+        "git commit -qim more README.md",
+        "git update-index README.md",
+        "git read-tree HEAD",
+        "git rm -qf --cached README.md",
+    ],
+)
+def test_an_undo_brings_back_a_version_that_only_the_index_had(recovering, rest):
+    prepare(recovering, "echo staged > README.md; git add README.md; echo later > README.md")
+    run_guarded(recovering, f"git restore src && {rest}")
+    assert recovering.run(["git", "show", ":README.md"]).stdout != "staged\n"
+    undo(recovering)
+    assert recovering.git("show", ":README.md").strip() == "staged"
+    assert recovering.path("README.md").read_text() == "later\n"
+
+
+@pytest.mark.parametrize(
+    "rest", ["echo stub > plain/file", "echo more >> plain/file", "rm plain/file", "rm -r plain"]
+)
+def test_a_file_that_git_and_the_rest_of_the_line_both_change_comes_back(recovering, rest):
+    commit = "git add plain; git commit -qm plain plain"
+    prepare(recovering, f"mkdir plain; echo 1 > plain/file; {commit}; echo 2 > plain/file; {commit}")
+    before = state(recovering)
+    run_guarded(recovering, f"git reset --hard HEAD~1; {rest}")
+    undo(recovering)
+    assert state(recovering) == before
+
+
 def test_a_plain_file_beside_a_folder_is_in_the_loss(guarded):
     guarded.write("loose.txt")
     assert "Would delete 2 files" in guarded.reason("rm -rf notes loose.txt")
