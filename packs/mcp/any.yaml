@@ -83,12 +83,9 @@ programs:
         language: sql
         text: *query
         when:
-          - flags: &changes --query|--queries|--statement|--statements|--stmt|--query-text|--query-string|--q=*drop*|*delete*|*truncate*|*update*
-            line: '(?i);|=[\s(]*(--|/\*|alter table |with \w+ as|update [\w."`]+\s+set\s|(delete\s+from|drop\s+(table|database|schema)|truncate\s+table|(?-i:TRUNCATE))\s+(if exists )?[\w."`]+\s*($|,|--|where|cascade|restart)|truncate\s+[\w."`]+\s*(,|-- |cascade|restart)|truncate\s+\w*[_."`][\w."`]*\s*($|--))'
-          # `truncate string` is two words, unless the server's name or an argument speaks of a database.
-          - flags: *changes
-            line: '(?i)=[\s(]*truncate\s+\w+\s*($|--)'
-            source: '(?i)^[^{]*(db|database|sql|postgres|pg|supabase|neon|clickhouse|snowflake|bigquery|warehouse)|"(db|database|connection)\w*"\s*:'
+          flags: --query|--queries|--statement|--statements|--stmt|--query-text|--query-string|--q=*drop*|*delete*|*truncate*|*update*
+          unless: --query|--q=truncate string|truncate strings|truncate text|truncate float|truncate decimal|truncate array
+          line: '(?i);|=[\s(]*(--|/\*|alter table |with \w+ as|update [\w."`]+\s+set\s|(delete\s+from|drop\s+(table|database|schema)|truncate(\s+table)?)\s+(if exists )?[\w."`]+\s*($|,|--|where|cascade|restart))'
       - *as-cypher
     target: *database
     not_target: *not-where
@@ -187,14 +184,11 @@ programs:
       - repository|repositories|repo|repos delete|destroy [tool]
   mcp:delete_project:
     harmless: *dry-run
-    target: &project {project: [--project-id, --project, --id, --name]}
+    target: {project: [--project-id, --project, --id, --name]}
     names:
       - delete|destroy|purge [!from|in|of|for|to|on|by|with|and] project|projects|organization|organisation|org [tool|v?|force|permanently|by|id|name]
+      - remove project
       - project|projects|organization|org delete|destroy [tool]
-  # Serena's takes a `project_name`, and only strikes it from a list.
-  mcp:remove_project:
-    harmless: [--dry-run, --project-name]
-    target: *project
   mcp:delete_bucket:
     harmless: *dry-run
     target: {bucket: [--bucket, --bucket-name, --name]}
@@ -253,9 +247,19 @@ rules:
     blocks: ['mcp:delete_repository {"owner": "acme", "repo": "shop"}', 'mcp:deleteRepo {"name": "shop"}']
     allows: ['mcp:remove_repository_collaborator {"repo": "shop"}', 'mcp:delete_file_in_repository {"repo": "shop"}']
 
+  - name: forget-project
+    severity: low
+    match: {program: mcp:delete_project, source: '(?i)^mcp:[^ ]*serena[^ ]*remove_project '}
+    group: mcp.project
+    reason: Strikes the project from Serena's list. Its files stay.
+    advice: Activating the project puts it back on the list.
+    blocks: ['mcp:serena/remove_project {"project_name": "shop"}']
+    allows: ['mcp:serena/delete_project {"project_name": "shop"}']
+
   - name: delete-project
     severity: critical
-    match: {program: [mcp:delete_project, mcp:remove_project], unless: *a-part}
+    match: {program: mcp:delete_project, unless: *a-part}
+    group: mcp.project
     reason: Deletes the project or organisation with all that it holds.
     advice: Pause or archive it, which keeps its data, or leave its deletion to the user.
     blocks: ['mcp:delete_project {"project_id": "shop"}', 'mcp:project_delete {"projectId": "shop"}']

@@ -253,9 +253,7 @@ impl<'a> Runner<'a> for Evaluator<'a> {
     }
 
     fn run_code(&mut self, world: &mut World<'a>, shell: Shell, code: &'a str, args: Words<'a>) {
-        // Shells skip a NUL.
-        let code = if code.contains('\0') { world.keep(&code.replace('\0', "")) } else { code };
-        in_new_process(world, code, |world, code| {
+        in_new_process(world, world.as_shells_read(code), |world, code| {
             world.context.shell = shell;
             world.read_paths_as(Some(shell));
             self.match_code(world, code);

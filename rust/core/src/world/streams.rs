@@ -87,6 +87,11 @@ impl<'a> World<'a> {
         })
     }
 
+    /// Shells skip a NUL.
+    pub fn as_shells_read(&self, code: &'a str) -> &'a str {
+        if code.contains('\0') { self.keep(&code.replace('\0', "")) } else { code }
+    }
+
     fn read_stream(&mut self, stream: Stream<'a>) -> Result<&'a Word, Unreadable> {
         let mut texts = Vec::with_capacity(stream.len());
         for chunk in stream {

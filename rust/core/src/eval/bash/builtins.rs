@@ -113,7 +113,7 @@ impl<'a> Bash<'_, 'a> {
             shell.world.scope.set_text(Space::Variable, "BASH_SOURCE", file, false);
             shell.world.spend(text.len() / 16);
             let flow = shell.with_arguments(frame, Some(args).filter(|args| !args.is_empty()), |shell| {
-                shell.evaluate(text)
+                shell.evaluate(shell.world.as_shells_read(text))
             });
             if text.is_known() { flow } else { Outcome::Likely.into() }
         };
