@@ -23,6 +23,7 @@ __all__ = [
     "Invocation",
     "Locations",
     "Lock",
+    "Mapped",
     "PathPattern",
     "Reading",
     "Repository",
