@@ -25,16 +25,20 @@ from support.project import DCG, Project
 _ANNOUNCED_PER_TURN = 20
 _TURNS_PER_COMMIT = 5
 _BUILD = "fs.rmSync('dist', {recursive: true}); child_process.spawnSync('tsc', process.argv.slice(2))"
-# The hook's own Python, which also prints when each git process began and ended.
+# The hook's own Python, which also prints how long it waited for git to start or to end.
 _TIMING_GIT = """
 import os, sys, time
 import dcg.launch
-run = dcg._core.run
-def timed(*args, **options):
-    started, result = time.perf_counter(), run(*args, **options)
-    os.write(2, b"git %f %f\\n" % (started, time.perf_counter()))
+def timed(work, *args, **options):
+    started, result = time.perf_counter(), work(*args, **options)
+    os.write(2, b"git %f\\n" % (time.perf_counter() - started))
     return result
-dcg._core.run = timed
+class Process:
+    def __init__(self, argv, real=dcg._core.Process, **options):
+        self.real = timed(real, argv, **options)
+    def finish(self, timeout):
+        return timed(self.real.finish, timeout)
+dcg._core.Process = Process
 dcg.launch.main()
 """
 
@@ -123,14 +127,6 @@ def calls(project: Project, options: argparse.Namespace) -> None:
             print(f"    Python started in {started / len(runs):.0%}")
 
 
-def seconds_in_git(said: str) -> float:
-    """Processes that ran side by side count once."""
-    total = until = 0.0
-    for began, ended in sorted((float(a), float(b)) for a, b in re.findall(r"(?m)^git (\S+) (\S+)", said)):
-        total, until = total + max(0, ended - max(began, until)), max(until, ended)
-    return total
-
-
 def with_python(project: Project, options: argparse.Namespace) -> None:
     commands = {
         "denied, nothing to measure": "mkfs.ext4 /dev/sda1",
@@ -156,7 +152,7 @@ def with_python(project: Project, options: argparse.Namespace) -> None:
             sent = json.dumps(project.payload(command, session_id=session))
             if number < 3:
                 said = project.run([sys.executable, "-c", _TIMING_GIT, DCG, "hook"], input=sent).stderr
-                in_git.append(seconds_in_git(said))
+                in_git.append(sum(map(float, re.findall(r"^git (\S+)", said, re.MULTILINE))))
             else:
                 floor.append(spawn([sys.executable, "-I", "-S", "-c", "pass"], b"", project.env))
                 runs.append(spawn([DCG], sent.encode(), project.env))

@@ -25,6 +25,7 @@ __all__ = [
     "Lock",
     "Mapped",
     "PathPattern",
+    "Process",
     "Reading",
     "Repository",
     "Selection",
@@ -46,7 +47,6 @@ __all__ = [
     "pack_schema",
     "path_in_bash",
     "repositories_within",
-    "run",
     "script_text",
     "session_key",
     "spelled",
@@ -525,19 +525,23 @@ def find_repository(directory: str) -> Repository | None: ...
 def repositories_within(folder: str) -> list[str]:
     """The top of each repository, worktree or submodule at or beneath a folder."""
 
-def run(
-    argv: Sequence[str],
-    *,
-    cwd: str | None = None,
-    env: Mapping[str, str] | None = None,
-    input: bytes = ...,
-    timeout: float | None = None,
-) -> tuple[int | None, bytes, bytes]:
-    """Status, output and errors of a program, without the cost of importing `subprocess`.
+@final
+class Process:
+    """A program that works while Python goes on, without the cost of importing `subprocess`.
 
-    `env` is the whole environment. Past the timeout the program is killed and the status is None.
-    Raises OSError if it cannot start.
+    `env` is the whole environment. Raises OSError if it cannot start. One that nobody waits for is killed.
     """
+
+    def __new__(
+        cls,
+        argv: Sequence[str],
+        *,
+        cwd: str | None = None,
+        env: Mapping[str, str] | None = None,
+        input: bytes = ...,
+    ) -> Self: ...
+    def finish(self, timeout: float | None) -> tuple[int | None, bytes, bytes]:
+        """Its status, output and errors, once. Past the timeout it is killed and the status is None."""
 
 def key_of(content: bytes) -> str:
     """The id that git would give it. `hashlib` takes longer to import than most saves take."""

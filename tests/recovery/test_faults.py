@@ -26,7 +26,7 @@ def counting(call):
         return call(*args, **options)
     return counted
 
-os.replace, os.rename, _core.run = map(counting, (os.replace, os.rename, _core.run))
+os.replace, os.rename, _core.Process = map(counting, (os.replace, os.rename, _core.Process))
 main(sys.argv[2:])
 """
 

@@ -1,6 +1,5 @@
 """Asking git about a repository whose config cannot be trusted, without changing anything in it."""
 
-import _thread
 import os
 import time
 
@@ -41,6 +40,7 @@ _UNFILTERED = frozenset(
 )
 # These would start another git in each submodule, under that submodule's filters.
 _ENTER_SUBMODULES = frozenset({"diff-files", "diff-index", "status"})
+_CONFIG = ("config", "-z", "--list")
 _found_on: dict[str, str] = {}
 
 
@@ -63,13 +63,18 @@ class Git:
         self.repository = repository
         self.deadline: float | None = None
         self._config: list[tuple[str, str]] | None = None
-        self._reading_config = _thread.allocate_lock()
+        self._config_asked: Question | None = None
         self._environments: dict[bool, dict[str, str]] = {}
 
     def ask(
         self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,), cwd: str | None = None
     ) -> bytes:
         """The output of `git ARGS`, which must exit with a status in `ok`. `cwd` is a folder inside."""
+        return self.start(*args, input=input, ok=ok, cwd=cwd).answer(self.deadline)
+
+    def start(
+        self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,), cwd: str | None = None
+    ) -> "Question":
         at = next(index for index, word in enumerate(args) if not word.startswith("-"))
         config = self._blank_filters() if _may_filter(args[at], args[at + 1 :]) else []
         if args[at] in _ENTER_SUBMODULES:
@@ -79,14 +84,19 @@ class Git:
             # A damaged repository must fail, not answer for the one around it.
             env = environment(config) | {"GIT_CEILING_DIRECTORIES": os.path.dirname(root)}
             self._environments[bool(config)] = env
-        return run(args, cwd=cwd or root, env=env, input=input, ok=ok, deadline=self.deadline)
+        return Question(args, cwd=cwd or root, env=env, input=input, ok=ok, deadline=self.deadline)
+
+    def start_on_config(self) -> None:
+        """Every question about the files of the working tree has to wait for it."""
+        if self._config is None and self._config_asked is None:
+            self._config_asked = self.start(*_CONFIG)
 
     def config(self) -> list[tuple[str, str]]:
         """Every setting, as it was when first asked for. The last ones are those that make git inert."""
-        with self._reading_config:
-            if self._config is None:
-                self._config = read_config(self.ask("config", "-z", "--list"))
-            return self._config
+        if self._config is None:
+            asked, self._config_asked = self._config_asked or self.start(*_CONFIG), None
+            self._config = read_config(asked.answer(self.deadline))
+        return self._config
 
     def _blank_filters(self) -> list[tuple[str, str]]:
         drivers = {key.rpartition(".")[0] for key, _ in self.config() if key.startswith("filter.")}
@@ -162,18 +172,39 @@ def run(
     deadline: float | None = None,
 ) -> bytes:
     """The output of one git process. `env` comes from `environment`."""
-    timeout = None if deadline is None else deadline - time.monotonic()
-    status, output, errors = None, b"", b""
-    if timeout is None or timeout > 0:
+    return Question(args, cwd=cwd, env=env, input=input, ok=ok, deadline=deadline).answer(deadline)
+
+
+class Question:
+    """A git process that is under way. None is started past the deadline."""
+
+    def __init__(
+        self,
+        args: tuple[str, ...],
+        *,
+        cwd: str,
+        env: dict[str, str],
+        input: bytes,
+        ok: tuple[int, ...],
+        deadline: float | None,
+    ) -> None:
+        self._cwd, self._ok = cwd, ok
+        if deadline is not None and deadline <= time.monotonic():
+            raise GitTimeout(f"git took too long in {cwd}")
         try:
-            status, output, errors = _core.run(
-                [program(), "--no-pager", *args], cwd=cwd, env=env, input=input, timeout=timeout
-            )
+            self._process = _core.Process([program(), "--no-pager", *args], cwd=cwd, env=env, input=input)
         except (OSError, ValueError) as error:
             raise GitError(f"git could not start in {cwd}: {error}") from error
-    if status is None:
-        raise GitTimeout(f"git took too long in {cwd}")
-    if status not in ok:
-        cause = errors.decode(errors="replace").strip().partition("\n")[0] or f"exit status {status}"
-        raise GitError(f"git failed in {cwd}: {cause}")
-    return output
+
+    def answer(self, deadline: float | None) -> bytes:
+        """It can be had once."""
+        try:
+            status, output, errors = self._process.finish(deadline and deadline - time.monotonic())
+        except OSError as error:
+            raise GitError(f"git failed in {self._cwd}: {error}") from error
+        if status is None:
+            raise GitTimeout(f"git took too long in {self._cwd}")
+        if status not in self._ok:
+            cause = errors.decode(errors="replace").strip().partition("\n")[0] or f"exit status {status}"
+            raise GitError(f"git failed in {self._cwd}: {cause}")
+        return output

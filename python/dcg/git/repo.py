@@ -7,8 +7,7 @@ import time
 
 from dcg import _core, disk
 from dcg.files import folded, real_path
-from dcg.git import Git, GitTimeout, read_batch, read_config, split
-from dcg.git.ahead import Ahead
+from dcg.git import Git, GitError, GitTimeout, Question, read_batch, read_config, split
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +21,7 @@ SYMBOLIC = "ref: "
 UNRESOLVED = f"{SYMBOLIC}?"
 """Where a ref moves to, if that is not known yet. A revision may follow, which will then reach it."""
 _REFS = ("for-each-ref", "--format=%(objectname) %(refname) %(symref) %(HEAD)")
+_BRANCH_CONFIG = ("config", "--local", "-z", "--get-regexp", r"^branch\.")
 
 
 class Clock:
@@ -80,7 +80,7 @@ class Repo:
         self.common_dir = real_path(repository.common_dir)
         self.clock = clock
         self._git = Git(repository)
-        self._answers: dict[object, bytes] = {}
+        self._answers: dict[object, bytes | Question] = {}
         self._narrow: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._by_fold: dict[str, list[str]] | None = None
         disk.forget_spellings()
@@ -94,10 +94,21 @@ class Repo:
         self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,), cwd: str | None = None
     ) -> bytes:
         key = (args, input, cwd)
-        if key not in self._answers:
+        if not isinstance(known := self._answers.pop(key, None), bytes):
             self._git.deadline = self.clock.deadline
-            self._answers[key] = self._git.ask(*args, input=input, ok=ok, cwd=cwd)
-        return self._answers[key]
+            known = (known or self._git.start(*args, input=input, ok=ok, cwd=cwd)).answer(self.clock.deadline)
+        self._answers[key] = known
+        return known
+
+    def ask_ahead(self, *args: str, ok: tuple[int, ...] = (0,), cwd: str | None = None) -> None:
+        """Let git work on an answer that is going to be needed, while the caller goes on."""
+        if (key := (args, b"", cwd)) not in self._answers:
+            self._git.deadline = self.clock.deadline
+            try:
+                self._git.start_on_config()
+                self._answers[key] = self._git.start(*args, ok=ok, cwd=cwd)
+            except GitError:
+                return  # It is raised again when the answer is needed.
 
     def change(self, *args: str, input: bytes = b"", ok: tuple[int, ...] = (0,)) -> None:
         """Run a command that writes. Only an undo does."""
@@ -110,11 +121,14 @@ class Repo:
         paths = self._worth_asking_about(paths, args)
         return self.ask(*args, "--", *paths.words, cwd=paths.cwd)
 
-    def ask_together(self, paths: Pathspecs, *questions: tuple[str, ...]) -> None:
-        """Let git work side by side on answers that `about` is going to be asked for."""
-        pending = [one for one in questions if not self._knows(self._worth_asking_about(paths, one), one)]
-        if len(pending) > 1:
-            Ahead(*map(lambda args: lambda: self.about(paths, *args), pending)).wait()
+    def ahead_about(self, paths: Pathspecs, *args: str) -> None:
+        paths = self._worth_asking_about(paths, args)
+        self.ask_ahead(*args, "--", *paths.words, cwd=paths.cwd)
+
+    def ahead_about_refs(self, *, with_config: bool = False) -> None:
+        self.ahead_about(EVERYTHING, *_REFS)
+        if with_config:
+            self.ask_ahead(*_BRANCH_CONFIG, ok=(0, 1))
 
     def _worth_asking_about(self, paths: Pathspecs, args: tuple[str, ...]) -> Pathspecs:
         # A second set of paths means a batch, for which one answer about everything is cheaper.
@@ -253,7 +267,7 @@ class Repo:
 
     def branch_config(self, ref: str) -> list[tuple[str, str]]:
         section = f"branch.{ref.removeprefix(BRANCHES)}"
-        own = read_config(self.ask("config", "--local", "-z", "--get-regexp", r"^branch\.", ok=(0, 1)))
+        own = read_config(self.ask(*_BRANCH_CONFIG, ok=(0, 1)))
         return [pair for pair in own if pair[0].rpartition(".")[0] == section]
 
 

@@ -10,8 +10,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-QUESTION = ("status", "--porcelain=v2", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
+_QUESTION = ("status", "--porcelain=v2", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
 _FIELDS_BEFORE_NAME = {"1": 8, "u": 10, "?": 1, "!": 1}
+
+
+def ask_ahead(repo: Repo) -> None:
+    repo.ahead_about(EVERYTHING, *tracked.ENTRIES)
+    repo.ahead_about(EVERYTHING, *_QUESTION)
 
 
 class Status:
@@ -24,8 +29,8 @@ class Status:
         self.intents: list[str] = []
         self.untracked: list[str] = []
         self.ignored: list[str] = []
-        repo.ask_together(EVERYTHING, QUESTION, tracked.ENTRIES)
-        for row in split(repo.about(EVERYTHING, *QUESTION)):
+        ask_ahead(repo)
+        for row in split(repo.about(EVERYTHING, *_QUESTION)):
             kind, *fields, name = row.split(" ", _FIELDS_BEFORE_NAME.get(row[0], 1))
             if kind in "?!":
                 (self.untracked if kind == "?" else self.ignored).append(name)

@@ -43,6 +43,8 @@ class Index:
 
     def __init__(self, repo: Repo, paths: Pathspecs) -> None:
         paths = repo.as_tracked(paths)
+        # Asked ahead, so that git reads the config meanwhile, which the next question is likely to need.
+        repo.ahead_about(paths, *ENTRIES)
         listing = repo.about(paths, *ENTRIES)
         self._name_at = at = listing.find(b"\t") + 1
         if paths.names and "" not in paths.names:
@@ -88,7 +90,9 @@ class Index:
 
 def ask_ahead(repo: Repo, paths: Pathspecs, *, staged: bool) -> None:
     """For a caller that is going to need the index, what is unstaged, and perhaps what is staged."""
-    repo.ask_together(repo.as_tracked(paths), _UNSTAGED, ENTRIES, *[_STAGED] * staged)
+    paths = repo.as_tracked(paths)
+    for question in (ENTRIES, _UNSTAGED, *[_STAGED] * staged):
+        repo.ahead_about(paths, *question)
 
 
 def unstaged(repo: Repo, paths: Pathspecs) -> dict[str, Change]:

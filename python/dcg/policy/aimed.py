@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dcg.errors import DcgError
+from dcg.files import holds
 from dcg.git import line
 from dcg.model.ruling import Excuse
 from dcg.policy import modes
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from dcg.model.settings import Settings
     from dcg.policy.subject import Subject
     from dcg.recovery.measure import Measuring
+    from dcg.recovery.measure.survey import Survey
     from dcg.recovery.turns.stakes import Stakes
 
 _NO_LOSS = Excuse("nothing that is unsaved", "no-loss")
@@ -59,6 +61,20 @@ def excuse_if_absent(part: list[Ruling], measuring: Measuring, subject: Subject)
     for ruling in part:
         ruling.excuse = _NO_LOSS
     return True
+
+
+def ask_ahead(parts: list[list[Ruling]], survey: Survey, root: str) -> None:
+    """Whose files are depends on their status, which git can work out while the code for that loads."""
+    from dcg.git import status
+
+    def is_on_files_here(ruling: Ruling) -> bool:
+        target, directory = ruling.finding.target, ruling.finding.invocation.directory
+        place = target.path if target else directory
+        return ruling.rule.loss in ("files", "edits") and place is not None and holds(root, place)
+
+    if any(is_on_files_here(part[0]) for part in parts) and (repo := survey.repo_at(root)):
+        status.ask_ahead(repo)
+        repo.ahead_about_refs()
 
 
 def excuse(part: list[Ruling], stakes: Stakes, measuring: Measuring, subject: Subject) -> None:

@@ -30,8 +30,8 @@ mod _core {
     use crate::system::detach;
     #[pymodule_export]
     use crate::system::{
-        Locations, Lock, Mapped, Repository, checksum, digest, find_repository, ignores_case, key_of,
-        key_of_file, path_in_bash, run, spelled, stamp,
+        Locations, Lock, Mapped, Process, Repository, checksum, digest, find_repository, ignores_case,
+        key_of, key_of_file, path_in_bash, spelled, stamp,
     };
     #[pymodule_export]
     use crate::turn::{Coverage, Turn, birth_time, change_time, clone_file, session_key};

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use dcg_core::files::{self, Files};
@@ -127,28 +128,39 @@ pub fn stamp(path: PathBuf) -> u64 {
     files::stamp(&paths::from_os(&path))
 }
 
-#[pyfunction]
-#[pyo3(signature = (argv, *, cwd = None, env = None, input = &[][..], timeout = None))]
-pub fn run(
-    py: Python,
-    argv: Vec<OsString>,
-    cwd: Option<PathBuf>,
-    env: Option<HashMap<OsString, OsString>>,
-    input: &[u8],
-    timeout: Option<f64>,
-) -> PyResult<(Option<i32>, Vec<u8>, Vec<u8>)> {
-    let (program, args) = argv.split_first().ok_or_else(|| PyValueError::new_err("argv is empty"))?;
-    let mut command = Command::new(program);
-    command.args(args);
-    if let Some(cwd) = cwd {
-        command.current_dir(cwd);
+#[pyclass(frozen, module = "dcg._core")]
+pub struct Process(Mutex<Option<process::Running>>);
+
+#[pymethods]
+impl Process {
+    #[new]
+    #[pyo3(signature = (argv, *, cwd = None, env = None, input = &[][..]))]
+    fn new(
+        py: Python,
+        argv: Vec<OsString>,
+        cwd: Option<PathBuf>,
+        env: Option<HashMap<OsString, OsString>>,
+        input: &[u8],
+    ) -> PyResult<Process> {
+        let (program, args) = argv.split_first().ok_or_else(|| PyValueError::new_err("argv is empty"))?;
+        let mut command = Command::new(program);
+        command.args(args);
+        if let Some(cwd) = cwd {
+            command.current_dir(cwd);
+        }
+        if let Some(env) = env {
+            command.env_clear().envs(env);
+        }
+        Ok(Process(Some(py.detach(|| process::Running::start(&mut command, input))?).into()))
     }
-    if let Some(env) = env {
-        command.env_clear().envs(env);
+
+    fn finish(&self, py: Python, timeout: Option<f64>) -> PyResult<(Option<i32>, Vec<u8>, Vec<u8>)> {
+        let running = self.0.lock().ok().and_then(|mut running| running.take());
+        let running = running.ok_or_else(|| PyValueError::new_err("the process has been waited for"))?;
+        let timeout = timeout.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        let finished = py.detach(|| running.finish(timeout))?;
+        Ok((finished.status, finished.stdout, finished.stderr))
     }
-    let timeout = timeout.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
-    let finished = py.detach(|| process::run(&mut command, input, timeout))?;
-    Ok((finished.status, finished.stdout, finished.stderr))
 }
 
 #[cfg(windows)]

@@ -48,5 +48,5 @@ def _running_commands() -> Iterator[str]:
     elif os.name == "posix":
         with suppress(OSError):
             yield from os.fsdecode(
-                _core.run(["/bin/ps", "-axww", "-o", "command="], timeout=2)[1]
+                _core.Process(["/bin/ps", "-axww", "-o", "command="]).finish(2)[1]
             ).splitlines()

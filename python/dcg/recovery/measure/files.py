@@ -9,7 +9,7 @@ from dcg import _core, disk
 from dcg.display import counted, printable, quoted, sized
 from dcg.files import holds
 from dcg.git import GitError, split, tracked
-from dcg.git.repo import Repo, named
+from dcg.git.repo import EVERYTHING, Repo, named
 from dcg.recovery import OutOfReach
 from dcg.recovery.measure.base import UNKNOWN_TARGET, GitThreat, Threat
 from dcg.recovery.measure.loss import Loss
@@ -324,6 +324,7 @@ def put_away(
         return None
     if any(value.lower() in ("input", "true") for _, value in repo.config("core.autocrlf")[-1:]):
         return None  # Their line ends would change.
+    tracked.ask_ahead(repo, EVERYTHING, staged=True)
     listed = split(repo.ask("ls-files", "-z", "--others", "--exclude-standard", "--", *within.words))
     untracked, tally = {disk.path_in(repo.root, name) for name in listed}, Tally(paths, survey, len(listed))
     is_each = all(any(holds(path, file) for file in untracked) for path in paths)

@@ -11,9 +11,8 @@ from dcg import _core, disk
 from dcg.display import quoted, sized
 from dcg.errors import DcgError, cause_of
 from dcg.files import holds, real_path
-from dcg.git import GitError, GitTimeout, status, tracked
-from dcg.git.ahead import Ahead
-from dcg.git.repo import BRANCHES, EVERYTHING, REMOTES, Clock, Move, Repo
+from dcg.git import GitError, GitTimeout, status
+from dcg.git.repo import BRANCHES, REMOTES, Clock, Move, Repo
 from dcg.portable import exact
 from dcg.recovery import OutOfReach, is_made_by_tools, sqlite
 from dcg.recovery.snapshot.scope import ABSENT, FILE, FOLDER, LINK, Entry, Scope
@@ -56,20 +55,14 @@ class Checkpointing:
         """Each path that is left out, with why."""
         self._repo = self._ask_ahead(root)
 
-    def _ask_ahead(self, root: str) -> tuple[Repo, Ahead] | None:
+    def _ask_ahead(self, root: str) -> Repo | None:
         """git works on its answers side by side, while the caller goes on."""
         repo = Repo.around(root, self._clock)
         if repo is None or repo.root != root:
             return None
-        return repo, Ahead(
-            lambda: repo.about(EVERYTHING, *status.QUESTION),
-            lambda: (
-                tracked.Index(repo, EVERYTHING),
-                repo.stashes(),
-                repo.resolve("HEAD"),
-                repo.branch_config(""),
-            ),
-        )
+        status.ask_ahead(repo)
+        repo.ahead_about_refs(with_config=True)
+        return repo
 
     @property
     def roots(self) -> list[str]:
@@ -148,16 +141,12 @@ class Checkpointing:
             records.append(record)
         return records
 
-    def _add_folder(self, folder: str, rank: int, asked: tuple[Repo, Ahead] | None = None) -> None:
+    def _add_folder(self, folder: str, rank: int, repo: Repo | None = None) -> None:
         if holds(self._state_dir, folder):
             return
-        if not os.path.lexists(os.path.join(folder, ".git")) or not (
-            asked := asked or self._ask_ahead(folder)
-        ):
+        if not os.path.lexists(os.path.join(folder, ".git")) or not (repo := repo or self._ask_ahead(folder)):
             self._folders.append((folder, rank))
             return
-        repo, questions = asked
-        questions.wait()
         try:
             self._add_repository(repo)
         except GitError as error:
