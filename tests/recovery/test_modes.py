@@ -83,6 +83,17 @@ def test_a_snapshot_that_would_outlast_the_hook_blocks(recovering):
     assert snapshot_records(recovering) == []
 
 
+def test_no_git_that_hangs_outlives_the_hook(project):
+    slow = project.write("~/bin/git", '#!/bin/sh\necho $$ >> "$HOME/started"\nexec sleep 60\n', 0o755)
+    path = f"{slow.parent}{os.pathsep}{project.env['PATH']}"
+    assert project.decision("git restore README.md", env={"PATH": path}) == "deny"
+    started = project.path("~/started").read_text().split()
+    assert len(started) > 1
+    for process in started:
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(process), 0)
+
+
 @pytest.mark.parametrize(
     "command",
     [
