@@ -165,3 +165,23 @@ def test_unsaved_work_is_counted_among_many_matches(project):
     project.write("docs/new.md")
     project.configure("[recovery]\nmeasure_ms = 2000")
     assert ", 3 of them with unsaved work" in loss(project, "find docs -name '*.md' -delete")
+
+
+@pytest.mark.needs("links")
+@pytest.mark.parametrize(
+    ("command", "count"),
+    [
+        ("find notes -delete", 2),
+        ("find -H notes -type f -exec rm {} +", 2),
+        ("find notes | xargs rm -f", 2),
+        ("find -L notes -delete", 7),
+        ("find notes -follow -delete", 7),
+        ("rm -rf notes/**/*", 7),
+    ],
+)
+def test_a_search_is_measured_through_links_only_if_it_follows_them(project, command, count):
+    for number in range(5):
+        project.write(f"~/photos/{number}.jpg")
+    project.path("notes/link").symlink_to(project.path("~/photos"))
+    project.configure("[recovery]\nmeasure_ms = 2000")
+    assert f"up to {count} files" in loss(project, command)

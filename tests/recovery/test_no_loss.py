@@ -1,6 +1,8 @@
 """No loss, no block: and its nearest twins, which do lose something."""
 
 import json
+import os
+import sys
 
 import pytest
 from support.state import PATIENT, prepare
@@ -128,3 +130,18 @@ def test_a_batch_gives_the_same_answers(guarded):
     script = f"import dcg, json; print(json.dumps([v.allowed for v in dcg.check_many({commands!r})]))"
     answers = json.loads(guarded.run(["python", "-c", script]).stdout)
     assert answers == [name in (".gitignore", "src", "src/app.py", "src/tools") for name in names]
+
+
+@pytest.mark.skipif(not hasattr(os, "waitid"), reason="this system cannot look for a zombie")
+def test_a_verdict_that_is_kept_leaves_no_zombie(project):
+    program = """
+import dcg, os, time
+verdicts = [dcg.check("git checkout -f") for _ in range(5)]
+try:
+    for _ in range(400):
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        time.sleep(0.05)
+except ChildProcessError:
+    print("no child", verdicts[0].blocked)
+"""
+    assert project.run([sys.executable, "-c", program]).stdout == "no child True\n"

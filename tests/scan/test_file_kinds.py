@@ -47,7 +47,7 @@ def test_findings_are_where_the_marks_are(report, name):
 
 def test_every_file_is_read_and_suppressions_are_counted(report):
     assert report["skipped"] == []
-    assert report["summary"]["suppressed"] == 7
+    assert report["summary"]["suppressed"] == 8
 
 
 def test_powershell_saved_as_utf16_and_a_script_in_latin1(scan):

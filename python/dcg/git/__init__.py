@@ -198,10 +198,7 @@ class Question:
 
     def answer(self, deadline: float | None) -> bytes:
         """It can be had once."""
-        try:
-            status, output, errors = self._process.finish(deadline and deadline - time.monotonic())
-        except OSError as error:
-            raise GitError(f"git failed in {self._cwd}: {error}") from error
+        status, output, errors = self._process.finish(deadline and deadline - time.monotonic())
         if status is None:
             raise GitTimeout(f"git took too long in {self._cwd}")
         if status not in self._ok:

@@ -63,16 +63,16 @@ def excuse_if_absent(part: list[Ruling], measuring: Measuring, subject: Subject)
     return True
 
 
-def ask_ahead(parts: list[list[Ruling]], survey: Survey, root: str) -> None:
+def ask_ahead(parts: list[list[Ruling]], measuring: Measuring, survey: Survey, root: str) -> None:
     """Whose files are depends on their status, which git can work out while the code for that loads."""
     from dcg.git import status
 
-    def is_on_files_here(ruling: Ruling) -> bool:
-        target, directory = ruling.finding.target, ruling.finding.invocation.directory
-        place = target.path if target else directory
-        return ruling.rule.loss in ("files", "edits") and place is not None and holds(root, place)
-
-    if any(is_on_files_here(part[0]) for part in parts) and (repo := survey.repo_at(root)):
+    try:
+        threats = [measuring.threat(part) for part in parts if part[0].rule.loss in ("files", "edits")]
+        is_here = any(holds(root, path) for threat in threats for path in threat.paths_at_stake())
+    except (DcgError, OSError):
+        return
+    if is_here and (repo := survey.repo_at(root)):
         status.ask_ahead(repo)
         repo.ahead_about_refs()
 

@@ -141,7 +141,7 @@ class Risk:
         if not (parts and turn.manifest and turn.checkpoint):
             return
         if parts := [one for one in parts if not aimed.excuse_if_absent(one, self._measure, self._subject)]:
-            aimed.ask_ahead(parts, self._losses.survey, turn.root)
+            aimed.ask_ahead(parts, self._measure, self._losses.survey, turn.root)
             from dcg.recovery.turns.stakes import Stakes
 
             stakes = Stakes(turn, self._losses.survey, self._store())

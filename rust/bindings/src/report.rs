@@ -166,13 +166,19 @@ getters!(Invocation {
     }
 });
 
+impl Target {
+    fn pattern_of(&self, path: &str) -> PathPattern {
+        PathPattern { path: path.into(), any_case: self.0.any_case, skips_links: self.0.skips_links }
+    }
+}
+
 getters!(Target {
     effect -> String = |this| keyword(this.0.effect);
     kind -> String = |this| keyword(this.0.kind);
     path -> Word<'_> = |this| Word(&this.0.path);
     word -> Word<'_> = |this| Word(&this.0.word);
-    pattern -> PathPattern = |this| PathPattern(this.0.path.clone(), this.0.any_case);
-    glob -> Option<PathPattern> = |this| this.0.glob.clone().map(|glob| PathPattern(glob, this.0.any_case));
+    pattern -> PathPattern = |this| this.pattern_of(&this.0.path);
+    glob -> Option<PathPattern> = |this| this.0.glob.as_ref().map(|glob| this.pattern_of(glob));
     is_glob -> bool = |this| dcg_core::word::Word::new(&this.0.path).is_glob();
     receives -> bool = |this| this.0.receives;
     is_hidden -> bool = |this| this.0.is_hidden;

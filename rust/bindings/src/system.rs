@@ -158,7 +158,7 @@ impl Process {
         let running = self.0.lock().ok().and_then(|mut running| running.take());
         let running = running.ok_or_else(|| PyValueError::new_err("the process has been waited for"))?;
         let timeout = timeout.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default());
-        let finished = py.detach(|| running.finish(timeout))?;
+        let finished = py.detach(|| running.finish(timeout));
         Ok((finished.status, finished.stdout, finished.stderr))
     }
 }

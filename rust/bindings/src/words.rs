@@ -89,24 +89,28 @@ impl<'py> IntoPyObject<'py> for Word<'_> {
 
 #[pyclass(frozen, eq, hash, module = "dcg._core")]
 #[derive(PartialEq, Hash)]
-/// With whether it matches in any letter case.
-pub struct PathPattern(pub String, pub bool);
+pub struct PathPattern {
+    pub path: String,
+    pub any_case: bool,
+    pub skips_links: bool,
+}
 
 getters!(PathPattern {
-    base -> Option<Word<'_>> = |this| pattern::PathPattern(&this.0).base().map(Word);
-    is_literal -> bool = |this| word::Word::new(&this.0).is_literal();
+    base -> Option<Word<'_>> = |this| pattern::PathPattern(&this.path).base().map(Word);
+    is_literal -> bool = |this| word::Word::new(&this.path).is_literal();
 } and {
     #[new]
     #[pyo3(signature = (folder, glob = Marked::default()))]
     fn new(folder: PathBuf, glob: Marked) -> PyResult<Self> {
-        Ok(PathPattern(paths::absolute(&absolute(&folder)?, &word::globbed(&glob.0)), false))
+        let path = paths::absolute(&absolute(&folder)?, &word::globbed(&glob.0));
+        Ok(PathPattern { path, any_case: false, skips_links: false })
     }
 
     fn pathspecs(&self, root: PathBuf) -> PyResult<Vec<std::ffi::OsString>> {
-        let glob = word::Word::new(paths::below(&self.0, &absolute(&root)?).unwrap_or_default()).as_git_glob();
+        let glob = word::Word::new(paths::below(&self.path, &absolute(&root)?).unwrap_or_default()).as_git_glob();
         // There, git may have a name in another case than the disk.
-        let base = pattern::PathPattern(&self.0).base().unwrap_or("/");
-        let magic = if self.1 || ignores_case(paths::to_os(base).into_owned())? { ":(glob,icase)" } else { ":(glob)" };
+        let base = pattern::PathPattern(&self.path).base().unwrap_or("/");
+        let magic = if self.any_case || ignores_case(paths::to_os(base).into_owned())? { ":(glob,icase)" } else { ":(glob)" };
         Ok(["", "/**"].map(|inside| paths::to_os(&[magic, &glob, inside].concat()).as_os_str().into()).into())
     }
 
@@ -115,8 +119,9 @@ getters!(PathPattern {
         let deadline = seconds.map(|left| Instant::now() + Duration::try_from_secs_f64(left).unwrap_or_default());
         py.detach(|| {
             let mut files = Files::default();
-            files.spelling.admit(&self.0);
-            let found = pattern::PathPattern(&self.0).expand(&mut files, Reach { deadline, any_case: self.1 || !exact, ..Reach::WIDEST })?;
+            files.spelling.admit(&self.path);
+            let reach = Reach { deadline, any_case: self.any_case || !exact, skips_links: self.skips_links, ..Reach::WIDEST };
+            let found = pattern::PathPattern(&self.path).expand(&mut files, reach)?;
             let mut real: Vec<_> = found.iter().map(|path| paths::physical(&mut files, "/", path, false)).collect();
             real.retain(|path| files.exists(path));
             Some(real.iter().map(|path| paths::to_os(path).as_os_str().into()).collect())

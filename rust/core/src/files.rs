@@ -25,8 +25,9 @@ pub enum Node {
 #[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Listed {
     pub name: String,
-    /// Whether it is a regular file. Most systems say so with the name, which spares a search a look at each.
-    pub is_file: bool,
+    /// Most systems say these with the name, which spares a search a look at each.
+    pub is_folder: bool,
+    pub is_link: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -117,8 +118,11 @@ impl Files {
         Ok(decode(bytes))
     }
 
-    /// What a folder holds, sorted.
+    /// What a folder holds, sorted. Anything else holds nothing.
     pub fn list(&mut self, path: &str) -> Arc<[Listed]> {
+        if !self.spelling.is_in_sight(path) {
+            return Arc::default();
+        }
         if !self.listings.contains_key(path) {
             self.listings.insert(path.into(), listing(path));
         }
@@ -212,7 +216,8 @@ fn node(path: &str) -> Node {
 fn listing(path: &str) -> Arc<[Listed]> {
     let listed = |entry: fs::DirEntry| Listed {
         name: from_os(entry.file_name().as_ref()),
-        is_file: entry.file_type().is_ok_and(|kind| kind.is_file()),
+        is_folder: entry.file_type().is_ok_and(|kind| kind.is_dir()),
+        is_link: entry.file_type().is_ok_and(|kind| kind.is_symlink()),
     };
     let mut names: Vec<_> = fs::read_dir(to_os(path)).into_iter().flatten().flatten().map(listed).collect();
     names.sort_unstable();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,8 +11,10 @@ const PIPE_SIZE: usize = 4096;
 
 /// A program that works while its caller goes on. It is killed if this is dropped first.
 pub struct Running {
-    child: Child,
-    outputs: [mpsc::Receiver<Vec<u8>>; 2],
+    child: Arc<Mutex<Child>>,
+    /// Its output and status.
+    ended: mpsc::Receiver<(Vec<u8>, i32)>,
+    stderr: mpsc::Receiver<Vec<u8>>,
 }
 
 pub struct Finished {
@@ -23,7 +25,7 @@ pub struct Finished {
 }
 
 pub fn run(command: &mut Command, input: &[u8], timeout: Option<Duration>) -> io::Result<Finished> {
-    Running::start(command, input)?.finish(timeout)
+    Ok(Running::start(command, input)?.finish(timeout))
 }
 
 impl Running {
@@ -41,37 +43,52 @@ impl Running {
             }
             None => {}
         }
-        Ok(Running { outputs: [drain(child.stdout.take()), drain(child.stderr.take())], child })
+        let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+        let child = Arc::new(Mutex::new(child));
+        let ending = child.clone();
+        // The program is reaped as soon as it ends, so that none is left a zombie while its answer waits.
+        let ended = meanwhile(move || Some((drain(stdout)?, status_of(&ending)?)));
+        Ok(Running { child, ended, stderr: meanwhile(move || drain(stderr)) })
     }
 
-    pub fn finish(mut self, timeout: Option<Duration>) -> io::Result<Finished> {
+    pub fn finish(self, timeout: Option<Duration>) -> Finished {
         let deadline = Instant::now() + timeout.unwrap_or(Duration::from_secs(u32::MAX.into()));
         let left = || deadline.saturating_duration_since(Instant::now());
-        let [stdout, stderr] = self.outputs.each_ref().map(|output| output.recv_timeout(left()).ok());
-        let mut status = self.child.try_wait()?;
-        while status.is_none() && !left().is_zero() {
-            thread::sleep(Duration::from_micros(20));
-            status = self.child.try_wait()?;
-        }
-        let status = status.filter(|_| stdout.is_some()).map(|status| status.code().unwrap_or(-1));
-        Ok(Finished { status, stdout: stdout.unwrap_or_default(), stderr: stderr.unwrap_or_default() })
+        let (stdout, status) = self.ended.recv_timeout(left()).ok().unzip();
+        let stderr = self.stderr.recv_timeout(left()).unwrap_or_default();
+        Finished { status, stdout: stdout.unwrap_or_default(), stderr }
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if matches!(self.child.try_wait(), Ok(None)) {
-            _ = self.child.kill().and_then(|()| self.child.wait());
+        if let Ok(mut child) = self.child.lock()
+            && matches!(child.try_wait(), Ok(None))
+        {
+            _ = child.kill().and_then(|()| child.wait());
         }
     }
 }
 
-fn drain(pipe: Option<impl Read + Send + 'static>) -> mpsc::Receiver<Vec<u8>> {
+fn meanwhile<T: Send + 'static>(work: impl FnOnce() -> Option<T> + Send + 'static) -> mpsc::Receiver<T> {
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        pipe?.read_to_end(&mut bytes).ok()?;
-        sender.send(bytes).ok()
-    });
+    thread::spawn(move || sender.send(work()?).ok());
     receiver
+}
+
+fn drain(pipe: Option<impl Read>) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    pipe?.read_to_end(&mut bytes).ok().map(|_| bytes)
+}
+
+/// It does not block, since the lock must stay free for whoever would kill the program.
+fn status_of(child: &Mutex<Child>) -> Option<i32> {
+    let started = Instant::now();
+    loop {
+        match child.lock().ok()?.try_wait() {
+            Ok(None) => {}
+            ended => return Some(ended.ok().flatten().and_then(|status| status.code()).unwrap_or(-1)),
+        }
+        thread::sleep(Duration::from_micros(20).max(started.elapsed() / 16));
+    }
 }

@@ -55,6 +55,8 @@ pub struct Overlay<'a> {
     links: FxHashMap<&'a str, &'a str>,
     /// Whether a search has matched names in any letter case, so that later patterns may too.
     any_case: bool,
+    /// The patterns of searches that enter no link.
+    searches: FxHashSet<&'a str>,
     /// Where something was moved or linked to, and every folder above those paths.
     received: FxHashSet<&'a str>,
     above_received: FxHashSet<&'a str>,
@@ -283,6 +285,14 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     pub fn note_any_case(&mut self) {
         self.overlay.any_case = true;
+    }
+
+    pub fn note_skipping_links(&mut self, pattern: &'a str) {
+        self.overlay.searches.insert(pattern);
+    }
+
+    pub fn skips_links(&self, pattern: &str) -> bool {
+        self.overlay.searches.contains(pattern)
     }
 
     pub fn ignores_case(&mut self, folder: &str) -> bool {

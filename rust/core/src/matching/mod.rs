@@ -14,6 +14,7 @@ use crate::matching::effects::Affected;
 use crate::pack::{Effect, PathKind};
 use crate::report::reporter::Reporter;
 use crate::report::{Described, Target};
+use crate::request::Review;
 use crate::word::{Word, shown};
 use crate::world::{Context, Invoked, World};
 
@@ -89,13 +90,13 @@ impl<'r, 'a> Matcher<'r, 'a> {
         self.reporter.report(rule, invocation, taken, target, subject)
     }
 
-    /// A review judges a path by the command alone, and not by the many states in which a script reaches that.
+    /// The review of a script judges a path by the command alone, and not by the many states that lead there.
     fn is_repeat_in_review(&mut self, rule: &str, call: &Invoked<'a>, target: &Target) -> bool {
         let Context { text, typed, script, host, uncertain, is_guess, is_called_with_arguments, .. } =
             self.world.context;
-        let place = (text, typed.as_ptr(), script.map(|script| script.path), host);
+        let place = (text, typed.as_ptr(), typed.len(), script.map(|script| script.path), host);
         let how = (uncertain, is_guess, is_called_with_arguments);
-        self.world.request.review.is_some()
+        matches!(self.world.request.review, Some(Review::Script(..)))
             && !self.seen.reviewed.insert(hash(&(rule, call.argv, target, place, how)))
     }
 
@@ -161,6 +162,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
             word: shown(word),
             glob,
             any_case,
+            skips_links: self.world.disk().skips_links(path),
             receives,
             is_hidden,
             worktrees,

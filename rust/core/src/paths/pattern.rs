@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{ancestors, below, components, join, name};
-use crate::files::{Files, Node};
+use crate::files::Files;
 use crate::word::Word;
 
 /// An absolute path, of which parts may be wildcards or unknown.
@@ -16,6 +16,8 @@ pub struct Reach {
     /// Whether to take all that any shell or search could: hidden names, and any text for `?`.
     pub is_widest: bool,
     pub any_case: bool,
+    /// Whether a `**` never ends at a link to a folder.
+    pub skips_links: bool,
     /// How many levels of folders a `**` stands for.
     pub depth: usize,
     /// Names that no wildcard takes.
@@ -29,6 +31,7 @@ impl Reach {
     pub const SHELL: Reach = Reach {
         is_widest: false,
         any_case: false,
+        skips_links: false,
         depth: usize::MAX,
         skipped: &[],
         most: 10_000,
@@ -89,19 +92,15 @@ impl<'p> PathPattern<'p> {
             let is_deep = wanted == Word::ANY_DEPTH || wanted.is_all_unknown();
             let (takes, is_last) = (reach.test_for(wanted), steps.peek().is_none());
             let mut level = if is_deep { found.clone() } else { std::mem::take(&mut found) };
-            for depth in 0..if is_deep { reach.depth } else { 1 } {
+            for _ in 0..if is_deep { reach.depth } else { 1 } {
                 for folder in std::mem::take(&mut level) {
-                    // A search with no limit on its depth does not follow the links that it finds.
-                    match files.node(&folder) {
-                        Node::Directory => {}
-                        Node::Link(_) if depth == 0 || reach.depth < usize::MAX => {}
-                        _ => continue,
-                    }
                     for listed in files.list(&folder).iter().filter(|listed| takes(&listed.name)) {
                         seen += 1;
                         let path = || join(&folder, &listed.name);
-                        found.extend((is_last || !listed.is_file).then(path));
-                        level.extend((is_deep && !listed.is_file).then(path));
+                        let may_be_folder = |through_link| listed.is_folder || listed.is_link && through_link;
+                        found.extend((is_last || may_be_folder(!is_deep || !reach.skips_links)).then(path));
+                        // With no limit on its depth, a link could lead in a circle.
+                        level.extend((is_deep && may_be_folder(reach.depth < usize::MAX)).then(path));
                     }
                     reach.allows(seen).then_some(())?;
                 }

@@ -5,7 +5,7 @@ use super::feeders::filled;
 use crate::files::Node;
 use crate::limits::NESTING;
 use crate::pack::Effect;
-use crate::paths::pattern::Reach;
+use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, join};
 use crate::pattern::matches;
 use crate::word::{Word, Words, globbed, product};
@@ -27,6 +27,8 @@ struct Find<'r, 'a> {
     words: Words<'a>,
     /// The starts that are links which it does not follow.
     links: Vec<&'a Word>,
+    /// Whether it goes on through the links that it finds.
+    enters_links: bool,
     is_shallow: bool,
     /// Whether a starting folder itself may be among what is found.
     finds_starts: bool,
@@ -94,14 +96,25 @@ pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut I
     let starts = if starts.is_empty() { Word::list(&["."]) } else { world.slice(&starts) };
     let finds_starts = !words.windows(2).any(|pair| pair == ["-type", "f"] || pair[0] == "-mindepth");
     // Unless it is told to follow links, a search that starts at one finds that link itself.
-    let follows = options.contains(['H', 'L']) || Word::texts(words).contains(&"-follow");
+    let enters_links = options.contains('L') || Word::texts(words).contains(&"-follow");
+    let follows = enters_links || options.contains('H');
     let is_link = |start: &&Word| {
         let path = world.locate(start, false);
         !follows && !start.ends_with(['/', '.']) && matches!(world.disk().node(path), Node::Link(_))
     };
     let links = starts.iter().copied().filter(is_link).collect();
-    let mut search =
-        Find { links, runner, world, call, starts, words, is_shallow, finds_starts, has_action: false };
+    let mut search = Find {
+        links,
+        enters_links,
+        runner,
+        world,
+        call,
+        starts,
+        words,
+        is_shallow,
+        finds_starts,
+        has_action: false,
+    };
     let names = search.expression(&None, 0);
     if !search.has_action && search.world.is_output_read() {
         search.found(&names).iter().for_each(|path| search.world.emit_line(path));
@@ -119,6 +132,13 @@ impl<'a> Find<'_, 'a> {
             |start: &&Word| if self.is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) };
         let paths =
             product(&self.starts.iter().map(folder).collect::<Vec<_>>(), names, |to, name| join(to, name));
+        // A `**` in a start is the shell's.
+        if !self.enters_links && !self.starts.iter().any(|start| PathPattern(start).has_any_depth()) {
+            for path in &paths {
+                let pattern = self.world.locate(path, false);
+                self.world.disk().note_skipping_links(pattern);
+            }
+        }
         let links = self
             .links
             .iter()

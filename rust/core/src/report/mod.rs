@@ -144,6 +144,8 @@ pub struct Target {
     pub glob: Option<String>,
     /// Whether its wildcards may match in any letter case.
     pub any_case: bool,
+    /// Whether its `**` is a search that enters no link.
+    pub skips_links: bool,
     /// Whether the same command moves or links something into it.
     pub receives: bool,
     pub is_hidden: bool,
