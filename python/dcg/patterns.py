@@ -20,9 +20,14 @@ _compiled: dict[str, Pattern[str]] = {}
 def compiled(pattern: str) -> Pattern[str]:
     """As `re.compile`, for dcg's own patterns. They are kept for good."""
     if pattern not in _compiled:
+        name = "re" if "re" in sys.modules else f"{__name__}._compiler"
         try:
-            compiler = sys.modules.get("re") or __import__(f"{__name__}._compiler", fromlist=["compile"])
+            compiler = __import__(name, fromlist=["compile"])
         except ImportError:  # This Python keeps its library elsewhere.
             compiler = __import__("re")
         _compiled[pattern] = compiler.compile(pattern, 0)
     return _compiled[pattern]
+
+
+def escaped(text: str) -> str:
+    return "".join(char if char.isalnum() else f"\\{char}" for char in text)

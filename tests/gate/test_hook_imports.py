@@ -49,6 +49,9 @@ def test_a_denial_imports_nothing_heavy(shared_project, command, session):
         ("node -e \"fs.rmSync('src', {recursive: true})\"", True),
         ("psql -h db.example.test shop -c 'DROP TABLE users'", True),
         ("kubectl delete namespace shop", True),
+        ("psql postgres://app:hunter22@db.example.test/shop -c 'DROP TABLE users'", True),
+        ("psql -h localhost shop_test -c 'DROP TABLE users'", False),
+        ("docker compose down -v", True),
     ],
 )
 def test_saving_and_parsing_import_nothing_heavy(project, command, is_denied):

@@ -8,6 +8,8 @@ It looks inside wrappers, quoted commands and comments too.
 
 from __future__ import annotations
 
+from dcg.patterns import compiled
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -33,7 +35,7 @@ _TELLING_LABEL = rf"(?i){_NAME}\+?=$|{_WORD}(?:-string|-value|(?<!key)-id)?$"
 _GIVES = r"""(?:(?<=[ \t"'])=|=>|:(?!//)|=(?![ \t]+[^\s"'\\]))"""
 
 # Each pattern's group is the secret. It is tried only on a text that holds one of the strings before it,
-# which spares most denials the import of `re`.
+# which spares most denials the time to compile it.
 _PATTERNS = [
     (_STEMS, rf"""(?i){_NAME}\\?["']?[ \t]{{0,9}}{_GIVES}[ \t]{{0,9}}{_VALUE}"""),
     (("pass",), rf"(?i)(?:\bpassword(?![ \t]+for\s)|requirepass)[ \t]+(?!-){_VALUE}"),
@@ -124,21 +126,28 @@ def _written_secrets(text: str, database: _core.Database) -> list[Span]:
 
 
 def _secrets(text: str, values: list[tuple[str | None, Span]], patterns: set[str]) -> Iterator[Span]:
-    import re
-
     may_tell = any(stem in text.lower() for stem in _STEMS)
-    spans = [span for label, span in values if not label or (may_tell and re.search(_TELLING_LABEL, label))]
-    spans += [match.span(match.lastindex or 0) for each in patterns for match in re.finditer(each, text)]
+    spans = [
+        span for label, span in values if not label or (may_tell and compiled(_TELLING_LABEL).search(label))
+    ]
+    spans += [
+        match.span(match.lastindex or 0) for each in patterns for match in compiled(each).finditer(text)
+    ]
     # A variable that is used as a secret holds one, whatever it is called.
-    used = {name for start, end in spans for name in re.findall(r"\$\{?(?:env:)?(\w+)", text[start:end])}
+    used = {
+        name for start, end in spans for name in compiled(r"\$\{?(?:env:)?(\w+)").findall(text[start:end])
+    }
     spans += [span for label, span in values if label and label.strip("@$ =").removeprefix("env:") in used]
-    spans = [span for span in spans if not re.fullmatch(_HARMLESS, text[slice(*span)])]
-    spans += [match.span() for match in re.finditer(_RANDOM, text) if _looks_random(match[0])]
+    spans = [span for span in spans if not compiled(_HARMLESS).fullmatch(text[slice(*span)])]
+    spans += [match.span() for match in compiled(_RANDOM).finditer(text) if _looks_random(match[0])]
     yield from spans
     # A value that is labelled once may stand again without its label.
     for value in list({text[start:end].strip("'\"") for start, end in spans})[:_MOST_REPEATED]:
         if len(value) >= _SHORTEST_REPEATED:
-            yield from (match.span() for match in re.finditer(re.escape(value), text))
+            at = text.find(value)
+            while at >= 0:
+                yield at, at + len(value)
+                at = text.find(value, at + len(value))
 
 
 def _has_long_run(text: bytes) -> bool:
@@ -148,9 +157,7 @@ def _has_long_run(text: bytes) -> bool:
 
 
 def _looks_random(run: str) -> bool:
-    import re
-
-    if re.fullmatch(r"[\da-f]+", run):
+    if compiled(r"[\da-f]+").fullmatch(run):
         return len(run) >= 32 and len(run) != 40  # 40 digits name a commit
-    changes = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", run))
+    changes = len(compiled(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall(run))
     return any(map(str.isdigit, run)) and changes * 4 >= len(run)

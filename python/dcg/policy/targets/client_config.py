@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 
-from dcg.patterns import compiled
+from dcg.patterns import compiled, escaped
 from dcg.policy.targets.documents import assignments, mapping, sections, table, tables
 from dcg.policy.targets.kubernetes import read_kubeconfig
 from dcg.policy.targets.leg import Leg
@@ -242,12 +242,12 @@ def _cached_config(leg: Leg, _name: str, path: str) -> None:
 
 def _by_environment(leg: Leg, _name: str, path: str) -> None:
     """A file with no section for the environment holds for all of them."""
-    import re
-
     stem = os.path.splitext(path)[0]
     texts = (leg.read(f"{stem}.{it}", is_shared=True) for it in ("json", "js", "cjs", "mjs", "ts"))
     for text in filter(None, texts):
-        if not all(re.search(rf"""\b{re.escape(it)}["']?\s*:""", text) for it in leg.values("environment")):
+        if not all(
+            compiled(rf"""\b{escaped(it)}["']?\s*:""").search(text) for it in leg.values("environment")
+        ):
             raise Unreadable
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
 
+from dcg.patterns import compiled
 from dcg.policy.targets.documents import assignments, mapping, table
 from dcg.policy.targets.leg import Leg
 from dcg.policy.targets.names import Names
@@ -14,8 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_COMPOSE_FILE = re.compile(r"(docker-)?compose([.-].+)?\.ya?ml")
-_USUAL_FILE = re.compile(r"(docker-)?compose(\.override)?\.ya?ml")
+_COMPOSE_FILE = compiled(r"(docker-)?compose([.-].+)?\.ya?ml")
+_USUAL_FILE = compiled(r"(docker-)?compose(\.override)?\.ya?ml")
 
 
 class _Project:
@@ -30,7 +30,7 @@ class _Project:
             for kept, key in ((self.volumes, "volumes"), (self.services, "services")):
                 for one, settings in table(content.get(key)).items():
                     kept.setdefault(one, {}).update(table(settings))
-        self.name = str(name or written or re.sub(r"[^a-z0-9_-]", "", os.path.basename(folder).lower()))
+        self.name = str(name or written or compiled(r"[^a-z0-9_-]").sub("", os.path.basename(folder).lower()))
 
     def volume_names(self, *, with_external: bool) -> set[str]:
         names = set()

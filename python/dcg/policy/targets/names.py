@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dcg.patterns import compiled, escaped
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dcg.model.settings import TargetSettings
@@ -36,11 +38,11 @@ def _has_word(name: str, wanted: tuple[str, ...]) -> bool:
 
 
 def _fits(pattern: str, name: str) -> bool:
-    import re
-
     def goes_on(edge: str) -> str:
         return r"\d" if edge.isdigit() else r"[^\W\d_]" if edge.isalpha() else "(?!)"
 
-    body = ".*".join(re.escape(piece).replace(r"\?", ".") for piece in re.split(r"\*+", pattern.strip("*")))
+    body = ".*".join(
+        escaped(piece).replace(r"\?", ".") for piece in compiled(r"\*+").split(pattern.strip("*"))
+    )
     whole = f"(?<!{goes_on(pattern[:1])}){body}(?!{goes_on(pattern[-1:])})"
-    return bool(re.search(whole, name[:_LONGEST_NAME], re.IGNORECASE))
+    return bool(compiled(f"(?i){whole}").search(name[:_LONGEST_NAME]))

@@ -12,6 +12,7 @@ import os
 import time
 
 from dcg import _core
+from dcg.cached import cached_property
 from dcg.errors import DcgError
 from dcg.files import make_private_dir
 from dcg.records import list_records, read_record, remove_record, write_record
@@ -64,8 +65,11 @@ class Snapshot:
         self.path = path
         taken, added, self.id = os.path.basename(path).removesuffix(".json").split("-")
         self.taken_ns, self.added = int(taken), int(added)
-        self.objects = Objects(os.path.join(os.path.dirname(os.path.dirname(path)), "objects"))
         self._label: Label | None = None
+
+    @cached_property
+    def objects(self) -> Objects:
+        return Objects(os.path.join(os.path.dirname(os.path.dirname(self.path)), "objects"))
 
     def label(self) -> Label:
         if self._label is None:
