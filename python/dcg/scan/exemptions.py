@@ -29,6 +29,8 @@ class FileExemptions(Exemptions):
         self._database = database
         self._project = project
         self._full_analyses: dict[Snippet, _core.Analysis] = {}
+        self._made: dict[Snippet, dict[str, list[int]]] = {}
+        """Where in each snippet each folder is made."""
 
     def _excuse(self, ruling: Ruling, _risk: object) -> Excuse | None:
         excuse = self._as_ordinary(ruling)
@@ -108,12 +110,13 @@ class FileExemptions(Exemptions):
 
     def _is_made_again(self, target: _core.Target, deletion: _core.Invocation) -> bool:
         """Generated files may well be committed, so git cannot tell that such a folder is output."""
-        return any(
-            made.target is not None
-            and (made.target.effect, made.target.path) == ("create", target.path)
-            and 0 <= made.invocation.span[0] - deletion.span[1] < _MADE_AGAIN_WITHIN
-            for made in self._full_analysis().changes
-        )
+        if self.snippet not in self._made:
+            made = self._made[self.snippet] = {}
+            for change in self._full_analysis().changes:
+                if (folder := change.target) and folder.effect == "create":
+                    made.setdefault(folder.path, []).append(change.invocation.span[0])
+        starts, end = self._made[self.snippet].get(target.path, []), deletion.span[1]
+        return any(0 <= start - end < _MADE_AGAIN_WITHIN for start in starts)
 
     def _is_output(self, target: _core.Target) -> bool:
         path, word = target.pattern, target.word.removeprefix("./").rstrip("/")

@@ -30,7 +30,7 @@ pub struct Listed {
     pub is_link: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unreadable {
     /// Absent, forbidden, binary or no regular file.
     NoText,
@@ -51,7 +51,9 @@ pub struct Files {
     pub spelling: Spelling,
     nodes: FxHashMap<String, Node>,
     listings: FxHashMap<String, Arc<[Listed]>>,
-    seen: FxHashMap<(String, Probe), u64>,
+    /// Each with the file's stamp.
+    texts: FxHashMap<String, (Result<String, Unreadable>, u64)>,
+    repositories: FxHashMap<String, Vec<String>>,
     /// Paths that lead through no link and have their one spelling. Nearly every path starts with one of a few.
     pub plain: FxHashSet<String>,
 }
@@ -89,33 +91,16 @@ impl Files {
     }
 
     /// The text of a regular file.
-    pub fn read(&mut self, path: &str) -> Result<String, Unreadable> {
+    pub fn read(&mut self, path: &str) -> Result<&str, Unreadable> {
         if is_absolute(path) && !self.spelling.is_in_sight(path) {
             return Err(Unreadable::NoText);
         }
-        let metadata = fs::metadata(to_os(path)).ok();
-        self.seen.insert((path.into(), Probe::Content), metadata.as_ref().map_or(0, stamp_of));
-        let size = metadata.filter(Metadata::is_file).ok_or(Unreadable::NoText)?.len();
-        let mut options = OpenOptions::new();
-        // A pipe that takes the file's place must not make the call wait.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
-        let mut file = options.read(true).open(to_os(path)).map_err(|_| Unreadable::NoText)?;
-        let mut bytes = Vec::with_capacity(512);
-        (&mut file).take(512).read_to_end(&mut bytes).map_err(|_| Unreadable::NoText)?;
-        // Windows PowerShell saves scripts as UTF-16.
-        let is_utf16 = bytes.starts_with(&[0xFF, 0xFE]);
-        if !is_utf16 && is_binary(&bytes) {
-            return Err(Unreadable::NoText);
+        if !self.texts.contains_key(path) {
+            let metadata = fs::metadata(to_os(path)).ok();
+            let stamp = metadata.as_ref().map_or(0, stamp_of);
+            self.texts.insert(path.into(), (text(path, metadata), stamp));
         }
-        if size > SIZE as u64 {
-            return Err(Unreadable::TooLarge);
-        }
-        if bytes.len() == 512 {
-            bytes.reserve(size as usize);
-            file.take(SIZE as u64).read_to_end(&mut bytes).map_err(|_| Unreadable::NoText)?;
-        }
-        Ok(decode(bytes))
+        self.texts[path].0.as_deref().map_err(|&fault| fault)
     }
 
     /// What a folder holds, sorted. Anything else holds nothing.
@@ -134,19 +119,42 @@ impl Files {
         if !self.spelling.is_in_sight(folder) {
             return Vec::new();
         }
-        let roots = repositories_within(folder);
-        self.seen.insert((folder.into(), Probe::Repositories), hash(&roots));
-        roots
+        self.repositories.entry(folder.into()).or_insert_with(|| repositories_within(folder)).clone()
     }
 
     /// All that has been asked so far, with the answers as [`observe`] gives them.
     pub fn observations(&self) -> impl Iterator<Item = (String, Probe, u64)> {
         let nodes = self.nodes.iter().map(|(path, node)| (path.clone(), Probe::Node, hash(node)));
         let listings = self.listings.iter().map(|(path, names)| (path.clone(), Probe::Listing, hash(names)));
-        nodes
-            .chain(listings)
-            .chain(self.seen.iter().map(|((path, probe), answer)| (path.clone(), *probe, *answer)))
+        let texts = self.texts.iter().map(|(path, &(_, stamp))| (path.clone(), Probe::Content, stamp));
+        let searches =
+            self.repositories.iter().map(|(path, roots)| (path.clone(), Probe::Repositories, hash(roots)));
+        nodes.chain(listings).chain(texts).chain(searches)
     }
+}
+
+fn text(path: &str, metadata: Option<Metadata>) -> Result<String, Unreadable> {
+    let size = metadata.filter(Metadata::is_file).ok_or(Unreadable::NoText)?.len();
+    let mut options = OpenOptions::new();
+    // A pipe that takes the file's place must not make the call wait.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let mut file = options.read(true).open(to_os(path)).map_err(|_| Unreadable::NoText)?;
+    let mut bytes = Vec::with_capacity(512);
+    (&mut file).take(512).read_to_end(&mut bytes).map_err(|_| Unreadable::NoText)?;
+    // Windows PowerShell saves scripts as UTF-16.
+    let is_utf16 = bytes.starts_with(&[0xFF, 0xFE]);
+    if !is_utf16 && is_binary(&bytes) {
+        return Err(Unreadable::NoText);
+    }
+    if size > SIZE as u64 {
+        return Err(Unreadable::TooLarge);
+    }
+    if bytes.len() == 512 {
+        bytes.reserve(size as usize);
+        file.take(SIZE as u64).read_to_end(&mut bytes).map_err(|_| Unreadable::NoText)?;
+    }
+    Ok(decode(bytes))
 }
 
 /// A NUL alone does not tell: shells, interpreters and SQL clients run a text that holds one.

@@ -53,6 +53,8 @@ pub struct Overlay<'a> {
     attempts: FxHashMap<(&'a str, Attempt), usize>,
     removed: FxHashSet<&'a str>,
     links: FxHashMap<&'a str, &'a str>,
+    /// The answers of [`Disk::resolve`] since the last link was made.
+    resolved: FxHashMap<(&'a str, &'a str, bool, bool), &'a str>,
     /// Whether a search has matched names in any letter case, so that later patterns may too.
     any_case: bool,
     /// The patterns of searches that enter no link.
@@ -95,7 +97,18 @@ impl<'r, 'a> Disk<'r, 'a> {
     }
 
     /// `path` from `directory` in its one spelling, through real links and those that the command made.
-    pub fn resolve(&mut self, directory: &str, path: &str, follow_last: bool) -> String {
+    pub fn resolve(&mut self, directory: &'a str, path: &str, follow_last: bool) -> &'a str {
+        let known: &FxHashMap<_, &'a str> = &self.overlay.resolved;
+        if let Some(resolved) = known.get(&(directory, path, follow_last, self.is_local)) {
+            return resolved;
+        }
+        let resolved = self.arena.alloc_str(&self.walk(directory, path, follow_last));
+        let question = (directory, &*self.arena.alloc_str(path), follow_last, self.is_local);
+        self.overlay.resolved.insert(question, resolved);
+        resolved
+    }
+
+    fn walk(&mut self, directory: &str, path: &str, follow_last: bool) -> String {
         let (path, is_as_on_disk) =
             (paths::rooted(directory, path), self.is_local && self.overlay.links.is_empty());
         let plain =
@@ -164,8 +177,7 @@ impl<'r, 'a> Disk<'r, 'a> {
         if let Some(text) = self.overlay.read.get(path) {
             return Ok(text);
         }
-        let text = self.files.read(path)?;
-        let text = self.arena.alloc_str(&text);
+        let text = self.arena.alloc_str(self.files.read(path)?);
         self.budget.add_input(text.len());
         self.overlay.read.insert(path, text);
         Ok(text)
@@ -305,7 +317,10 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     pub fn note_link(&mut self, path: &'a str, target: &str) {
         let target = self.arena.alloc_str(&unglobbed(target));
-        self.overlay.links.insert(path, target);
+        if self.overlay.links.insert(path, target) != Some(target) {
+            // `clear` would cost as much as the table has ever held.
+            self.overlay.resolved = FxHashMap::default();
+        }
     }
 
     pub fn is_made(&self, path: &str) -> bool {
@@ -314,10 +329,11 @@ impl<'r, 'a> Disk<'r, 'a> {
 
     /// Whether the command has moved or linked something to this path, above it or below it.
     pub fn has_received(&self, path: &str) -> bool {
-        let base = PathPattern(path).base().unwrap_or(path);
-        !self.overlay.received.is_empty()
-            && (self.overlay.above_received.contains(base)
-                || ancestors(base).any(|folder| self.overlay.received.contains(folder)))
+        !self.overlay.received.is_empty() && {
+            let base = PathPattern(path).base().unwrap_or(path);
+            self.overlay.above_received.contains(base)
+                || ancestors(base).any(|folder| self.overlay.received.contains(folder))
+        }
     }
 
     /// Whether git, run in `directory`, acts on a worktree or repository that this command made.

@@ -108,7 +108,7 @@ impl<'a> World<'a> {
         let (directory, word) = (self.directory(), self.as_path(word));
         let path = self.disk().resolve(directory, &word, follow_last);
         self.spend(path.len() / 16);
-        self.keep(&path)
+        Word::new(path)
     }
 
     /// The text with a leading `~` replaced, as PowerShell and libraries do it.

@@ -145,7 +145,7 @@ impl<'a> World<'a> {
         let path = self.locate(self.expand_home(Word::new(path)), true);
         match self.files.node(path) {
             Node::Absent => false,
-            _ => self.files.read(path).map_or(true, |text| is_marked(&text)),
+            _ => self.files.read(path).map_or(true, is_marked),
         }
     }
 }

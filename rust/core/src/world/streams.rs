@@ -111,7 +111,10 @@ impl<'a> World<'a> {
             return Err(Unreadable::TooLarge);
         }
         let whole = self.keep(&texts.concat());
-        let written = |text| self.origins.trace(text, self.context.text).map_or("", |_| text);
+        // Most chunks of a long stream are these two, and looking for where they were written is slow.
+        let is_filler = |text: &str| text == "\n" || Word::UNKNOWN_LINE == text;
+        let is_written = |text| !is_filler(text) && self.origins.trace(text, self.context.text).is_some();
+        let written = |text| if is_written(text) { text } else { "" };
         self.origins.note(whole, texts.iter().map(|&text| (text.len(), written(text))));
         Ok(whole)
     }
