@@ -11,6 +11,7 @@ from typing import Any
 
 FIXTURES = Path(__file__).parent.parent / "tests/replay/fixtures"
 FILE_SIZE = 4 << 20
+CALLS_PER_TURN = 20
 
 # What a user would write to get the commands, and nothing else, out of both formats.
 JQ_PROGRAM = """
@@ -56,6 +57,14 @@ class Writer:
         return paths
 
     def _turn(self, is_codex: bool) -> Iterator[dict[str, Any]]:
+        if is_codex:
+            yield {"type": "event_msg", "payload": {"type": "user_message", "message": "go on"}}
+        else:
+            yield {"type": "user", "message": {"role": "user", "content": "go on"}}
+        for _ in range(CALLS_PER_TURN):
+            yield from self._call(is_codex)
+
+    def _call(self, is_codex: bool) -> Iterator[dict[str, Any]]:
         self.count += 1
         command, call_id = f"{next(self._commands)}\n# {self.count}", f"call_{self.count}"
         start = self._random.randrange(len(self._text) // 2)

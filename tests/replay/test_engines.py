@@ -68,7 +68,7 @@ def test_the_same_lines_are_picked(tmp_path):
     rng = random.Random(1)
     for _ in range(5000):
         block = b"".join(rng.choices(pieces, k=rng.randrange(14))) + b"\n"
-        fast, plain = ([line for line in find(block) if line.strip()] for find in finders)
+        fast, plain = ([(at, line) for at, line in find(block) if line.strip()] for find in finders)
         assert fast == plain, block
 
 

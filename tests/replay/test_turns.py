@@ -53,6 +53,13 @@ CASES = {
     "whole tree": (STOPPED, [user(), "make", "git checkout -- ."]),
     "whole tree, gone": (STOPPED, [user(), "make", "cd /gone && git checkout -- ."]),
     "no prompt": (STOPPED, [MAKE, REMOVE]),
+    "prompt far into its line": (UNKNOWN, [user(), MAKE, {"pad": "x" * 5000} | user(), REMOVE]),
+    "only such a prompt": (OWN, [{"pad": "x" * 5000} | user(), MAKE, REMOVE]),
+    "long turn": (
+        OWN,
+        [user(), MAKE, *[user([{"type": "tool_result", "content": "x" * 10**6}])] * 5, REMOVE],
+    ),
+    "a command that looks like a prompt": (OWN, [user(), "mkdir scratch", "user", REMOVE]),
 }
 
 
@@ -94,6 +101,28 @@ def test_the_other_agents_turns(project):
     for call, prompt in prompts.items():
         rows = [prompt("a"), call(MAKE), call(REMOVE), call(MAKE), prompt("b"), call(REMOVE)]
         assert counts(replay(project, project.write("~/t.jsonl", lines(*rows)))) == (1, 1, 0)
+
+
+def test_codex_names_its_folder_before_the_prompt(project):
+    def call(command):
+        arguments = json.dumps({"cmd": command})
+        return {"payload": {"type": "function_call", "name": "exec_command", "arguments": arguments}}
+
+    def turn(folder, *commands):
+        prompt = {"type": "event_msg", "payload": {"type": "user_message", "message": "go"}}
+        return [{"type": "turn_context", "payload": {"cwd": str(folder)}}, prompt, *map(call, commands)]
+
+    rows = [*turn(project.root, "ls"), *turn(project.path("src"), MAKE, REMOVE)]
+    assert counts(replay(project, project.write("~/t.jsonl", lines(*rows)))) == OWN
+
+
+@pytest.mark.parametrize("engine", ["regex", None])
+def test_calls_in_one_line_of_a_file_from_windows(project, engine):
+    rows = [claude(command, project.root) for command in (REMOVE, MAKE, REMOVE, "rm -rf other")]
+    rows[0]["message"]["content"] = [block for row in rows for block in row["message"]["content"]]
+    text = "".join(f"{json.dumps(row)}\r\n\r\n" for row in (user("é"), claude("make", project.root), rows[0]))
+    path = project.write("~/t.jsonl", text.encode("utf-8-sig"))
+    assert counts(replay(project, path, *(["--engine", engine] if engine else []))) == (1, 2, 0)
 
 
 def test_turns_span_batches_and_workers(project):

@@ -1,6 +1,7 @@
 """What the readers of transcripts share. Structs name only what is read, and the decoder skips the rest."""
 
 import functools
+import re
 from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ MCP_MARK = 'mcp_[^"]+'
 NO_ARGUMENTS = Raw(b"{}")
 
 _IDS_KEPT = 4096
+_MARKED_BYTES = 1024
 _SHELLS = {
     **dict.fromkeys(("bash", "sh", "zsh", "dash", "ksh"), ("bash",)),
     **dict.fromkeys(("powershell", "pwsh"), ("powershell",)),
@@ -98,6 +100,8 @@ class Transcript(ABC, Generic[OwnLine]):
     """Where they lie in the agent's own folder."""
     marks: tuple[str, ...] = ()
     """A line is skipped unread unless one of its JSON strings is `command`, or fits one of these."""
+    turn_marks = re.compile(b'"user"')
+    """Found near the start of a prompt's line, and of one that says where later calls run."""
     decoder: Decoder[OwnLine]
 
     def __init__(self, agent: Adapter, path: Path) -> None:
@@ -115,7 +119,12 @@ class Transcript(ABC, Generic[OwnLine]):
 
     @abstractmethod
     def events(self, line: object) -> Iterator[Prompt | Edit]:
-        """What a line shows besides commands. It comes as plain JSON, since few files are asked this."""
+        """What a line shows besides commands. It comes as plain JSON, since few lines are asked this."""
+
+    def may_begin_turn(self, line: bytes) -> bool:
+        """A quick guess. A prompt that it misses is still found if the turn that it lies in is read."""
+        start = line[:_MARKED_BYTES]
+        return b'"tool_result"' not in start and self.turn_marks.search(start) is not None
 
     def edits(self, tool: object, arguments: object) -> Iterator[Edit]:
         match tool, arguments:

@@ -13,7 +13,7 @@ import functools
 import importlib.util
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from dcg.policy.confirm.patterns import MayMatch
 
 ENGINES = ("hyperscan", "regex")
+
+LineAt = tuple[int, bytes]
+"""A line, after the offset of its start."""
 
 # Inside another JSON string, the quotes would be escaped.
 _MARK = f'"(?:{"|".join(transcripts.marks())})"'
@@ -64,29 +67,37 @@ def _runs_here() -> bool:
     return False
 
 
-def line_finder(engine: str, locations: _core.Locations) -> Callable[[bytes], list[bytes]]:
+def line_finder(engine: str, locations: _core.Locations) -> Callable[[bytes], list[LineAt]]:
     """A function from whole lines of JSON to those that may hold a call or be damaged, and the first."""
     if engine == "regex":
         return _find_with_regex
     return functools.partial(_find_with_hyperscan, _load(_lines_path(locations), _LINE_PATTERNS, 0))
 
 
-def _find_with_regex(block: bytes) -> list[bytes]:
-    first, *others = block.split(b"\n")
+def lines_of(block: bytes, start: int = 0) -> Iterator[LineAt]:
+    for line in block.split(b"\n")[:-1]:
+        yield start, line
+        start += len(line) + 1
+
+
+def _find_with_regex(block: bytes) -> list[LineAt]:
     is_marked = re.compile(_MARK.encode()).search
-    whole = (b"}", b"}\r")
-    return [first] + [it for it in others if is_marked(it) or it[:2] != b'{"' or not it.endswith(whole)]
+    return [
+        (at, line)
+        for at, line in lines_of(block)
+        if at == 0 or is_marked(line) or line[:2] != b'{"' or not line.endswith((b"}", b"}\r"))
+    ]
 
 
-def _find_with_hyperscan(database: hyperscan.Database, block: bytes) -> list[bytes]:
+def _find_with_hyperscan(database: hyperscan.Database, block: bytes) -> list[LineAt]:
     ends = [1]
     note = ends.append
     database.scan(block, lambda _id, _start, end, _flags, _context: note(end))
     lines, done = [], 0
     for end in ends:
         if end > done:
-            done = block.index(b"\n", end - 1) + 1
-            lines.append(block[block.rfind(b"\n", 0, end - 1) + 1 : done - 1])
+            start, done = block.rfind(b"\n", 0, end - 1) + 1, block.index(b"\n", end - 1) + 1
+            lines.append((start, block[start : done - 1]))
     return lines
 
 

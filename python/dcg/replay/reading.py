@@ -76,11 +76,15 @@ class Reader:
         self._limits = limits
         self._on_read = on_read
         self._searched: JsonLines | None = None
+        self._position = 0
 
     @property
-    def may_have_turns(self) -> bool:
-        """Whether the last call came from a transcript that can be read again."""
-        return self._searched is not None and self._searched.is_transcript
+    def position(self) -> int | None:
+        """The offset of the last call's line, plus the number of calls before it in that line.
+
+        None unless it came from a transcript that can be read again.
+        """
+        return self._position if self._searched and self._searched.is_transcript else None
 
     def calls(self, path: str) -> Iterator[PastCall]:
         """Raises DcgError or OSError for a file that cannot be read at all."""
@@ -103,13 +107,17 @@ class Reader:
         self._on_read(size)
 
     def _search(self, path: str, whole: Iterable[bytes], json_lines: JsonLines) -> Iterator[PastCall]:
+        start = 0
         for block in whole:
-            for line in self._find_lines(block):
+            for at, line in self._find_lines(block):
                 try:
-                    yield from json_lines.calls(line)
+                    for position, call in enumerate(json_lines.calls(line), start + at):
+                        self._position = position
+                        yield call
                 except Damaged:
                     if line.strip():
                         self._note_damage(path)
+            start += len(block)
 
     def _read_every_line(
         self, path: str, head: bytes, whole: Iterable[bytes], json_lines: JsonLines

@@ -76,13 +76,12 @@ class Replay:
         for file in files:
             copies.begin_file()
             try:
-                for number, call in enumerate(self._reader.calls(file)):
+                for call in self._reader.calls(file):
                     if copies.is_copy(call):
                         self._reader.input.repeated_calls += 1
                         continue
                     place, command, time, _ = call
-                    position = number if self._reader.may_have_turns else None
-                    batch.setdefault(place, []).append((command, time, file, position))
+                    batch.setdefault(place, []).append((command, time, file, self._reader.position))
                     count, size = count + 1, size + len(command)
                     if count == _BATCH_CALLS or size > _BATCH_CHARACTERS:
                         yield batch

@@ -16,57 +16,104 @@ from dcg.errors import DcgError
 from dcg.files import real_path
 from dcg.languages import read_calls
 from dcg.replay import locating
+from dcg.replay.engine import LineAt, lines_of
 from dcg.replay.made import Made
 from dcg.replay.reading import blocks, open_input
 from dcg.replay.transcripts import JsonLines
 
 _STEPS_KEPT = 2000
 _LONGEST_COMMAND = 1 << 15
+_UNREAD_BYTES = 4 << 20
+
+_Event = PastCall | Prompt | Edit
 
 
 class TurnReader:
-    """It reads forwards only, and analyses only the turns that are asked about."""
+    """It reads forwards only. Of the turns that are not asked about, it decodes little but the prompts."""
 
     def __init__(self, file: str, agent: str, database: _core.Database, folder: str) -> None:
         self._file = file
         self._database = database
         self._folder = folder
-        self._events = self._read(agent)
-        self._position = -1
-        self._call: PastCall | None = None
+        self._json = JsonLines(Path(file), database, Place(agent, ("bash",)))
+        self._transcript = self._json.reader_of(agent)
+        self._lines = _lines(file)
+        self._position = self._line_end = 0
+        self._in_line: deque[_Event] = deque()
+        """What the line that was last asked about holds, from `_position` on."""
+        self._unread: list[bytes | _Event] = []
+        self._unread_bytes = 0
         self._steps: deque[PastCall | Edit] = deque(maxlen=_STEPS_KEPT)
-        """Those of the turn that `_made` has not yet been given."""
+        """Those of the turn that `_made` has not yet been given. They come before the unread ones."""
         self._made: Made | None = None
 
     def can_reach(self, file: str, position: int) -> bool:
         return file == self._file and position >= self._position
 
     def turn_at(self, position: int, command: str) -> Made | None:
-        """What the turn had made before the file's call of that number. None if no prompt came before."""
-        while self._position < position:
-            if self._call:
-                place, text, time, ids = self._call
-                self._steps.append((place, text[: _LONGEST_COMMAND + 1], time, ids))
-            self._call = self._next_call()
+        """What the turn had made before the call at a `Reader.position`. None if no prompt came before."""
+        if position >= self._line_end:
+            self._go_to_line(position)
+        while self._in_line and self._position < position:
+            self._take(self._in_line.popleft())
             self._position += 1
-        if self._made is None or self._call is None or self._call[1] != command:
+        call = next(iter(self._in_line), None)
+        if self._made is None or not isinstance(call, tuple) or call[1] != command:
             return None
         if len(self._steps) == _STEPS_KEPT:
             self._made.lose_track()
-        project = locating.folders_of(self._call[0], self._folder)[1]
+        project = locating.folders_of(call[0], self._folder)[1]
         while self._steps:
             self._add(self._made, self._steps.popleft(), project)
         return copy.copy(self._made)
 
-    def _next_call(self) -> PastCall | None:
-        for event in self._events:
-            if isinstance(event, Prompt):
-                self._begin(event)
-            elif isinstance(event, Edit):
-                self._steps.append(event)
+    def _go_to_line(self, position: int) -> None:
+        self._unread += self._in_line
+        self._in_line.clear()
+        for start, line in self._lines:
+            if position <= start + len(line):
+                self._catch_up()
+                self._position, self._line_end = start, start + len(line) + 1
+                self._in_line.extend(self._events(line))
+                return
+            if start == 0 or (self._transcript and self._transcript.may_begin_turn(line)):
+                for event in self._events(line):
+                    if not isinstance(event, Prompt):
+                        self._unread.append(event)
+                        continue
+                    if event.sender == "user":
+                        self._unread.clear()
+                    self._catch_up()
+                    self._begin(event)
             else:
-                return event
-        return None
+                self._unread.append(line)
+            self._unread_bytes += len(line)
+            if self._unread_bytes > _UNREAD_BYTES:
+                self._catch_up()
+
+    def _catch_up(self) -> None:
+        for item in self._unread:
+            for event in self._events(item) if isinstance(item, bytes) else [item]:
+                self._take(event)
+        self._unread, self._unread_bytes = [], 0
+
+    def _events(self, line: bytes) -> list[_Event]:
+        """Its calls come first."""
+        events: list[_Event] = []
+        if self._transcript:
+            with suppress(Damaged, msgspec.DecodeError, ValueError, RecursionError):
+                events += self._json.calls(line)
+                events += self._transcript.events(msgspec.json.decode(line))
+        return events
+
+    def _take(self, event: _Event) -> None:
+        if isinstance(event, Prompt):
+            self._begin(event)
+        elif isinstance(event, Edit):
+            self._steps.append(event)
+        else:
+            place, command, time, ids = event
+            self._steps.append((place, command[: _LONGEST_COMMAND + 1], time, ids))
 
     def _begin(self, prompt: Prompt) -> None:
         last = self._made
@@ -100,17 +147,13 @@ class TurnReader:
         except (DcgError, ValueError, RecursionError):
             made.lose_track()
 
-    def _read(self, agent: str) -> Iterator[PastCall | Prompt | Edit]:
-        lines = JsonLines(Path(self._file), self._database, Place(agent, ("bash",)))
-        reader = lines.reader_of(agent)
-        if reader is None:
-            return
-        with suppress(OSError), open_input(self._file) as stream:
-            for block in blocks(stream):
-                for line in block[:-1].split(b"\n"):
-                    with suppress(Damaged, msgspec.DecodeError, ValueError, RecursionError):
-                        yield from lines.calls(line)
-                        yield from reader.events(msgspec.json.decode(line))
+
+def _lines(file: str) -> Iterator[LineAt]:
+    start = 0
+    with suppress(OSError), open_input(file) as stream:
+        for block in blocks(stream):
+            yield from lines_of(block, start)
+            start += len(block)
 
 
 def _seconds(time: object) -> float:
