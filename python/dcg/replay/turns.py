@@ -81,7 +81,7 @@ class TurnReader:
                     if not isinstance(event, Prompt):
                         self._unread.append(event)
                         continue
-                    if event.sender == "user":
+                    if event.sender == "user":  # Nothing more is asked about the turn that it ends.
                         self._unread.clear()
                     self._catch_up()
                     self._begin(event)

@@ -53,6 +53,7 @@ pub struct Files {
     listings: FxHashMap<String, Arc<[Listed]>>,
     /// Each with the file's stamp.
     texts: FxHashMap<String, (Result<String, Unreadable>, u64)>,
+    text_bytes: usize,
     repositories: FxHashMap<String, Vec<String>>,
     /// Paths that lead through no link and have their one spelling. Nearly every path starts with one of a few.
     pub plain: FxHashSet<String>,
@@ -98,9 +99,18 @@ impl Files {
         if !self.texts.contains_key(path) {
             let metadata = fs::metadata(to_os(path)).ok();
             let stamp = metadata.as_ref().map_or(0, stamp_of);
-            self.texts.insert(path.into(), (text(path, metadata), stamp));
+            let text = text(path, metadata);
+            self.text_bytes += text.as_ref().map_or(0, String::len);
+            self.texts.insert(path.into(), (text, stamp));
         }
         self.texts[path].0.as_deref().map_err(|&fault| fault)
+    }
+
+    /// Between the commands of a batch, which may name any number of large files.
+    pub fn limit_memory(&mut self) {
+        if self.text_bytes > SIZE {
+            (self.texts, self.text_bytes) = Default::default();
+        }
     }
 
     /// What a folder holds, sorted. Anything else holds nothing.

@@ -84,6 +84,7 @@ impl<'d> Analyser<'d> {
 
     fn world<'a>(&'a mut self, request: Request<'a>) -> World<'a> {
         self.arena.reset();
+        self.files.limit_memory();
         World::new(&self.arena, &self.origins, self.database, self.machine, &mut self.files, request)
     }
 }
