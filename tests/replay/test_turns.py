@@ -103,17 +103,26 @@ def test_the_other_agents_turns(project):
         assert counts(replay(project, project.write("~/t.jsonl", lines(*rows)))) == (1, 1, 0)
 
 
-def test_codex_names_its_folder_before_the_prompt(project):
-    def call(command):
-        arguments = json.dumps({"cmd": command})
-        return {"payload": {"type": "function_call", "name": "exec_command", "arguments": arguments}}
+def test_lines_that_rest_on_earlier_ones(project):
+    def codex(command, **fields):
+        call = {"type": "function_call", "name": "exec_command", "arguments": json.dumps({"cmd": command})}
+        return {"payload": call | fields}
 
-    def turn(folder, *commands):
-        prompt = {"type": "event_msg", "payload": {"type": "user_message", "message": "go"}}
-        return [{"type": "turn_context", "payload": {"cwd": str(folder)}}, prompt, *map(call, commands)]
+    def gemini(*commands):
+        arguments = [{"command": command, "dir_path": str(project.root)} for command in commands]
+        return {"id": "m", "toolCalls": [{"name": "run_shell_command", "args": one} for one in arguments]}
 
-    rows = [*turn(project.root, "ls"), *turn(project.path("src"), MAKE, REMOVE)]
-    assert counts(replay(project, project.write("~/t.jsonl", lines(*rows)))) == OWN
+    top, below = ({"type": "turn_context", "payload": {"cwd": str(project.path(at))}} for at in (".", "src"))
+    go = {"type": "event_msg", "payload": {"type": "user_message", "message": "go"}}
+    ended = {"type": "item_completed", "item": {"type": "CommandExecution", "id": "a", "command": MAKE}}
+    first, second = ({"id": key, "type": "user", "content": "go"} for key in "12")
+    for expected, rows in [
+        (OWN, [top, go, codex("ls"), below, go, codex(MAKE), codex(REMOVE)]),
+        (UNKNOWN, [top, go, codex(MAKE), below, codex(REMOVE)]),
+        (UNKNOWN, [top, go, codex(MAKE, call_id="a"), go, codex("make"), {"payload": ended}, codex(REMOVE)]),
+        (OWN, [first, gemini("ls"), second, gemini("ls", MAKE, REMOVE)]),
+    ]:
+        assert counts(replay(project, project.write("~/t.jsonl", lines(*rows)))) == expected, rows
 
 
 @pytest.mark.parametrize("engine", ["regex", None])

@@ -100,8 +100,8 @@ class Transcript(ABC, Generic[OwnLine]):
     """Where they lie in the agent's own folder."""
     marks: tuple[str, ...] = ()
     """A line is skipped unread unless one of its JSON strings is `command`, or fits one of these."""
-    turn_marks = re.compile(b'"user"')
-    """Found near the start of a prompt's line, and of one that says where later calls run."""
+    prompt_marks: re.Pattern[bytes] | None = None
+    """Found near the start of a prompt's line. Only for a reader that needs no earlier line to read one."""
     decoder: Decoder[OwnLine]
 
     def __init__(self, agent: Adapter, path: Path) -> None:
@@ -121,10 +121,10 @@ class Transcript(ABC, Generic[OwnLine]):
     def events(self, line: object) -> Iterator[Prompt | Edit]:
         """What a line shows besides commands. It comes as plain JSON, since few lines are asked this."""
 
-    def may_begin_turn(self, line: bytes) -> bool:
-        """A quick guess. A prompt that it misses is still found if the turn that it lies in is read."""
-        start = line[:_MARKED_BYTES]
-        return b'"tool_result"' not in start and self.turn_marks.search(start) is not None
+    def can_wait(self, line: bytes) -> bool:
+        """Whether the line may be read later, or not at all, since it seems to be no prompt."""
+        marks, start = self.prompt_marks, line[:_MARKED_BYTES]
+        return marks is not None and (b'"tool_result"' in start or not marks.search(start))
 
     def edits(self, tool: object, arguments: object) -> Iterator[Edit]:
         match tool, arguments:

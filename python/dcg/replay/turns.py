@@ -29,7 +29,7 @@ _Event = PastCall | Prompt | Edit
 
 
 class TurnReader:
-    """It reads forwards only. Of the turns that are not asked about, it decodes little but the prompts."""
+    """It reads forwards only, analyses only the turns that are asked about, and skims others where it can."""
 
     def __init__(self, file: str, agent: str, database: _core.Database, folder: str) -> None:
         self._file = file
@@ -41,10 +41,10 @@ class TurnReader:
         self._position = self._line_end = 0
         self._in_line: deque[_Event] = deque()
         """What the line that was last asked about holds, from `_position` on."""
-        self._unread: list[bytes | _Event] = []
+        self._unread: list[bytes] = []
         self._unread_bytes = 0
         self._steps: deque[PastCall | Edit] = deque(maxlen=_STEPS_KEPT)
-        """Those of the turn that `_made` has not yet been given. They come before the unread ones."""
+        """Those of the turn that `_made` has not yet been given. They come before the unread lines."""
         self._made: Made | None = None
 
     def can_reach(self, file: str, position: int) -> bool:
@@ -68,32 +68,30 @@ class TurnReader:
         return copy.copy(self._made)
 
     def _go_to_line(self, position: int) -> None:
-        self._unread += self._in_line
-        self._in_line.clear()
+        while self._in_line:
+            self._take(self._in_line.popleft())
         for start, line in self._lines:
             if position <= start + len(line):
                 self._catch_up()
                 self._position, self._line_end = start, start + len(line) + 1
                 self._in_line.extend(self._events(line))
                 return
-            if start == 0 or (self._transcript and self._transcript.may_begin_turn(line)):
-                for event in self._events(line):
-                    if not isinstance(event, Prompt):
-                        self._unread.append(event)
-                        continue
-                    if event.sender == "user":  # Nothing more is asked about the turn that it ends.
-                        self._unread.clear()
-                    self._catch_up()
-                    self._begin(event)
-            else:
+            # The first prompt says when the conversation began, so it must not be missed.
+            if self._made and self._transcript and self._transcript.can_wait(line):
                 self._unread.append(line)
-            self._unread_bytes += len(line)
-            if self._unread_bytes > _UNREAD_BYTES:
+                self._unread_bytes += len(line)
+                if self._unread_bytes > _UNREAD_BYTES:
+                    self._catch_up()
+                continue
+            for event in self._events(line):
+                if isinstance(event, Prompt) and event.sender == "user":
+                    self._unread.clear()  # Nothing more is asked about the turn that it ends.
                 self._catch_up()
+                self._take(event)
 
     def _catch_up(self) -> None:
-        for item in self._unread:
-            for event in self._events(item) if isinstance(item, bytes) else [item]:
+        for line in self._unread:
+            for event in self._events(line):
                 self._take(event)
         self._unread, self._unread_bytes = [], 0
 

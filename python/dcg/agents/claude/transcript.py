@@ -55,7 +55,7 @@ _decode_input = Decoder(_Input | None).decode
 class Session(Transcript[_Line]):
     folders = ("projects",)
     marks = (MCP_MARK,)
-    turn_marks = re.compile(b'"(?:user|queued_command)"')
+    prompt_marks = re.compile(b'"(?:user|queued_command)"')
     decoder = Decoder(_Line)
 
     def calls(self, line: _Line) -> list[PastCall] | None:

@@ -57,7 +57,6 @@ _PATCHED = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)
 class Rollout(Transcript[_Line]):
     folders = ("sessions", "archived_sessions")
     marks = ("function_call", "turn_context", "session_meta", "McpToolCall")
-    turn_marks = re.compile(b'"(?:user_message|UserMessage|turn_context|session_meta)"')
     decoder = Decoder(_Line)
     _project: str | None = None
     _is_subagent = False

@@ -1,5 +1,6 @@
 """Qwen Code's chats."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Raw, Struct, field
@@ -52,6 +53,7 @@ _decode_arguments = Decoder(_Arguments | None).decode
 class Chat(Transcript[_Line]):
     folders = ("projects",)
     marks = (MCP_MARK,)
+    prompt_marks = re.compile(b'"user"')
     decoder = Decoder(_Line)
 
     def calls(self, line: _Line) -> list[PastCall] | None:
