@@ -8,6 +8,8 @@ import pytest
 from support.project import Project
 from support.systems import ScratchPath
 
+import dcg
+
 
 @pytest.fixture
 def temp():
@@ -35,6 +37,48 @@ def test_a_virtual_environment_is_a_cache_by_any_name(project):
     assert project.decision("rm -rf py311") == "deny"
     project.write("py311/pyvenv.cfg")
     assert project.decision("rm -rf py311") == "allow"
+
+
+@pytest.mark.needs("links")
+@pytest.mark.parametrize(
+    ("decision", "command"),
+    [
+        ("deny", "find -L build -name '*.txt' -delete"),
+        ("deny", "find build -follow -type f -exec rm {} +"),
+        ("deny", "find -L node_modules -type f | xargs rm"),
+        ("deny", "find build/*/ -type f -delete"),
+        ("deny", "find -H build/* -type f -delete"),
+        ("deny", "fd -L -e txt . build -x rm"),
+        ("deny", "rm -rf build/**/*"),
+        ("allow", "find build -type f -delete"),
+        ("allow", "find build/* -type f -delete"),
+        ("allow", "find -H build -type f -delete"),
+        ("allow", "fd -e txt . build -x rm"),
+        ("allow", "find -L build -name '*.o' -delete"),
+        ("allow", "find -L . -name '*.pyc' -delete"),
+        ("allow", "rm -rf build/**"),
+        ("allow", "rm -f build/**/*.o"),
+    ],
+)
+def test_a_search_is_judged_behind_the_links_that_it_follows(project, decision, command):
+    for link, to in (("build/e", "notes"), ("node_modules/a", "build"), ("build/circle", "build")):
+        project.path(link).symlink_to(project.path(to))
+    assert project.decision(command) == decision
+
+
+@pytest.mark.needs("links")
+def test_a_link_made_later_ends_an_earlier_allow(project):
+    assert [project.decision("find -L build -delete") for _ in range(2)] == ["allow", "allow"]
+    project.path("build/e").symlink_to(project.path("notes"))
+    assert project.decision("find -L build -delete") == "deny"
+
+
+@pytest.mark.needs("links")
+def test_a_path_that_git_refuses_spoils_no_other_of_a_batch(project):
+    project.path("loop").symlink_to("loop")
+    with project.as_own_environment():
+        verdicts = dcg.check_many(["rm -rf loop/x", "rm -rf dist"], project.root)
+    assert [verdict.decision for verdict in verdicts] == ["deny", "allow"]
 
 
 def test_links_are_resolved(project, temp):

@@ -7,7 +7,7 @@ from bisect import bisect_left
 
 from dcg import _core, disk
 from dcg.files import holds
-from dcg.git import split, tracked
+from dcg.git import GitError, split, tracked
 from dcg.git.repo import Clock, Repo, named
 
 TYPE_CHECKING = False
@@ -150,7 +150,14 @@ class _Answers:
             names = {one: f"./{name}" for one, name in self._open(self._ignored, path).items()}
             listing = os.fsencode("".join(f"{name}\0" for name in names.values()))
             question = ("check-ignore", "--no-index", "-z", "--stdin")
-            ignored = set(split(self.repo.ask(*question, input=listing, ok=(0, 1))))
+            try:
+                ignored = set(split(self.repo.ask(*question, input=listing, ok=(0, 1))))
+            except GitError:
+                if len(names) == 1:
+                    raise
+                # One path that git refuses, such as one in a circle of links, must not fail the others.
+                self.expected.clear()
+                return self.ignores(path)
             self._ignored |= {one: name in ignored for one, name in names.items()}
         return self._ignored[path]
 

@@ -44,6 +44,8 @@ pub enum Probe {
     Content,
     Listing,
     Repositories,
+    /// Those to folders.
+    Links,
 }
 
 #[derive(Default)]
@@ -54,7 +56,7 @@ pub struct Files {
     /// Each with the file's stamp.
     texts: FxHashMap<String, (Result<String, Unreadable>, u64)>,
     text_bytes: usize,
-    repositories: FxHashMap<String, Vec<String>>,
+    searches: FxHashMap<(String, Probe), Vec<String>>,
     /// Paths that lead through no link and have their one spelling. Nearly every path starts with one of a few.
     pub plain: FxHashSet<String>,
 }
@@ -126,10 +128,15 @@ impl Files {
 
     /// The top of each repository, worktree or submodule at or beneath a folder.
     pub fn repositories_within(&mut self, folder: &str) -> Vec<String> {
+        self.search(folder, Probe::Repositories)
+    }
+
+    /// The repositories or the links beneath a folder.
+    pub fn search(&mut self, folder: &str, wanted: Probe) -> Vec<String> {
         if !self.spelling.is_in_sight(folder) {
             return Vec::new();
         }
-        self.repositories.entry(folder.into()).or_insert_with(|| repositories_within(folder)).clone()
+        self.searches.entry((folder.into(), wanted)).or_insert_with(|| search(folder, wanted)).clone()
     }
 
     /// All that has been asked so far, with the answers as [`observe`] gives them.
@@ -137,8 +144,7 @@ impl Files {
         let nodes = self.nodes.iter().map(|(path, node)| (path.clone(), Probe::Node, hash(node)));
         let listings = self.listings.iter().map(|(path, names)| (path.clone(), Probe::Listing, hash(names)));
         let texts = self.texts.iter().map(|(path, &(_, stamp))| (path.clone(), Probe::Content, stamp));
-        let searches =
-            self.repositories.iter().map(|(path, roots)| (path.clone(), Probe::Repositories, hash(roots)));
+        let searches = self.searches.iter().map(|((path, probe), found)| (path.clone(), *probe, hash(found)));
         nodes.chain(listings).chain(texts).chain(searches)
     }
 }
@@ -193,7 +199,7 @@ pub fn observe(path: &str, probe: Probe) -> u64 {
         Probe::Node => hash(&node(path)),
         Probe::Content => stamp(path),
         Probe::Listing => hash(&listing(path)),
-        Probe::Repositories => hash(&repositories_within(path)),
+        Probe::Repositories | Probe::Links => hash(&search(path, probe)),
     }
 }
 
@@ -243,20 +249,22 @@ fn listing(path: &str) -> Arc<[Listed]> {
 }
 
 /// The search goes level by level, follows no link, and ends after [`FOLDERS_SEARCHED`] folders.
-fn repositories_within(top: &str) -> Vec<String> {
-    let (mut folders, mut roots) = (Vec::new(), Vec::new());
+fn search(top: &str, wanted: Probe) -> Vec<String> {
+    let (mut folders, mut found) = (Vec::new(), Vec::new());
     folders.extend((node(top) == Node::Directory).then(|| to_os(top).into_owned()));
     for index in 0..FOLDERS_SEARCHED {
         let Some(folder) = folders.get(index).cloned() else { break };
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            let name = entry.file_name();
+            let (name, kind) = (entry.file_name(), entry.file_type().ok());
             if name == ".git" || name == "HEAD" && is_bare_repository(&folder) {
-                roots.push(from_os(&folder));
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                found.extend((wanted == Probe::Repositories).then(|| from_os(&folder)));
+            } else if kind.is_some_and(|kind| kind.is_dir()) {
                 folders.push(entry.path());
+            } else if wanted == Probe::Links && kind.is_some_and(|kind| kind.is_symlink()) {
+                found.extend(entry.path().is_dir().then(|| from_os(&entry.path())));
             }
         }
     }
-    roots.sort_unstable();
-    roots
+    found.sort_unstable();
+    found
 }

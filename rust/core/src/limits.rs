@@ -4,7 +4,7 @@
 pub const SIZE: usize = 16 << 20;
 /// Levels of nesting, across all shells, scripts and wrappers.
 pub const NESTING: usize = 200;
-/// Folders beneath one target that are searched for repositories. The search ends there, and refuses nothing.
+/// Folders beneath one target that are searched for repositories or links. The search ends there, and refuses nothing.
 pub const FOLDERS_SEARCHED: usize = 50_000;
 /// Findings in one command.
 pub const FINDINGS: usize = 20_000;

@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
-use crate::files::{Files, Node, Unreadable};
+use crate::files::{Files, Node, Probe, Unreadable};
 use crate::pack::{Effect, Fresh, PathKind};
 use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, ancestors};
@@ -39,6 +39,13 @@ pub enum Attempt {
     Contents,
 }
 
+/// Which links a search such as `find` goes through.
+#[derive(Clone, Copy, Default)]
+pub struct Search {
+    pub follows_starts: bool,
+    pub enters_links: bool,
+}
+
 /// What the command has read and changed so far.
 #[derive(Default)]
 pub struct Overlay<'a> {
@@ -57,8 +64,8 @@ pub struct Overlay<'a> {
     resolved: FxHashMap<(&'a str, &'a str, bool, bool), &'a str>,
     /// Whether a search has matched names in any letter case, so that later patterns may too.
     any_case: bool,
-    /// The patterns of searches that enter no link.
-    searches: FxHashSet<&'a str>,
+    /// The latest search that gave each pattern.
+    searches: FxHashMap<&'a str, Search>,
     /// Where something was moved or linked to, and every folder above those paths.
     received: FxHashSet<&'a str>,
     above_received: FxHashSet<&'a str>,
@@ -299,12 +306,17 @@ impl<'r, 'a> Disk<'r, 'a> {
         self.overlay.any_case = true;
     }
 
-    pub fn note_skipping_links(&mut self, pattern: &'a str) {
-        self.overlay.searches.insert(pattern);
+    pub fn note_search(&mut self, pattern: &'a str, search: Search) {
+        self.overlay.searches.insert(pattern, search);
     }
 
-    pub fn skips_links(&self, pattern: &str) -> bool {
-        self.overlay.searches.contains(pattern)
+    pub fn search_for(&self, pattern: &str) -> Option<Search> {
+        self.overlay.searches.get(pattern).copied()
+    }
+
+    /// The links to folders beneath a folder.
+    pub fn links_within(&mut self, folder: &str) -> Vec<String> {
+        self.files.search(folder, Probe::Links)
     }
 
     pub fn ignores_case(&mut self, folder: &str) -> bool {

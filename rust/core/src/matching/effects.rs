@@ -21,6 +21,10 @@ pub struct Affected<'a> {
     kind: Option<(PathKind, Vec<String>)>,
 }
 
+pub fn destroys(effect: Effect) -> bool {
+    matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Overwrite | Effect::Edit | Effect::Move)
+}
+
 impl Affected<'_> {
     pub fn takes_tree(&self) -> bool {
         matches!(self.effect, Effect::DeleteTree | Effect::Move | Effect::Permissions)
@@ -179,7 +183,7 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// Records an effect on whatever a word names, and matches the rules about paths against it.
-    pub fn affect(&mut self, call: &mut Invoked<'a>, mut effect: Effect, word: &'a Word) {
+    pub fn affect(&mut self, call: &mut Invoked<'a>, effect: Effect, word: &'a Word) {
         if word.is_empty() || word == "/dev/null" || effect == Effect::Read && !self.cares_about(call, effect)
         {
             return;
@@ -187,6 +191,19 @@ impl<'a> Matcher<'_, 'a> {
         let word = self.world.without_negations(word);
         let follows = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Move | Effect::Link);
         let path = self.world.locate(word, follows);
+        let others = if destroys(effect) { self.behind_links(path) } else { Vec::new() };
+        self.affect_path(call, effect, word, path, follows);
+        others.into_iter().for_each(|other| self.affect_path(call, effect, other, other, follows));
+    }
+
+    fn affect_path(
+        &mut self,
+        call: &mut Invoked<'a>,
+        mut effect: Effect,
+        word: &'a Word,
+        path: &'a Word,
+        follows: bool,
+    ) {
         // A search that deletes whatever it finds, file by file, removes a tree all the same.
         if effect == Effect::Delete && PathPattern(path).has_any_depth() && !path.name().is_literal() {
             effect = Effect::DeleteTree;

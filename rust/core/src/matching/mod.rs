@@ -3,6 +3,7 @@
 mod conditions;
 mod effects;
 mod http;
+mod links;
 mod text;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::database::entries::{self, ArchivedMatcher, key};
 use crate::files::hash;
 use crate::limits::{FINDINGS, Limit};
-use crate::matching::effects::Affected;
+use crate::matching::effects::{Affected, destroys};
 use crate::pack::{Effect, PathKind};
 use crate::report::reporter::Reporter;
 use crate::report::{Described, Target};
@@ -162,7 +163,7 @@ impl<'r, 'a> Matcher<'r, 'a> {
             word: shown(word),
             glob,
             any_case,
-            skips_links: self.world.disk().skips_links(path),
+            skips_links: self.world.disk().search_for(path).is_some_and(|search| !search.enters_links),
             receives,
             is_hidden,
             worktrees,
@@ -181,14 +182,10 @@ impl<'r, 'a> Matcher<'r, 'a> {
         {
             return;
         }
-        let destroys = matches!(
-            effect,
-            Effect::Delete | Effect::DeleteTree | Effect::Overwrite | Effect::Edit | Effect::Move
-        );
         // A new name in a build folder holds nothing yet, but a turn's end must know what was moved there.
         let may_be_destination = effect == Effect::Overwrite && call.changes;
         if self.world.request.saves
-            && destroys
+            && destroys(effect)
             && self.world.is_local()
             && (!matches!(self.kind(affected).0, PathKind::Temp | PathKind::Device)
                 || may_be_destination && crate::paths::is_within(path, self.world.disk().project().0))

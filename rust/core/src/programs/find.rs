@@ -2,6 +2,7 @@
 
 use super::Runner;
 use super::feeders::filled;
+use crate::disk::Search;
 use crate::files::Node;
 use crate::limits::NESTING;
 use crate::pack::Effect;
@@ -27,8 +28,7 @@ struct Find<'r, 'a> {
     words: Words<'a>,
     /// The starts that are links which it does not follow.
     links: Vec<&'a Word>,
-    /// Whether it goes on through the links that it finds.
-    enters_links: bool,
+    search: Search,
     is_shallow: bool,
     /// Whether a starting folder itself may be among what is found.
     finds_starts: bool,
@@ -103,9 +103,10 @@ pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut I
         !follows && !start.ends_with(['/', '.']) && matches!(world.disk().node(path), Node::Link(_))
     };
     let links = starts.iter().copied().filter(is_link).collect();
+    let follows_starts = follows || starts.iter().any(|start| start.ends_with(['/', '.']));
     let mut search = Find {
         links,
-        enters_links,
+        search: Search { follows_starts, enters_links },
         runner,
         world,
         call,
@@ -133,10 +134,10 @@ impl<'a> Find<'_, 'a> {
         let paths =
             product(&self.starts.iter().map(folder).collect::<Vec<_>>(), names, |to, name| join(to, name));
         // A `**` in a start is the shell's.
-        if !self.enters_links && !self.starts.iter().any(|start| PathPattern(start).has_any_depth()) {
+        if self.search.enters_links || !self.starts.iter().any(|start| PathPattern(start).has_any_depth()) {
             for path in &paths {
                 let pattern = self.world.locate(path, false);
-                self.world.disk().note_skipping_links(pattern);
+                self.world.disk().note_search(pattern, self.search);
             }
         }
         let links = self
@@ -270,6 +271,9 @@ pub fn fd<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &Invoked
         let folder = join(start, Word::ANY_DEPTH);
         let name = sole_name(world, &folder, name).unwrap_or(name);
         let (path, any) = (join(&folder, name), join(&folder, Word::STAR));
+        let pattern = world.locate(&path, false);
+        let enters_links = arguments.has("-L|--follow");
+        world.disk().note_search(pattern, Search { follows_starts: true, enters_links });
         let parts: [(_, &str); 5] = [
             ("{}", &path),
             ("{//}", &folder),
