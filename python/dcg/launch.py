@@ -8,8 +8,12 @@ import gc
 import io
 import os
 import sys
+import time
 
 from dcg.bytecode import SUFFIX, Bundle
+
+# The gate ends a hook call after 8.
+_SECONDS_FOR_GIT = 7.5
 
 
 def main(bundles: str | None = None) -> None:
@@ -68,9 +72,10 @@ def _readable(text: str) -> bytes:
 
 def _answer_hook(agent: str | None = None) -> None:
     """Any failure ends without the first line below, which the gate turns into a block."""
-    from dcg import hook
+    from dcg import git, hook
     from dcg.errors import DcgError
 
+    git.end_by(time.monotonic() + _SECONDS_FOR_GIT)
     try:
         reply = hook.answer(sys.stdin.buffer.read(), agent)
     except DcgError as error:

@@ -83,12 +83,13 @@ def test_a_snapshot_that_would_outlast_the_hook_blocks(recovering):
     assert snapshot_records(recovering) == []
 
 
-def test_no_git_that_hangs_outlives_the_hook(project):
+@pytest.mark.parametrize("command", ["git restore README.md", "rm -rf dist"])
+def test_no_git_that_hangs_outlives_the_hook(project, command):
     slow = project.write("~/bin/git", '#!/bin/sh\necho $$ >> "$HOME/started"\nexec sleep 60\n', 0o755)
     path = f"{slow.parent}{os.pathsep}{project.env['PATH']}"
-    assert project.decision("git restore README.md", env={"PATH": path}) == "deny"
+    assert project.decision(command, env={"PATH": path}) == "deny"
     started = project.path("~/started").read_text().split()
-    assert len(started) > 1
+    assert started
     for process in started:
         with pytest.raises(ProcessLookupError):
             os.kill(int(process), 0)

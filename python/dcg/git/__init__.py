@@ -42,6 +42,7 @@ _UNFILTERED = frozenset(
 _ENTER_SUBMODULES = frozenset({"diff-files", "diff-index", "status"})
 _CONFIG = ("config", "-z", "--list")
 _found_on: dict[str, str] = {}
+_last_moment: float | None = None
 
 
 class GitError(DcgError):
@@ -101,6 +102,12 @@ class Git:
     def _blank_filters(self) -> list[tuple[str, str]]:
         drivers = {key.rpartition(".")[0] for key, _ in self.config() if key.startswith("filter.")}
         return [(f"{one}.{key}", "") for one in drivers for key in ("clean", "smudge", "process", "required")]
+
+
+def end_by(moment: float) -> None:
+    """A deadline for every question, in a process that would be killed later and leave its gits running."""
+    global _last_moment
+    _last_moment = moment
 
 
 def _may_filter(command: str, args: tuple[str, ...]) -> bool:
@@ -198,6 +205,7 @@ class Question:
 
     def answer(self, deadline: float | None) -> bytes:
         """It can be had once."""
+        deadline = min(filter(None, (deadline, _last_moment)), default=None)
         status, output, errors = self._process.finish(deadline and deadline - time.monotonic())
         if status is None:
             raise GitTimeout(f"git took too long in {self._cwd}")
