@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from support.state import files, state, undo
-from support.turns import ENV, act, named_id, prose, timeline, turn
+from support.turns import ENV, act, begin, named_id, prose, timeline, turn
 
 
 def test_the_last_loss_comes_back_and_other_work_stays(working):
@@ -89,6 +89,34 @@ def test_an_agent_puts_back_its_last_loss_when_asked(working):
     assert working.path(".env").read_text() == ENV
 
 
+def test_putting_back_an_overwritten_file_is_no_loss(working):
+    turn(working, "echo PLACEHOLDER=to-be-filled-in > .env")
+    assert turn(working, "dcg undo --yes") == ""
+    assert working.path(".env").read_text() == ENV
+
+
+def test_what_an_undo_brought_back_can_be_lost_again(working):
+    turn(working, unseen="echo PLACEHOLDER=to-be-filled-in > .env")
+    message = turn(working, "dcg undo --yes", unseen="echo other > .env")
+    undo(working, named_id(message))
+    assert working.path(".env").read_text() == ENV
+
+
+def test_an_agents_undo_over_what_the_user_wrote_since_is_a_loss(working):
+    turn(working, unseen="rm .env")
+    working.write(".env", prose("again"))
+    undo(working, named_id(turn(working, "dcg undo --yes")))
+    assert working.path(".env").read_text() == prose("again")
+
+
+def test_undos_do_not_turn_back_while_turns_are_open(working):
+    for session, unseen in (("a", "echo PLACEHOLDER=to-be-filled-in > .env"), ("b", "true")):
+        begin(working, unseen, session_id=session)
+    undo(working)
+    working.dcg("undo", "--yes")
+    assert working.path(".env").read_text() == ENV
+
+
 def test_an_agent_may_undo_nothing_else(working):
     loss = named_id(turn(working, unseen="rm .env"))
     checkpoint = timeline(working, "checkpoint")[0]["id"]
@@ -125,6 +153,14 @@ def test_a_file_from_outside_the_project_comes_back(working, command, unseen):
     path = working.write("~/Documents/letter", prose("letter"))
     undo(working, named_id(turn(working, command, unseen=unseen)))
     assert path.read_text() == prose("letter")
+
+
+@pytest.mark.needs("links")
+def test_a_file_that_a_glob_reached_through_a_link_comes_back(working):
+    draft = working.write("papers/draft.txt", prose("draft"))
+    working.path("build/papers").symlink_to(draft.parent)
+    undo(working, named_id(turn(working, "rm -f build/**/*.txt")))
+    assert draft.read_text() == prose("draft")
 
 
 def test_commits_left_behind_by_a_detached_head_get_a_branch(working):

@@ -23,6 +23,7 @@ from dcg.recovery.turns import aside
 from dcg.recovery.turns.counting import uncounted
 from dcg.recovery.turns.losses import LostWork
 from dcg.recovery.turns.promised import promised_undos
+from dcg.recovery.turns.undone import follow_undos
 
 if TYPE_CHECKING:
     from dcg.recovery.snapshot.store import Label
@@ -58,6 +59,7 @@ class Review:
         turn = self._turn
         with self._store.lock():
             self._collect()
+            follow_undos(self._store, turn.began, self._users, self._own)
             own = self._losses()
             for path in self._own:
                 own.check_file(path, self._own, is_thorough=False)
