@@ -106,6 +106,9 @@ def test_a_secret_in_any_quoting_or_of_a_known_shape_is_masked(command):
 @pytest.mark.parametrize(
     "command",
     [
+        "pip install git+ssh://git@host:repo.git@v1",
+        "curl https://me@host:8443?mail=a@b.test",
+        "redis-cli -u redis://localhost?client=a@b",
         "git checkout -- src/auth.py src/token.py",
         "git commit --no-verify --author='A B' -m 'fix auth token handling'",
         "git reset --hard 0123456789abcdef0123456789abcdef01234567",
@@ -158,7 +161,9 @@ def test_a_pack_names_its_programs_secrets_even_with_no_rule(project):
         "redis-cli \\\n -a Tulip FLUSHALL",
         "git push -f https://me:Tulip@localhost/r main",
         "git push -f https://me@example.test:Tulip@localhost/r main",
+        "git push -f https://me@example.test:Tulip/a+b=@localhost/r main",
         "redis-cli -u redis://Tulip@db flushall",
+        "redis-cli -u redis+tls://Tulip/a=@db flushall",
         "kubectl --token=Tulip delete ns a",
         "sshpass -p Tulip ssh h 'rm -rf /'",
         "bash reset.sh",

@@ -95,10 +95,12 @@ def test_putting_back_an_overwritten_file_is_no_loss(working):
     assert working.path(".env").read_text() == ENV
 
 
-def test_what_an_undo_brought_back_can_be_lost_again(working):
-    turn(working, unseen="echo PLACEHOLDER=to-be-filled-in > .env")
-    message = turn(working, "dcg undo --yes", unseen="echo other > .env")
-    undo(working, named_id(message))
+@pytest.mark.parametrize("loss", ["echo PLACEHOLDER=to-be-filled-in > .env", "rm .env"])
+@pytest.mark.parametrize("is_seen", [True, False])
+def test_what_an_undo_brought_back_can_be_lost_again(working, loss, is_seen):
+    turn(working, unseen=loss)
+    assert "`.env`" in turn(working, "dcg undo --yes", *[loss] * is_seen, unseen="" if is_seen else loss)
+    undo(working)
     assert working.path(".env").read_text() == ENV
 
 

@@ -59,7 +59,7 @@ class Review:
         turn = self._turn
         with self._store.lock():
             self._collect()
-            follow_undos(self._store, turn.began, self._users, self._own)
+            follow_undos(self._store, turn, self._users, self._own)
             own = self._losses()
             for path in self._own:
                 own.check_file(path, self._own, is_thorough=False)

@@ -191,9 +191,12 @@ impl<'a> Matcher<'_, 'a> {
         let word = self.world.without_negations(word);
         let follows = !matches!(effect, Effect::Delete | Effect::DeleteTree | Effect::Move | Effect::Link);
         let path = self.world.locate(word, follows);
-        let others = if destroys(effect) { self.behind_links(path) } else { Vec::new() };
+        let others = if destroys(effect) { self.through_links(word, path) } else { Vec::new() };
         self.affect_path(call, effect, word, path, follows);
-        others.into_iter().for_each(|other| self.affect_path(call, effect, other, other, follows));
+        for word in others {
+            let path = self.world.locate(word, follows);
+            self.affect_path(call, effect, word, path, follows);
+        }
     }
 
     fn affect_path(

@@ -2,54 +2,63 @@
 
 use super::Matcher;
 use crate::disk::Search;
-use crate::paths::pattern::Reach;
+use crate::paths::pattern::{PathPattern, Reach};
 use crate::paths::{self, ancestors, below, is_within, join};
 use crate::word::Word;
 
-/// How many folders are searched for links, of those that the pattern starts in and that links lead to.
+/// How many folders are searched for links, of those that a search starts in and that links lead to.
 const MOST_SEARCHES: usize = 64;
 
 impl<'a> Matcher<'_, 'a> {
-    /// What the pattern comes to in each other folder that it reaches.
-    pub(super) fn behind_links(&mut self, pattern: &'a Word) -> Vec<&'a Word> {
-        let is_seen = pattern.is_glob() && pattern.is_known() && self.world.is_local();
-        let deep = is_seen.then(|| ancestors(pattern).filter(|it| Word::ANY_DEPTH == paths::name(it)).last());
-        let Some((top, rest)) = deep.flatten().and_then(|it| paths::parent(it).zip(below(pattern, it)))
-        else {
+    /// Other words for what `word` reaches through links. `pattern` is its path.
+    pub(super) fn through_links(&mut self, word: &'a Word, pattern: &'a Word) -> Vec<&'a Word> {
+        if !PathPattern(pattern).has_any_depth() || !pattern.is_known() || !self.world.is_local() {
             return Vec::new();
-        };
-        let search = self.world.disk().search_for(pattern);
-        let (mut folders, mut found) = (Vec::new(), Vec::new());
-        let at_any_depth = |folder: &str| join(folder, below(pattern, top).unwrap_or_default());
+        }
+        let mut words =
+            self.world.disk().search_for(pattern).map_or(Vec::new(), |it| self.searched(pattern, it));
+        words.extend(self.world.notes.has_deep_glob.then(|| self.as_one_level(word)).flatten());
+        words
+    }
+
+    /// Unless told otherwise, bash reads `**` as `*`, which goes through a link.
+    fn as_one_level(&mut self, word: &Word) -> Option<&'a Word> {
+        let word = self.world.keep(&word.replace(Word::ANY_DEPTH.as_str(), Word::STAR));
+        let pattern = self.world.locate(word, false);
+        let reach = self.world.glob_reach(pattern);
+        let found =
+            (!PathPattern(pattern).has_any_depth()).then(|| self.world.disk().expand(pattern, reach))??;
+        found.iter().any(|path| self.world.locate(path, word.ends_with('/')) != &**path).then_some(word)
+    }
+
+    /// What the pattern comes to in each other folder that the search reaches.
+    fn searched(&mut self, pattern: &'a Word, search: Search) -> Vec<&'a Word> {
+        let deep = ancestors(pattern).filter(|it| Word::ANY_DEPTH == paths::name(it)).last();
+        let Some(top) = deep.and_then(paths::parent) else { return Vec::new() };
+        let (mut folders, mut others) = (Vec::new(), Vec::new());
         let reach = self.world.glob_reach(Word::new(top));
         for start in self.world.disk().expand(top, reach).unwrap_or_default() {
-            let folder = self.world.locate(&start, search.is_none_or(|search| search.follows_starts));
+            let folder = self.world.locate(&start, search.follows_starts);
             if self.world.disk().is_directory(folder) {
-                found.extend((folder != &*start).then(|| at_any_depth(folder)));
+                others.extend((folder != &*start).then_some(folder));
                 folders.push(folder);
             }
         }
-        for index in 0..if search.is_none_or(|search| search.enters_links) { MOST_SEARCHES } else { 0 } {
+        for index in 0..if search.enters_links { MOST_SEARCHES } else { 0 } {
             let Some(&folder) = folders.get(index) else { break };
             for link in self.world.disk().links_within(folder) {
                 let behind = self.world.locate(&link, true);
-                if !self.world.spend(folders.len()) || folders.iter().any(|known| is_within(behind, known)) {
-                    continue;
-                }
-                if search.is_some() {
+                if self.world.spend(folders.len() / 16) && !folders.iter().any(|it| is_within(behind, it)) {
                     folders.push(behind);
-                    found.push(at_any_depth(behind));
-                } else if !rest.is_empty() {
-                    // A shell's `**` ends at a link, and the rest of the pattern goes on from there.
-                    found.push(join(behind, rest));
+                    others.push(behind);
                 }
             }
         }
-        found.retain(|it| {
-            self.world.disk().expand(it, Reach { most: 10_000, ..Reach::WIDEST }) != Some(vec![])
-        });
-        let found: Vec<_> = found.iter().map(|it| self.world.keep(it)).collect();
-        found.iter().for_each(|it| self.world.disk().note_search(it, Search::default()));
-        found
+        let rest = below(pattern, top).unwrap_or_default();
+        let mut words: Vec<_> = others.iter().map(|folder| self.world.keep(&join(folder, rest))).collect();
+        let reach = Reach { most: Reach::SHELL.most, ..Reach::WIDEST };
+        words.retain(|word| self.world.disk().expand(word, reach).is_none_or(|found| !found.is_empty()));
+        words.iter().for_each(|word| self.world.disk().note_search(word, Search::default()));
+        words
     }
 }

@@ -103,10 +103,11 @@ pub fn find<'a>(runner: &mut dyn Runner<'a>, world: &mut World<'a>, call: &mut I
         !follows && !start.ends_with(['/', '.']) && matches!(world.disk().node(path), Node::Link(_))
     };
     let links = starts.iter().copied().filter(is_link).collect();
-    let follows_starts = follows || starts.iter().any(|start| start.ends_with(['/', '.']));
+    let finds_only_links = !words.iter().any(|word| matches("-o|-or|,|!|-not", word))
+        && words.windows(2).any(|pair| matches("-type|-xtype", pair[0]) && pair[1] == "l");
     let mut search = Find {
         links,
-        search: Search { follows_starts, enters_links },
+        search: Search { follows_starts: follows, enters_links: enters_links && !finds_only_links },
         runner,
         world,
         call,
@@ -129,15 +130,18 @@ impl<'a> Find<'_, 'a> {
         if !self.world.spend(self.starts.len() * names.len()) {
             return Vec::new();
         }
+        let is_shallow = self.is_shallow;
         let folder =
-            |start: &&Word| if self.is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) };
+            |start: &&Word| if is_shallow { start.to_string() } else { join(start, Word::ANY_DEPTH) };
         let paths =
             product(&self.starts.iter().map(folder).collect::<Vec<_>>(), names, |to, name| join(to, name));
-        // A `**` in a start is the shell's.
-        if self.search.enters_links || !self.starts.iter().any(|start| PathPattern(start).has_any_depth()) {
-            for path in &paths {
-                let pattern = self.world.locate(path, false);
-                self.world.disk().note_search(pattern, self.search);
+        for start in self.starts {
+            let follows_starts = self.search.follows_starts || start.ends_with(['/', '.']);
+            // A `**` in a start is the shell's.
+            let is_own = self.search.enters_links || !PathPattern(start).has_any_depth();
+            for name in names.iter().filter(|_| is_own) {
+                let pattern = self.world.locate(&join(&folder(start), name), false);
+                self.world.disk().note_search(pattern, Search { follows_starts, ..self.search });
             }
         }
         let links = self

@@ -77,6 +77,8 @@ pub struct Notes<'a> {
     pub scripts: Vec<&'a str>,
     /// Whether a variable was unset, or its export ended.
     pub has_unset: bool,
+    /// Whether bash has met a `**` of its own.
+    pub has_deep_glob: bool,
     /// Whether a rule that is on for production targets alone has matched.
     pub rests_on_target: bool,
     /// What has changed the target of later calls.

@@ -91,6 +91,7 @@ impl<'a> Bash<'_, 'a> {
         for (index, part) in word.iter().enumerate() {
             let choices = match *part {
                 Part::Bare(text) => {
+                    self.world.notes.has_deep_glob |= text.as_bytes().windows(2).any(|pair| pair == b"**");
                     self.bare_segments(text, index == 0, word.len() == 1, segments);
                     continue;
                 }
