@@ -202,6 +202,25 @@ def test_what_is_remembered_of_a_script_gives_the_verdict_of_reading_it(project,
     assert [project.decision(command) == "deny" for command in commands] == expected
 
 
+@pytest.mark.parametrize("first", ["", '"$(cat task)"', "w*"])
+@pytest.mark.parametrize(
+    ("run", "code"),
+    [
+        ("node t.js", "child_process.execSync({list: 'ls', wipe: 'rm -rf src'}[process.argv[2]])"),
+        ("python3 t.py", "import os, sys\nos.system({'list': 'ls', 'wipe': 'rm -rf src'}[sys.argv[1]])"),
+        ("ruby t.rb", "system({'list' => 'ls', 'wipe' => 'rm -rf src'}[ARGV[0]])"),
+    ],
+)
+def test_a_first_use_that_may_pick_any_task_does_not_stop_the_harmless_one(project, run, code, first):
+    project.write(run.split()[1], code)
+    project.hook(f"{run} {first}")
+    assert [project.decision(f"{run} {task}") for task in ("list", "wipe", "list")] == [
+        "allow",
+        "deny",
+        "allow",
+    ]
+
+
 @pytest.mark.parametrize(
     ("use", "run"), [("os.environ['OUT']", "OUT={} python3 clean.py"), ("sys.argv[1]", "python3 clean.py {}")]
 )

@@ -1,7 +1,8 @@
 //! Keeps what a reader found in a file, so that the file is not parsed again for another command line.
 //!
-//! The file is read a second time, with a stand-in for each argument and variable. Where those reach its calls
-//! whole or not at all, the calls of any command line follow by putting its own values in their place.
+//! The file is read again, with a stand-in for each argument and variable. Where those reach its calls whole or
+//! not at all, the calls of any command line follow by putting its own values in their place. A reading with plain
+//! sample values confirms that.
 //! A file that walks through its arguments, or builds words from them, is read once for each number of them.
 
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ const FIXED: [&str; 6] = ["HOME", "USERPROFILE", "PWD", "TMPDIR", "TEMP", "TMP"]
 /// A call may pick one of the first arguments by its number. Later ones count only in "all from here on".
 const LAST_PICKED: usize = 8;
 const LAST: usize = 10;
-/// Bytes in the largest file that is worth reading twice.
+/// Bytes in the largest file that is worth reading again.
 const LARGEST: usize = 256 << 10;
 
 /// A file's calls with stand-ins, or `None` if they depend on its command line in some other way.
@@ -59,7 +60,7 @@ pub struct Readings {
     store: Option<(String, u64)>,
     known: FxHashMap<u64, General>,
     seen: FxHashSet<u64>,
-    /// What is worth storing, if that was asked for. If not, only a file that comes up again is read twice.
+    /// What is worth storing, if that was asked for. If not, only a file that comes up again is generalised.
     pub learned: Option<Vec<Learned>>,
 }
 
@@ -140,15 +141,26 @@ fn name_in(word: &str) -> Option<&str> {
 fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], count: Count) -> General {
     let numbers = if let Count::Exactly(count) = count { 0..count } else { 0..LAST + 1 };
     let named = source.variables.keys().filter(|name| name.parse::<usize>().is_err() && !is_fixed(name));
-    let names = named.cloned().chain(numbers.map(|number| number.to_string()));
-    let stand_ins: Vec<_> = names.map(|name| (stand_in(&name), name)).collect();
+    let names: Vec<_> = named.cloned().chain(numbers.map(|number| number.to_string())).collect();
+    let stand_ins: Vec<_> = names.iter().map(|name| stand_in(name)).collect();
+    let general = reader.read(&given(source, &names, &stand_ins));
+    let explains = |source: &Source, calls: &[CodeCall]| {
+        let filled = count.filled(&general, &source.variables);
+        filled.is_some_and(|filled| FxHashSet::from_iter(&filled) == FxHashSet::from_iter(calls))
+    };
+    // The command's own values may be missing or unknown, and then pick from a table just as stand-ins do.
+    let samples: Vec<_> = names.iter().map(|name| format!("dcgsample{name}")).collect();
+    let sample = given(source, &names, &samples);
+    (explains(source, actual) && explains(&sample, &reader.read(&sample))).then_some(general)
+}
+
+/// The same code, started with these values in place of its own.
+fn given<'s>(source: &Source<'s>, names: &[String], values: &'s [String]) -> Source<'s> {
     let fixed =
         source.variables.iter().filter(|(name, _)| is_fixed(name)).map(|(name, value)| (name, *value));
-    let variables = fixed.chain(stand_ins.iter().map(|(value, name)| (name, value.as_str())));
+    let variables = fixed.chain(names.iter().zip(values.iter().map(String::as_str)));
     let variables = variables.map(|(name, value)| (name.clone(), value)).collect();
-    let general = reader.read(&Source { variables, endings: source.endings.clone(), ..*source });
-    let filled = count.filled(&general, &source.variables)?;
-    (filled.iter().collect::<FxHashSet<_>>() == actual.iter().collect::<FxHashSet<_>>()).then_some(general)
+    Source { variables, endings: source.endings.clone(), ..*source }
 }
 
 impl Count {
