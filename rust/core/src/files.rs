@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::limits::{FOLDERS_SEARCHED, SIZE};
 use crate::paths::spelling::Spelling;
-use crate::paths::{ancestors, from_os, is_absolute, to_os};
+use crate::paths::{ancestors, from_os, is_absolute, parent, to_os};
 
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Node {
@@ -75,9 +75,19 @@ impl Files {
         if !self.spelling.is_in_sight(path) {
             return Node::Absent;
         }
-        let node = node(path);
+        let node = if self.is_in_absent_folder(path) { Node::Absent } else { node(path) };
         self.nodes.insert(path.into(), node.clone());
         node
+    }
+
+    /// Windows lets a path lead through a folder that cannot be looked at.
+    fn is_in_absent_folder(&self, path: &str) -> bool {
+        cfg!(unix) && parent(path).is_some_and(|folder| self.nodes.get(folder) == Some(&Node::Absent))
+    }
+
+    /// As [`Spelling::respelled`].
+    pub fn respelled(&mut self, path: &str) -> Option<String> {
+        self.spelling.respelled(path, !self.is_in_absent_folder(path))
     }
 
     /// Spares a look at each folder on the way to one that the system has resolved.

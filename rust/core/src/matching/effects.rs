@@ -103,7 +103,8 @@ impl<'a> Matcher<'_, 'a> {
     pub fn declared_output(&mut self, call: &Invoked<'a>) {
         for &(grammar, taken) in &call.arguments.grammars {
             for prints in grammar.prints.iter() {
-                if !self.any_holds(&prints.when, call, taken) {
+                let is_unread = prints.to.is_empty() && !self.world.is_output_read();
+                if is_unread || !self.any_holds(&prints.when, call, taken) {
                     continue;
                 }
                 let text = self.world.keep(&prints.text.replace("{}", Word::NONEMPTY));

@@ -132,7 +132,7 @@ pub fn can_be_opened(path: &str) -> bool {
 }
 
 pub fn respelled(files: &mut Files, path: &str) -> Option<String> {
-    can_be_opened(path).then(|| files.spelling.respelled(path))?
+    can_be_opened(path).then(|| files.respelled(path))?
 }
 
 pub fn link_at(files: &mut Files, path: &str) -> Option<String> {

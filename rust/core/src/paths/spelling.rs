@@ -55,12 +55,12 @@ impl Spelling {
     }
 
     /// What to write in place of a path whose folder has its one spelling already.
-    pub fn respelled(&mut self, path: &str) -> Option<String> {
+    pub fn respelled(&mut self, path: &str, may_exist: bool) -> Option<String> {
         let Some(folder) = parent(path) else { return self.other_root(path) };
         if folder == DATA_VOLUME && is_same_file(path, &path[folder.len()..]) {
             return Some(path[folder.len()..].into());
         }
-        if !self.is_sparing && self.is_in_sight(path) {
+        if may_exist && !self.is_sparing && self.is_in_sight(path) {
             if !self.stored.contains_key(path) {
                 let stored = self.stored_name(folder, path).map(|stored| join(folder, &stored));
                 self.stored.insert(path.into(), stored);

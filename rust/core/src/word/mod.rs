@@ -66,9 +66,9 @@ impl Word {
         unsafe { &*(texts as *const [&str] as *const [&Word]) }
     }
 
-    /// Every marker starts with the byte 0xEF, and little else does.
+    /// Every marker starts with the byte 0xEF, and little else does. The test for ASCII is quicker still.
     fn has(&self, markers: &[char]) -> bool {
-        self.as_bytes().contains(&0xEF) && self.contains(markers)
+        !self.is_ascii() && self.as_bytes().contains(&0xEF) && self.contains(markers)
     }
 
     pub fn is_known(&self) -> bool {
