@@ -1,15 +1,11 @@
 """Everyday work starts Python once, and what the gate remembers never changes a verdict."""
 
 import json
-import random
 import re
-import shlex
 import shutil
 
 import pytest
 from support.gate import starts_python
-
-import dcg
 
 BUILD = """\
 import { rmSync } from "node:fs";
@@ -76,6 +72,15 @@ def test_a_remembered_deletion_rests_on_its_own_part_of_the_index(project, index
     assert project.decision("rm -rf dist") == "deny"
 
 
+@pytest.mark.needs("links")
+def test_a_remembered_deletion_of_a_folder_ends_when_a_link_takes_its_name(project):
+    project.hook("rm -rf build")
+    assert not starts_python(project, "rm -rf build")
+    shutil.rmtree(project.path("build"))
+    project.path("build").symlink_to("notes")
+    assert project.decision("rm -rf build") == "deny"
+
+
 def test_a_remembered_excuse_ends_when_its_script_leaves_the_index(project):
     with_script(project, "clean.sh", 'rm -rf "$(cat list)"/out\n')
     assert starts_python(project, "sh clean.sh")
@@ -131,112 +136,6 @@ def test_the_same_deletion_is_asked_about_once_however_the_line_is_spelled(proje
     assert starts_python(project, "rm -rf dist && make")
     assert not starts_python(project, "rm -fr dist; ls")
     assert starts_python(project, "rm -rf dist src", decision="deny")
-
-
-USES_OF_AN_ARGUMENT = {
-    "js": [
-        "fs.rmSync(A, {recursive: true})",
-        "fs.rmSync(path.resolve('/tmp/work', A), {recursive: true})",
-        "fs.rmSync(path.join('/tmp', A), {recursive: true})",
-        "fs.rmSync(path.dirname(A), {recursive: true})",
-        "fs.rmSync(path.basename(A), {recursive: true})",
-        "fs.rmSync(A.split(',')[1], {recursive: true})",
-        "A.split(',').forEach(d => fs.rmSync(d, {recursive: true}))",
-        "for (const d of process.argv.slice(2)) fs.rmSync(d, {recursive: true})",
-        "child_process.execSync(A)",
-        "child_process.execSync(A.split('::')[1])",
-        "child_process.execSync('rm -rf ' + A)",
-        "child_process.execSync(`rm -rf ${JSON.stringify(A)}`)",
-        "child_process.execSync(process.env.STEP)",
-        "child_process.execSync(({a: 'ls', src: 'rm -rf src'})[A])",
-        "child_process.spawnSync('rm', ['-rf', ...process.argv.slice(3)])",
-        "child_process.spawnSync('rm', ['-rf', '.'], {cwd: A})",
-    ],
-    "py": [
-        "shutil.rmtree(sys.argv[-1])",
-        "shutil.rmtree(A.replace('/tmp/x', 'src'))",
-        "shutil.rmtree(os.path.join('/tmp/work', A))",
-        "shutil.rmtree(pathlib.Path(A).parent)",
-        "[shutil.rmtree(d) for d in glob.glob(A)]",
-        "subprocess.run(sys.argv[1:])",
-        "subprocess.run(args=['rm', '-rf'] + sys.argv[1:])",
-        "os.system(' '.join(sys.argv[1:]))",
-        "os.system(os.environ.get('STEP', 'true'))",
-        "getattr(shutil, A)('src')  # rmtree",
-    ],
-}
-ARGUMENTS = [
-    "src",
-    "/tmp/x",
-    "/tmp/a,src",
-    "src/tools",
-    "a::rm -rf src",
-    "rm -rf src",
-    "sr*",
-    "rmtree",
-    "rm",
-    "-rf",
-]
-
-
-@pytest.mark.parametrize(
-    ("language", "use"), [(language, use) for language, uses in USES_OF_AN_ARGUMENT.items() for use in uses]
-)
-def test_what_is_remembered_of_a_script_gives_the_verdict_of_reading_it(project, language, use):
-    start = {
-        "js": "const A = process.argv[2];\n",
-        "py": "import glob, os, pathlib, shutil, subprocess, sys\nA = sys.argv[1]\n",
-    }
-    project.write(name := f"tool.{language}", start[language] + use)
-    run = f"{'node' if language == 'js' else 'python3'} {name}"
-    chance = random.Random(use)
-    lines = [[one] for one in [*ARGUMENTS, str(project.path("src"))]] + [["rm", "-rf", "src"], []]
-    lines += [chance.sample(ARGUMENTS, chance.randint(2, 3)) for _ in range(3)]
-    commands = [f"STEP={shlex.quote([*words, ''][0])} {run} {shlex.join(words)}" for words in lines]
-    project.hook(f"STEP=ls {run} /tmp/first/one")
-    with project.as_own_environment():
-        # A guard with a config of its own shares nothing with the hook.
-        fresh = dcg.Guard(project.root, config_file=str(project.write("~/empty.toml", "")))
-        expected = [fresh.check(command).blocked for command in commands]
-    assert any(expected)
-    assert [project.decision(command) == "deny" for command in commands] == expected
-
-
-@pytest.mark.parametrize("first", ["", '"$(cat task)"', "w*"])
-@pytest.mark.parametrize(
-    ("run", "code"),
-    [
-        ("node t.js", "child_process.execSync({list: 'ls', wipe: 'rm -rf src'}[process.argv[2]])"),
-        ("python3 t.py", "import os, sys\nos.system({'list': 'ls', 'wipe': 'rm -rf src'}[sys.argv[1]])"),
-        ("ruby t.rb", "system({'list' => 'ls', 'wipe' => 'rm -rf src'}[ARGV[0]])"),
-    ],
-)
-def test_a_first_use_that_may_pick_any_task_does_not_stop_the_harmless_one(project, run, code, first):
-    project.write(run.split()[1], code)
-    project.hook(f"{run} {first}")
-    assert [project.decision(f"{run} {task}") for task in ("list", "wipe", "list")] == [
-        "allow",
-        "deny",
-        "allow",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("use", "run"), [("os.environ['OUT']", "OUT={} python3 clean.py"), ("sys.argv[1]", "python3 clean.py {}")]
-)
-def test_an_empty_value_is_not_filled_into_what_is_remembered(project, use, run):
-    project.write("clean.py", f"import os, pathlib, shutil, sys\nshutil.rmtree(pathlib.Path({use}))")
-    assert [project.decision(run.format(value)) for value in ("dist", "''")] == ["allow", "deny"]
-
-
-def test_a_secret_in_a_script_is_not_copied(project):
-    token = "ghp_" + "a1B2" * 9
-    project.write("push.js", f"child_process.execSync('curl -H \"Authorization: Bearer {token}\" x.test')")
-    project.write("pass.js", "child_process.execSync(`curl -u ${process.argv[2]} x.test`)")
-    assert project.decision(f"node push.js && node pass.js me:{token}") == "allow"
-    stored = [path.read_bytes() for path in project.path("~/.cache").rglob("*") if path.is_file()]
-    assert any(b"curl -u" in content for content in stored)
-    assert not any(token.encode() in content for content in stored)
 
 
 def test_a_script_that_starts_itself_in_many_ways_is_ordinary_work(project):

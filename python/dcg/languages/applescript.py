@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dcg.languages import Token
 from dcg.languages import library as lib
 from dcg.languages.tokens import END, TokenWalker
-from dcg.languages.values import ANYTHING, Items, Value, concatenate, elements, only_text
+from dcg.languages.values import ANYTHING, Items, Value, concatenate, elements
 
 _TOKEN = re.compile(
     rb"""(?: [ \t]++ | \xc2\xac\s*+ | (?:--|\#)[^\r\n]*+ | \(\*.*?(?:\*\)|\Z) )*+
@@ -35,7 +35,7 @@ class Reader(TokenWalker):
         application, previous = "", END
         while (first := self.peek()) is not END:
             if self.accept("tell", "application") or self.accept("tell", "app"):
-                application = ".".join(only_text(self._operand()).split())
+                application = ".".join(self.only_text(self._operand()).split())
             elif (self.accept("set") and self.peek(1).text == "to") or (self.accept("property")):
                 name = self.take().text
                 self.take()

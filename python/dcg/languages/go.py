@@ -5,7 +5,7 @@ from __future__ import annotations
 from dcg.languages import library as lib
 from dcg.languages.bindings import binding
 from dcg.languages.syntax_tree import TreeWalker, children, field, first, source
-from dcg.languages.values import NULL, Items, Table, Value, entry_at, only_text
+from dcg.languages.values import NULL, Items, Table, Value, entry_at
 from dcg.languages.walker import Walker
 
 TYPE_CHECKING = False
@@ -77,7 +77,7 @@ class Reader(TreeWalker):
         return NULL
 
     def on_import_spec(self, node: Node) -> Value:
-        package = only_text(self.value(node, "path")).rpartition("/")[2]
+        package = self.only_text(self.value(node, "path")).rpartition("/")[2]
         alias = source(field(node, "name"))
         if alias == ".":
             lib.open_module(self, [self.named(package)])
@@ -101,7 +101,7 @@ class Reader(TreeWalker):
             if len(parts) == 2:
                 key = source(parts[0])
                 table.add(
-                    key if key.isidentifier() else only_text(self.visit(parts[0])), self.visit(parts[1])
+                    key if key.isidentifier() else self.only_text(self.visit(parts[0])), self.visit(parts[1])
                 )
         return [table]
 

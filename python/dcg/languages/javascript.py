@@ -17,7 +17,6 @@ from dcg.languages.values import (
     concatenate,
     either,
     entry_at,
-    only_text,
     spread,
 )
 from dcg.languages.walker import Keywords, Walker
@@ -199,7 +198,7 @@ class Reader(TreeWalker):
         return [table]
 
     def _key(self, node: Node | None) -> str:
-        return source(node) if node and node.type.endswith("identifier") else only_text(self.visit(node))
+        return source(node) if node and node.type.endswith("identifier") else self.only_text(self.visit(node))
 
     def on_import_statement(self, node: Node) -> Value:
         clause = first(node) or node

@@ -15,7 +15,6 @@ from dcg.languages.values import (
     either,
     elements,
     flatten,
-    only_text,
     spread,
     texts,
 )
@@ -145,7 +144,7 @@ def ancestors(walker: Walker, arguments: list[Value]) -> Value:
 
 def ancestor(walker: Walker, arguments: list[Value]) -> Value:
     """`dirname(path, levels)`"""
-    levels = only_text(arguments[1]) if len(arguments) > 1 else "1"
+    levels = walker.only_text(arguments[1]) if len(arguments) > 1 else "1"
     if levels not in tuple("12345678"):
         return ANYTHING
     return as_text(walker, [spread(ancestors(walker, arguments))[int(levels) - 1]])
@@ -180,7 +179,7 @@ def fresh(walker: Walker, arguments: list[Value]) -> Value:
 
 def connect(walker: Walker, arguments: list[Value]) -> Value:
     """A database in memory is as short-lived as one in a new temporary folder."""
-    names = texts(keyword(arguments, "database") or (arguments[0] if arguments else [""]))
+    names = walker.inspect(keyword(arguments, "database") or (arguments[0] if arguments else [""]))
     in_memory = [f"/tmp/{_RANDOM_ENDING}"]
     return [Connection(either(*(in_memory if name in ("", ":memory:") else [name] for name in names)))]
 
@@ -245,7 +244,7 @@ def split(walker: Walker, arguments: list[Value]) -> Value:
     """`text.split(separator)`"""
     if _holds_stand_in(arguments):
         return [Items([[STAND_IN]] * _PIECES_OF_STAND_IN)]
-    separator = only_text(arguments[1]) if len(arguments) > 1 else " "
+    separator = walker.only_text(arguments[1]) if len(arguments) > 1 else " "
     if separator in ("", UNKNOWN):
         return ANYTHING
     return [
@@ -256,7 +255,7 @@ def split(walker: Walker, arguments: list[Value]) -> Value:
 
 def join_text(walker: Walker, arguments: list[Value]) -> Value:
     """`separator.join(items)`"""
-    separator = only_text(argument(arguments, 0))
+    separator = walker.only_text(argument(arguments, 0))
     if len(arguments) != 2:
         return concatenate(flatten(arguments[1:]), separator)
     return either(*(concatenate(spread([item]), separator) for item in arguments[1]))
@@ -278,7 +277,7 @@ def replace(walker: Walker, arguments: list[Value]) -> Value:
 def printf(walker: Walker, arguments: list[Value]) -> Value:
     """`sprintf(template, values...)`, with Python's `%(name)s`."""
     results = []
-    for template in texts(argument(arguments, 0)):
+    for template in walker.inspect(argument(arguments, 0)):
         values = iter(flatten(arguments[1:]))
         first, *fields = template.replace("%%", "\0").split("%")
         parts: list[Value] = [[first]]
@@ -297,7 +296,7 @@ def printf(walker: Walker, arguments: list[Value]) -> Value:
 def format_braces(walker: Walker, arguments: list[Value]) -> Value:
     """`template.format(values...)`"""
     results = []
-    for template in texts(arguments[0]):
+    for template in walker.inspect(arguments[0]):
         first, *fields = template.replace("{{", "\0").replace("}}", "\1").split("{")
         parts: list[Value] = [[first]]
         for position, field in enumerate(fields):
@@ -327,7 +326,7 @@ def chain(walker: Walker, arguments: list[Value]) -> Value:
 
 def tail(walker: Walker, arguments: list[Value]) -> Value:
     """`items.slice(start)`"""
-    start = only_text(argument(arguments, 1))
+    start = walker.only_text(argument(arguments, 1))
     if len(arguments) != 2 or not start.isdecimal():
         return ANYTHING
     return [
@@ -376,8 +375,6 @@ def apply(walker: Walker, arguments: list[Value]) -> Value:
 
 
 def attribute(walker: Walker, arguments: list[Value]) -> Value:
-    if _holds_stand_in(arguments[1:2]):
-        return [Name(STAND_IN)]
     return either(*(walker.member(argument(arguments, 0), key) for key in texts(argument(arguments, 1))))
 
 

@@ -16,8 +16,6 @@ from dcg.languages.values import (
     either,
     entry_at,
     flatten,
-    only_text,
-    texts,
 )
 from dcg.languages.walker import Walker
 from dcg.words import from_letters
@@ -29,18 +27,20 @@ if TYPE_CHECKING:
 _GRAMMARS = binding("tree_sitter_perl")
 
 
-def _pairs(values: list[Value]) -> Table:
-    return Table({only_text(key): value for key, value in zip(values[::2], values[1::2], strict=False)})
+def _pairs(walker: Walker, values: list[Value]) -> Table:
+    return Table(
+        {walker.only_text(key): value for key, value in zip(values[::2], values[1::2], strict=False)}
+    )
 
 
 def _temporary(walker: Walker, arguments: list[Value]) -> Value:
     options = flatten(arguments)
-    return lib.fresh(walker, [[_pairs(options[len(options) % 2 :])]])
+    return lib.fresh(walker, [[_pairs(walker, options[len(options) % 2 :])]])
 
 
 def _open(walker: Walker, arguments: list[Value]) -> Value:
     """A file name that starts or ends with `|` is a command. The mode may come before the name, or alone."""
-    for mode in map(str.strip, texts(lib.argument(arguments, 1))):
+    for mode in map(str.strip, walker.inspect(lib.argument(arguments, 1))):
         if mode.startswith("|") or mode.endswith("|"):
             walker.note("system", arguments[2:] or [[mode.strip("|")]])
         elif mode.startswith((">", "+")):
@@ -120,7 +120,7 @@ class Reader(TreeWalker):
     on_stub_expression = on_anonymous_array_expression
 
     def on_anonymous_hash_expression(self, node: Node) -> Value:
-        return [_pairs(flatten(self.values(children(node))))]
+        return [_pairs(self, flatten(self.values(children(node))))]
 
     def on_quoted_word_list(self, node: Node) -> Value:
         return [Items([word] for word in from_letters(source(field(node, "content"))).split())]
@@ -221,7 +221,9 @@ class Reader(TreeWalker):
     def on_use_statement(self, node: Node) -> Value:
         if source(field(node, "module")) == "constant":
             for given in self.values(children(node)[1:]):
-                tables = [item for item in given if isinstance(item, Table)] or [_pairs(flatten([given]))]
+                tables = [item for item in given if isinstance(item, Table)] or [
+                    _pairs(self, flatten([given]))
+                ]
                 for name, value in tables[0].entries.items():
                     self.assign(f"&{name}", self._constant(value))
         return NULL
@@ -284,9 +286,9 @@ class Reader(TreeWalker):
             case "array":
                 self.assign(source(target), [Items(flatten([value]) if value else [])], declare=declare)
             case "hash":
-                self.assign(source(target), [_pairs(flatten([value]))], declare=declare)
+                self.assign(source(target), [_pairs(self, flatten([value]))], declare=declare)
             case "hash_element_expression" | "array_element_expression":
-                self.set_member(self._container(target), only_text(self.value(target, "key")), value)
+                self.set_member(self._container(target), self.only_text(self.value(target, "key")), value)
             case (
                 "variable_declaration"
                 | "localization_expression"

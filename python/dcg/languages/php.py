@@ -15,7 +15,6 @@ from dcg.languages.values import (
     Value,
     either,
     entry_at,
-    only_text,
 )
 from dcg.languages.walker import Walker
 from dcg.words import from_letters
@@ -47,7 +46,7 @@ def _call_named(walker: Walker, arguments: list[Value]) -> Value:
 
 
 def _define(walker: Walker, arguments: list[Value]) -> Value:
-    walker.assign(only_text(lib.argument(arguments, 0)), lib.argument(arguments, 1))
+    walker.assign(walker.only_text(lib.argument(arguments, 0)), lib.argument(arguments, 1))
     return ANYTHING
 
 
@@ -138,7 +137,7 @@ class Reader(TreeWalker):
     def on_array_creation_expression(self, node: Node) -> Value:
         entries = [self.values(children(entry)) for entry in children(node)]
         if entries and all(len(entry) == 2 for entry in entries):
-            return [Table({only_text(key): value for key, value in entries})]
+            return [Table({self.only_text(key): value for key, value in entries})]
         return [Items(entry[-1] for entry in entries if entry)]
 
     def _arguments(self, node: Node | None) -> list[Value]:
@@ -167,7 +166,7 @@ class Reader(TreeWalker):
         created = self.visit(parts[0]) if parts else ANYTHING
         arguments = self._arguments(parts[1] if len(parts) > 1 else None)
         self.call_at(node, created, arguments)
-        address = only_text(lib.argument(arguments, 0))
+        address = self.only_text(lib.argument(arguments, 0))
         if address.startswith("sqlite:"):
             return lib.connect(self, [[address.removeprefix("sqlite:")]])
         # The class stands for its instances, so that their methods have full names.

@@ -24,7 +24,6 @@ from dcg.languages.values import (
     either,
     elements,
     entry_at,
-    only_text,
     spread,
 )
 from dcg.languages.walker import Walker
@@ -220,7 +219,7 @@ class Reader(Walker):
                     if key is None:
                         table.merge(self.visit(entry))
                     else:
-                        table.add(only_text(self.visit(key)), self.visit(entry))
+                        table.add(self.only_text(self.visit(key)), self.visit(entry))
                 return [table]
             case ast.BinOp():
                 return self._operate(node.op, self.visit(node.left), self.visit(node.right))
@@ -407,7 +406,7 @@ class Reader(Walker):
             case ast.Attribute():
                 self.set_member(self.visit(target.value), target.attr, value)
             case ast.Subscript():
-                self.set_member(self.visit(target.value), only_text(self.visit(target.slice)), value)
+                self.set_member(self.visit(target.value), self.only_text(self.visit(target.slice)), value)
 
 
 def _constant(constant: object) -> Value:

@@ -12,7 +12,6 @@ from dcg.languages.values import (
     Table,
     Value,
     concatenate,
-    only_text,
     spread,
     texts,
 )
@@ -34,7 +33,7 @@ def _walk(walker: Walker, arguments: list[Value]) -> Value:
 
 def _stripping(strip: Callable[[str, str | None], str]) -> Helper:
     def helper(walker: Walker, arguments: list[Value]) -> Value:
-        characters = only_text(arguments[1]) if arguments[1:] else None
+        characters = walker.only_text(arguments[1]) if arguments[1:] else None
         if characters == UNKNOWN:
             return ANYTHING
         return (lib.on_content if characters else lib.on_text)(lambda text: strip(text, characters))(

@@ -6,7 +6,7 @@ from dcg.cached import cached_property
 from dcg.languages import library as lib
 from dcg.languages.bindings import binding
 from dcg.languages.syntax_tree import TreeWalker, children, field, source
-from dcg.languages.values import ANYTHING, NULL, Instance, Name, Path, Table, Value, concatenate, only_text
+from dcg.languages.values import ANYTHING, NULL, Instance, Name, Path, Table, Value, concatenate
 from dcg.languages.walker import Function, Helper, Walker
 from dcg.words import from_letters
 
@@ -195,7 +195,7 @@ class Reader(TreeWalker):
         table = Table()
         for entry in entries:
             if entry.type == "pair":
-                key = only_text(self.value(entry, "key"))
+                key = self.only_text(self.value(entry, "key"))
                 table.add(key, self.value(entry, "value") if field(entry, "value") else self.lookup(key))
             else:
                 table.merge(self.visit(entry))
@@ -210,7 +210,7 @@ class Reader(TreeWalker):
         arguments += [[self._table(keywords)]] if keywords else []
         arguments += [self.visit(block)] if (block := field(node, "block")) else []
         if name in ("send", "public_send", "__send__") and arguments:
-            name = only_text(arguments.pop(0))
+            name = self.only_text(arguments.pop(0))
         if name in ("call", "") and receiver:
             return self.call_at(node, owner, arguments)
         if name == "new" and self._shared in owner:

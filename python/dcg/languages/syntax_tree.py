@@ -19,7 +19,6 @@ from dcg.languages.values import (
     either,
     elements,
     entry_at,
-    only_text,
     spread,
     unescape,
 )
@@ -213,7 +212,7 @@ class TreeWalker(Walker):
             self.set_member(*self._member_parts(target), value)
         elif target.type == self.subscript_type:
             owner, key = self.subscript_parts(target)
-            self.set_member(owner, only_text(key), value)
+            self.set_member(owner, self.only_text(key), value)
         elif target.type == self.unpacking_type:
             for position, part in enumerate(children(target)):
                 self.bind(part, entry_at(value, position))

@@ -113,10 +113,6 @@ def texts(value: Value) -> list[str]:
     return list({text_of(item): None for item in value}) or [UNKNOWN]
 
 
-def only_text(value: Value) -> str:
-    return text_of(value[0]) if len(value) == 1 else UNKNOWN
-
-
 def combinations(values: Sequence[Value]) -> list[list[str]]:
     """Each way to pick one text from every value."""
     rows: list[list[str]] = [[]]

@@ -128,6 +128,7 @@ class Walker:
         self._repeated_steps = self._work = 0
         self._repeating = False
         self._in_loop = False
+        self._is_steered = False
 
     def finish(self) -> list[CodeCall]:
         """All calls, with those of functions that only something unseen may call."""
@@ -139,10 +140,25 @@ class Walker:
                 self._run(function, None, {})
                 guesses.append((function, self._calls))
         calls += [call for function, found in guesses if not function.called for call in found]
+        calls += [(STAND_IN, [], [], 0, 0, False)] if self._is_steered else []
         return list({(call[0], *call[1], *call[2], *call[3:]): call for call in calls}.values())
 
     def forget_calls(self) -> None:
         self._calls = []
+
+    def inspect(self, value: Value) -> list[str]:
+        """The texts of a value that steers the reading, as a key, a name or a template does.
+
+        A stand-in here would steer it another way than a real argument, and leave no trace in the calls. So
+        one more call tells the core that this reading holds for no other command line.
+        """
+        found = texts(value)
+        self._is_steered = self._is_steered or any(STAND_IN in text for text in found)
+        return found
+
+    def only_text(self, value: Value) -> str:
+        found = self.inspect(value)
+        return found[0] if len(value) == 1 else UNKNOWN
 
     # Variables
 
@@ -177,6 +193,7 @@ class Walker:
             self.scope.own.add(name)
 
     def variable(self, name: str) -> Value:
+        self.inspect([name])
         return self.directory if name == "PWD" else [self.variables.get(name, UNKNOWN)]
 
     def member(self, owner: Value, key: str) -> Value:
@@ -185,6 +202,8 @@ class Walker:
         return either(*(self._member(item, key) for item in owner or ANYTHING))
 
     def _member(self, item: object, key: str) -> Value:
+        if STAND_IN in key and isinstance(item, Name | Table | Path):
+            self._is_steered = True
         if isinstance(item, Name):
             if item.dotted == self.environment and f"{item.dotted}.{key}" not in self.functions:
                 return self.variable(key)
@@ -206,6 +225,8 @@ class Walker:
         for key in texts(keys):
             if len(key) < 9 and key.removeprefix("-").isdecimal():
                 found.append(entry_at(owner, int(key)))
+            elif STAND_IN in key:
+                found += [self._entry_for_stand_in(item, key) for item in owner or ANYTHING]
             elif not Word(key).is_known:
                 found += [
                     either(*item.entries.values()) if type(item) is Table else elements([item])
@@ -214,6 +235,12 @@ class Walker:
             else:
                 found.append(self.member(owner, key))
         return either(*found)
+
+    def _entry_for_stand_in(self, item: object, key: str) -> Value:
+        """Any entry. The core also tries a key that picks none, and so learns whether the key matters."""
+        if type(item) is Table:
+            return either(*item.entries.values())
+        return elements([item]) if isinstance(item, Items) else self._member(item, key)
 
     def set_member(self, owner: Value, key: str, value: Value) -> None:
         for item in owner:
@@ -364,7 +391,7 @@ class Walker:
     def _query(self, database: Connection, method: str, arguments: list[Value], keywords: Keywords) -> Value:
         if method == "cursor":
             return [database]
-        if arguments and any("attach " in text.lower() for text in texts(arguments[0])):
+        if arguments and any("attach " in text.lower() for text in self.inspect(arguments[0])):
             database.file = ANYTHING
         return self._call(Member(UNKNOWN, method), arguments, keywords | {"database-file": database.file})
 

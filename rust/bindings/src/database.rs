@@ -9,11 +9,11 @@ use std::thread;
 use dcg_core::cached_allow::{CachedAllow, Facts};
 use dcg_core::database::{self, entries::key};
 use dcg_core::eval::{Analyser, Readings, Request};
-use dcg_core::files::{Files, Probe, hash};
+use dcg_core::files::{Files, Probe, hash, observe};
 use dcg_core::locations::Machine;
 use dcg_core::pack;
-use dcg_core::paths::from_os;
 use dcg_core::paths::places::{Places, Relation};
+use dcg_core::paths::{can_be_opened, from_os};
 use dcg_core::{payload, report};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -296,6 +296,11 @@ impl Database {
         });
         facts.observations.extend(searches);
         let findings = &analysis.report.findings;
+        // git's `build/` ignores a folder, and not a file or link that takes its place.
+        let targets = findings.iter().filter_map(|finding| Some(finding.target.as_ref()?.path.clone()));
+        let nodes =
+            targets.filter(|path| can_be_opened(path)).map(|path| (observe(&path, Probe::Node), path));
+        facts.observations.extend(nodes.map(|(node, path)| (path, Probe::Node, node)));
         if !findings.is_empty() {
             CachedAllow::of_findings(&locations.0, &self.0, &call.0, findings).write(&facts)?;
         }

@@ -4,6 +4,7 @@
 //! not at all, the calls of any command line follow by putting its own values in their place. A reading with plain
 //! sample values confirms that.
 //! A file that walks through its arguments, or builds words from them, is read once for each number of them.
+//! One whose calls depend on them in some other way is read once for each set of values.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,6 +15,7 @@ use super::code::{CodeCall, CodeReader, Source};
 use crate::cache::Slot;
 use crate::database::Database;
 use crate::files::hash;
+use crate::text::quoted;
 use crate::word::Word;
 
 /// Every stand-in holds this text many times, so that any piece cut from one holds it too.
@@ -29,16 +31,24 @@ const LARGEST: usize = 256 << 10;
 /// A file's calls with stand-ins, or `None` if they depend on its command line in some other way.
 type General = Option<Vec<CodeCall>>;
 
-/// How many arguments a reading holds for, the file's own name among them.
+/// The command lines that a reading holds for.
 #[derive(Clone, Copy, Hash, PartialEq)]
-enum Count {
+enum Lines {
     Any,
-    Exactly(usize),
+    /// With this many arguments, the file's own name among them.
+    Counting(usize),
+    /// With the very values that have this hash.
+    Giving(u64),
 }
 
 /// A reading that is not stored yet.
 #[derive(Clone, Debug)]
-pub struct Learned(Slot, General);
+pub struct Learned {
+    slot: Slot,
+    general: General,
+    /// The real values that may be in its calls, with the names by which a secret is told.
+    given: Vec<String>,
+}
 
 impl Learned {
     pub fn words(&self) -> Vec<String> {
@@ -46,11 +56,11 @@ impl Learned {
             let options = call.options.iter().map(|(name, value)| format!("{name}={value}"));
             call.operands.iter().cloned().chain(options).collect::<Vec<_>>().join(" ")
         };
-        self.1.iter().flatten().map(words).collect()
+        self.general.iter().flatten().map(words).chain(self.given.iter().cloned()).collect()
     }
 
     pub fn store(&self) -> io::Result<()> {
-        self.0.write(&self.1)
+        self.slot.write(&self.general)
     }
 }
 
@@ -83,15 +93,15 @@ impl Readings {
             named.into_iter().map(|(name, value)| (name, is_kept(name, value).then_some(value))).collect();
         let file = hash(&(source.language, source.code, source.file, named));
         let mut unread = Vec::new();
-        for count in [Count::Any, Count::Exactly(numbered.len())] {
-            let key = hash(&(file, count));
+        for lines in [Lines::Any, Lines::Counting(numbered.len()), Lines::Giving(hash(&source.variables))] {
+            let key = hash(&(file, lines));
             if !self.known.contains_key(&key) {
                 self.known.extend(self.slot(key).as_ref().and_then(Slot::read).map(|general| (key, general)));
             }
             match self.known.get(&key) {
-                None => unread.push((key, count)),
+                None => unread.push((key, lines)),
                 Some(general) => {
-                    if let Some(calls) = general.as_ref().and_then(|it| count.filled(it, &source.variables)) {
+                    if let Some(calls) = general.as_ref().and_then(|it| lines.filled(it, &source.variables)) {
                         return Some(calls);
                     }
                 }
@@ -100,17 +110,20 @@ impl Readings {
         let (reader, is_repeat) = (reader?, !self.seen.insert(file));
         let calls = reader.read(source);
         if (self.learned.is_some() || is_repeat) && source.code.len() <= LARGEST {
-            for (key, count) in unread {
-                let general = generalised(source, reader, &calls, count);
+            for (key, lines) in unread {
+                let (general, given) = match lines {
+                    Lines::Giving(_) => (Some(calls.clone()), as_typed(&source.variables)),
+                    _ => (generalised(source, reader, &calls, lines), Vec::new()),
+                };
                 // An unusual value is no reason to give up on the usual ones.
                 let is_usual = |(name, value): (&String, &&str)| {
                     name == "0" || is_fixed(name) || is_plain(value) && !is_absolute(value)
                 };
-                if general.is_none() && count != Count::Any && !source.variables.iter().all(is_usual) {
-                    break;
+                if general.is_none() && lines != Lines::Any && !source.variables.iter().all(is_usual) {
+                    continue;
                 }
                 if let (Some(slot), Some(learned)) = (self.slot(key), &mut self.learned) {
-                    learned.push(Learned(slot, general.clone()));
+                    learned.push(Learned { slot, general: general.clone(), given });
                 }
                 if self.known.entry(key).or_insert(general).is_some() {
                     break;
@@ -123,6 +136,13 @@ impl Readings {
     fn slot(&self, key: u64) -> Option<Slot> {
         self.store.as_ref().map(|(folder, checksum)| Slot::new(folder, &(checksum, key)))
     }
+}
+
+/// Each variable as an assignment, and then the arguments as one line.
+fn as_typed(values: &BTreeMap<String, &str>) -> Vec<String> {
+    let named = values.iter().filter(|(name, _)| name.parse::<usize>().is_err() && !is_fixed(name));
+    let arguments: Vec<_> = (0..).map_while(|at| values.get(&at.to_string()).map(|it| quoted(it))).collect();
+    named.map(|(name, value)| format!("{name}={}", quoted(value))).chain([arguments.join(" ")]).collect()
 }
 
 pub(super) fn is_fixed(name: &str) -> bool {
@@ -138,17 +158,19 @@ fn name_in(word: &str) -> Option<&str> {
     word.split('=').nth(1).filter(|name| word == stand_in(name))
 }
 
-fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], count: Count) -> General {
-    let numbers = if let Count::Exactly(count) = count { 0..count } else { 0..LAST + 1 };
+fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], lines: Lines) -> General {
+    let numbers = if let Lines::Counting(count) = lines { 0..count } else { 0..LAST + 1 };
     let named = source.variables.keys().filter(|name| name.parse::<usize>().is_err() && !is_fixed(name));
-    let names: Vec<_> = named.cloned().chain(numbers.map(|number| number.to_string())).collect();
+    let mut names: Vec<_> = named.cloned().chain(numbers.map(|number| number.to_string())).collect();
     let stand_ins: Vec<_> = names.iter().map(|name| stand_in(name)).collect();
     let general = reader.read(&given(source, &names, &stand_ins));
     let explains = |source: &Source, calls: &[CodeCall]| {
-        let filled = count.filled(&general, &source.variables);
+        let filled = lines.filled(&general, &source.variables);
         filled.is_some_and(|filled| FxHashSet::from_iter(&filled) == FxHashSet::from_iter(calls))
     };
     // The command's own values may be missing or unknown, and then pick from a table just as stand-ins do.
+    // One more argument shows whether they are counted from the end.
+    names.extend((lines == Lines::Any).then(|| (LAST + 1).to_string()));
     let samples: Vec<_> = names.iter().map(|name| format!("dcgsample{name}")).collect();
     let sample = given(source, &names, &samples);
     (explains(source, actual) && explains(&sample, &reader.read(&sample))).then_some(general)
@@ -163,15 +185,14 @@ fn given<'s>(source: &Source<'s>, names: &[String], values: &'s [String]) -> Sou
     Source { variables, endings: source.endings.clone(), ..*source }
 }
 
-impl Count {
+impl Lines {
     fn filled(self, calls: &[CodeCall], values: &BTreeMap<String, &str>) -> Option<Vec<CodeCall>> {
-        // The code may trim a value, or take an empty one for `.` or for none. No stand-in shows that.
-        if values.values().any(|value| value.is_empty() || value.trim() != *value) {
-            return None;
+        if let Lines::Giving(_) = self {
+            return Some(calls.to_vec());
         }
         let fill_words = |words: Vec<&str>| match self {
-            Count::Any => fill(&words, values, None),
-            Count::Exactly(_) => words.into_iter().map(|word| fill_within(word, values)).collect(),
+            Lines::Any => fill(&words, values, None),
+            _ => words.into_iter().map(|word| fill_within(word, values)).collect(),
         };
         let fill_call = |call: &CodeCall| {
             let operands = fill_words(call.operands.iter().map(String::as_str).collect())?;
@@ -194,19 +215,27 @@ fn fill_within(word: &str, values: &BTreeMap<String, &str>) -> Option<String> {
         return Some(word.into());
     }
     if let Some(name) = name_in(word) {
-        return values.get(name).map(|value| value.to_string());
+        return values.get(name).copied().filter(stays_whole).map(String::from);
     }
     let mut filled = word.to_string();
     for (name, value) in values {
         let stand_in = stand_in(name);
         if word.contains(&stand_in) {
-            if !is_plain(value) || is_absolute(value) && word.contains(&format!("/{stand_in}")) {
+            if !is_plain(value)
+                || !stays_whole(value)
+                || is_absolute(value) && word.contains(&format!("/{stand_in}"))
+            {
                 return None;
             }
             filled = filled.replace(&stand_in, value);
         }
     }
     (!filled.contains(STAND_IN)).then_some(filled)
+}
+
+/// The code may trim a value, or take an empty one for `.` or for none. No stand-in shows that.
+fn stays_whole(value: &&str) -> bool {
+    !value.is_empty() && value.trim() == *value
 }
 
 fn is_plain(value: &str) -> bool {
@@ -240,13 +269,16 @@ fn fill(
             Some((_, Ok(number))) if number > LAST_PICKED => return None,
             Some((_, Ok(first))) if is_all_from(first) => {
                 let rest: Vec<_> = (first..).map_while(|at| values.get(&at.to_string()).copied()).collect();
+                if !rest.iter().all(stays_whole) {
+                    return None;
+                }
                 filled.extend(
                     for_no_arguments.filter(|_| rest.is_empty()).into_iter().chain(rest).map(String::from),
                 );
                 taken = LAST + 1 - first;
             }
             // The code may have a default for an argument that is not given.
-            Some((name, _)) => filled.push(values.get(name)?.to_string()),
+            Some((name, _)) => filled.push(values.get(name).copied().filter(stays_whole)?.into()),
         }
         words = &words[taken..];
     }
