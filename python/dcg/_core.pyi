@@ -293,10 +293,10 @@ class Finding:
 
 @final
 class Reading:
-    """The calls in a file of code, in a form that holds for any command line."""
+    """The calls in a file of code, in a form that holds for other command lines."""
 
-    calls: list[str]
-    """The words of each."""
+    texts: list[str]
+    """The words of each call, and of whatever may have given it real values."""
     def store(self) -> None:
         """From now on, the gate judges this file alone."""
 

@@ -137,9 +137,11 @@ class Guard:
             for one in analysis.changes
         )
         if remember and is_ordinary and not analysis.rests_on_target and exemptions.git.is_lasting:
+            # A whole command's record names each path that was looked at, and any word may be one.
+            as_typed = is_plain and not self._holds_secret(subject.command)
             with IfPossible():
                 self.database.remember(
-                    self.locations, call, analysis, exemptions.git.stamps, exemptions.searched, is_plain
+                    self.locations, call, analysis, exemptions.git.stamps, exemptions.searched, as_typed
                 )
         return verdict
 
@@ -155,9 +157,12 @@ class Guard:
     def _store_readings(self, readings: Sequence[_core.Reading]) -> None:
         """One that holds a secret is not stored."""
         for reading in readings:
-            if mask(calls := "\n".join(reading.calls), self.database) == calls:
+            if not self._holds_secret("\n".join(reading.texts)):
                 with IfPossible():
                     reading.store()
+
+    def _holds_secret(self, text: str) -> bool:
+        return mask(text, self.database) != text
 
     def check_review(self, analysis: _core.Analysis, subject: Subject, exemptions: Exemptions) -> Verdict:
         """For text from a file. It runs some other day, and not as an agent: today's losses say nothing."""

@@ -96,7 +96,7 @@ def test_a_remembered_excuse_ends_when_its_script_leaves_the_index(project):
         ("python3 t.py", "import subprocess, sys\nsubprocess.run(['pytest', f'tests/{sys.argv[1]}'])"),
         ("python3 t.py", "import subprocess, sys\nsubprocess.run(['pytest', sys.argv[-1]])"),
         ("node t.js", "for (const a of process.argv.slice(2)) child_process.execSync(`tsc --mode=${a}`)"),
-        ("php t.php", "<?php system('phpunit ' . escapeshellarg($argv[1]));"),
+        ("php t.php", "<?php system('phpunit ' . $argv[1]);"),
     ],
 )
 def test_a_script_that_builds_on_its_arguments_is_parsed_once_for_each_number_of_them(project, run, code):

@@ -96,7 +96,7 @@ def test_a_first_use_that_may_pick_any_task_does_not_stop_the_harmless_one(proje
     ]
 
 
-PYTHON = "import os, shutil, sqlite3, sys\nA = sys.argv[1:]\n"
+PYTHON = "import os, shlex, shutil, sqlite3, sys\nA = sys.argv[1:]\n"
 NODE = "const A = process.argv.slice(2), rm = (d) => fs.rmSync(d, {recursive: true});\n"
 RUNNERS = {"py": "python3", "js": "node", "rb": "ruby", "pl": "perl", "php": "php"}
 
@@ -142,6 +142,65 @@ def test_an_argument_that_is_a_key_a_name_or_a_template_is_never_guessed(
     assert project.decision(f"{RUNNERS[language]} {name} {later}") == "deny"
 
 
+@pytest.mark.parametrize(
+    ("code", "first", "later", "decision"),
+    [
+        (
+            "shutil.rmtree(os.path.dirname(A[0].rstrip('/')) + '/build')",
+            "a.toml",
+            "~/Documents/a.toml",
+            "deny",
+        ),
+        ("shutil.rmtree(os.path.dirname(A[0].rstrip('/')))", "a.js", "dist/app.js", "allow"),
+        ("os.chdir(A[0] if A else '..')\nshutil.rmtree('Documents')", "docs", "..", "deny"),
+        (
+            "os.system('echo ' + shlex.quote(f'to {A[0]} now') + '; rm -rf ' + A[1])",
+            "a dist",
+            "a\\'s src",
+            "deny",
+        ),
+        ("os.system('echo ' + shlex.quote(f'to {A[0]} now'))", "a", "\"a'; rm -rf src; 'b\"", "allow"),
+        (
+            "os.system('rm -rf ' + shlex.quote(os.path.join('~', A[0])))",
+            "project/dist",
+            "~/Documents",
+            "deny",
+        ),
+        ("shutil.rmtree({'web': 'dist', 'docs': input()}.get(A[0], 'dist'))", "other", "web", "allow"),
+    ],
+)
+def test_an_argument_that_is_cut_joined_or_quoted_is_never_guessed(project, code, first, later, decision):
+    project.write("~/Documents/build/thesis.txt")
+    project.write("t.py", PYTHON + code)
+    project.hook(f"python3 t.py {first}")
+    assert project.decision(f"python3 t.py {later}") == decision
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "os.chdir(A[0] if A else 'web')\nshutil.rmtree('build')",
+        "os.chdir('web' if not A else A[0])\nshutil.rmtree('build')",
+        "for folder in [*A, os.getcwd()]:\n    os.chdir(folder)\n    shutil.rmtree('build')",
+        "def cd(to): os.chdir(to)\ncd('..')\ncd(os.path.basename(A[0]))\nshutil.rmtree('build')",
+    ],
+)
+def test_each_folder_that_code_may_enter_is_judged(project, code):
+    project.write("~/Documents/build/thesis.txt")
+    project.write("t.py", PYTHON + code)
+    assert project.decision("python3 t.py ~/Documents") == "deny"
+    assert project.decision("python3 t.py ~/project") == "allow"
+
+
+def test_a_damaged_reading_is_not_used(project):
+    project.write("t.py", f"{PYTHON}shutil.rmtree(A[0])")
+    assert project.decision("python3 t.py dist") == "allow"
+    (record,) = project.path("~/.cache/dcg/read").iterdir()
+    assert b"rmtree" in record.read_bytes()
+    record.write_bytes(record.read_bytes().replace(b"rmtree", b"rmtred"))
+    assert project.decision("python3 t.py src") == "deny"
+
+
 def test_a_database_in_memory_is_not_taken_for_a_file(project):
     project.write("t.py", f"{PYTHON}sqlite3.connect(A[0]).execute('DROP TABLE t')")
     decisions = [project.decision(f"python3 t.py {name}") for name in ("/tmp/a.db", ":memory:", "app.db")]
@@ -165,13 +224,19 @@ def test_any_script_is_parsed_once_for_the_same_values(project, code, command):
 
 
 @pytest.mark.parametrize(
-    "command", ["python3 t.py --password hunter22", "DB_PASSWORD=hunter22 python3 t.py a b"]
+    "command",
+    [
+        "python3 t.py --password hunter22",
+        "DB_PASSWORD=hunter22 python3 t.py a b",
+        'export API_TOKEN=hunter22; python3 t.py a "$API_TOKEN"',
+        "python3 t.py a b && python3 -c \"open('dist/x', 'w').write('a')\" --token hunter22",
+    ],
 )
 def test_a_secret_given_to_a_script_is_not_copied(project, command):
     code = "o = {A[0]: 1}\nos.system(f'login {A[1]} ' + os.environ.get('DB_PASSWORD', ''))"
     project.write("t.py", PYTHON + code)
     assert project.decision(command) == "allow"
-    stored = [path.read_bytes() for path in project.path("~/.cache/dcg/read").iterdir()]
+    stored = [path.read_bytes() for path in project.path("~/.cache/dcg").glob("*/*")]
     assert stored
     assert not any(b"hunter22" in content for content in stored)
 

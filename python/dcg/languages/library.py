@@ -1,8 +1,10 @@
-"""What the standard libraries' path, text and list functions return. Each reader gives them its names."""
+"""What the standard libraries' path, text and list functions return. Each reader gives them its names.
+
+Whatever depends on the content of a text gets it from `Walker.inspect`.
+"""
 
 from _collections_abc import Callable
 
-from dcg._core import STAND_IN
 from dcg.languages.values import (
     ANYTHING,
     Items,
@@ -16,13 +18,12 @@ from dcg.languages.values import (
     elements,
     flatten,
     spread,
-    texts,
+    text_of,
 )
 from dcg.languages.walker import Connection, Function, Helper, Walker
 from dcg.words import NONEMPTY, UNKNOWN, Word, globbed
 
 _RANDOM_ENDING = "XXXXXX"
-_PIECES_OF_STAND_IN = 8
 
 
 def argument(arguments: list[Value], position: int) -> Value:
@@ -38,9 +39,12 @@ def _positional(arguments: list[Value]) -> list[Value]:
     return [value for value in arguments if not any(isinstance(item, Table | Function) for item in value)]
 
 
-def _holds_stand_in(arguments: list[Value]) -> bool:
-    """Then the result depends on what a real argument holds. The bare mark says so, if it reaches a call."""
-    return any(STAND_IN in text for value in arguments for text in texts(value))
+def _rows(walker: Walker, values: list[Value]) -> list[list[str]]:
+    return combinations([walker.inspect(value) for value in values])
+
+
+def _restored(value: Value, table: dict[int, str]) -> Value:
+    return [text_of(item).translate(table) for item in value]
 
 
 def fixed(text: str) -> Helper:
@@ -48,16 +52,11 @@ def fixed(text: str) -> Helper:
 
 
 def on_text(change: Callable[[str], str]) -> Helper:
-    return lambda walker, arguments: [change(text) for text in texts(argument(arguments, 0))]
-
-
-def on_content(change: Callable[[str], str]) -> Helper:
-    """Like `on_text`, for a change that would leave a stand-in whole and a real argument not."""
-    return on_text(lambda text: STAND_IN if STAND_IN in text else change(text))
+    return lambda walker, arguments: [change(text) for text in walker.inspect(argument(arguments, 0))]
 
 
 def as_path(helper: Helper) -> Helper:
-    return lambda walker, arguments: [Path(text) for text in texts(helper(walker, arguments))]
+    return lambda walker, arguments: [Path(text) for text in walker.inspect(helper(walker, arguments))]
 
 
 def as_list(helper: Helper) -> Helper:
@@ -70,6 +69,10 @@ def swapped(helper: Helper) -> Helper:
 
 def same(walker: Walker, arguments: list[Value]) -> Value:
     return argument(arguments, 0)
+
+
+def as_text(walker: Walker, arguments: list[Value]) -> Value:
+    return either([str(text_of(item)) for item in argument(arguments, 0) or ANYTHING])
 
 
 def _variable(name: str) -> Helper:
@@ -86,7 +89,6 @@ def command_line(first: int) -> Helper:
     return helper
 
 
-as_text = on_text(str)
 something = fixed(NONEMPTY)
 home, temp, current_directory = _variable("HOME"), _variable("TMPDIR"), _variable("PWD")
 
@@ -100,23 +102,22 @@ def _is_absolute(path: str) -> bool:
 
 def join(walker: Walker, arguments: list[Value]) -> Value:
     """Parts with a slash between them."""
-    rows = combinations(flatten(_positional(arguments)))
+    rows = _rows(walker, flatten(_positional(arguments)))
     return concatenate([["/".join(filter(None, row)) or "." for row in rows]])
 
 
 def resolve(walker: Walker, arguments: list[Value]) -> Value:
     """Like `join`, but an absolute part starts the path anew."""
     paths = []
-    for row in combinations(flatten(_positional(arguments))):
+    for row in _rows(walker, flatten(_positional(arguments))):
         start = max((at for at, part in enumerate(row) if _is_absolute(part)), default=0)
         paths.append("/".join(filter(None, row[start:])) or ".")
     return concatenate([paths])
 
 
 def absolute(walker: Walker, arguments: list[Value]) -> Value:
-    paths = texts(resolve(walker, arguments))
-    # A stand-in is for a relative path too, so it goes beneath the folder.
-    unknown = [path for path in paths if Word(path).starts_unknown and not path.startswith(STAND_IN, 1)]
+    paths = walker.inspect(resolve(walker, arguments))
+    unknown = [path for path in paths if Word(path).starts_unknown]
     known = [path for path in paths if path not in unknown]
     return either(unknown, resolve(walker, [walker.directory, known]) if known else [])
 
@@ -139,7 +140,7 @@ def ancestors(walker: Walker, arguments: list[Value]) -> Value:
     found = [parent(walker, arguments)]
     while len(found) < 8:
         found.append(parent(walker, found[-1:]))
-    return [Items(list(map(Path, texts(value))) for value in found)]
+    return [Items(list(map(Path, walker.inspect(value))) for value in found)]
 
 
 def ancestor(walker: Walker, arguments: list[Value]) -> Value:
@@ -169,7 +170,7 @@ def this_directory(walker: Walker, arguments: list[Value]) -> Value:
 
 def fresh_folder(walker: Walker, inside: Value | None) -> Value:
     """A new temporary folder, in the temp folder unless `inside` names another."""
-    prefix = join(walker, [[text or "/tmp" for text in texts(inside or [""])], ["tmp"]])
+    prefix = join(walker, [[text or "/tmp" for text in walker.inspect(inside or [""])], ["tmp"]])
     return fresh_with_prefix(walker, [prefix])
 
 
@@ -195,7 +196,7 @@ def fresh_with_prefix(walker: Walker, arguments: list[Value]) -> Value:
 def matches(walker: Walker, arguments: list[Value]) -> Value:
     """A glob's results, for which the pattern stands."""
     walker.listing_is_whole = True
-    return [Items([[globbed(pattern) for pattern in texts(either(*flatten(arguments[:1])))]])]
+    return [Items([[globbed(pattern) for pattern in walker.inspect(either(*flatten(arguments[:1])))]])]
 
 
 def names_in_folder(walker: Walker, arguments: list[Value]) -> Value:
@@ -214,7 +215,7 @@ def paths_matching(*middle: str) -> Helper:
 
 def environment_variable(walker: Walker, arguments: list[Value]) -> Value:
     """`getenv(name, default)`"""
-    value = either(*(walker.variable(name) for name in texts(argument(arguments, 0))))
+    value = either(*(walker.variable(name) for name in walker.inspect(argument(arguments, 0))))
     return either(value, *arguments[1:2]) if UNKNOWN in value else value
 
 
@@ -233,7 +234,7 @@ strip = on_text(str.strip)
 
 def shell_split(walker: Walker, arguments: list[Value]) -> Value:
     # The core reads a command that is one word as shell text.
-    return [Items([[text]]) for text in texts(argument(arguments, 0))]
+    return [Items([[text]]) for text in as_text(walker, arguments)]
 
 
 def shell_join(walker: Walker, arguments: list[Value]) -> Value:
@@ -242,14 +243,12 @@ def shell_join(walker: Walker, arguments: list[Value]) -> Value:
 
 def split(walker: Walker, arguments: list[Value]) -> Value:
     """`text.split(separator)`"""
-    if _holds_stand_in(arguments):
-        return [Items([[STAND_IN]] * _PIECES_OF_STAND_IN)]
     separator = walker.only_text(arguments[1]) if len(arguments) > 1 else " "
     if separator in ("", UNKNOWN):
         return ANYTHING
     return [
         Items([part] for part in text.split(None if separator == " " else separator))
-        for text in texts(argument(arguments, 0))
+        for text in walker.inspect(argument(arguments, 0))
     ]
 
 
@@ -267,9 +266,7 @@ def join_items(separator: str) -> Helper:
 
 
 def replace(walker: Walker, arguments: list[Value]) -> Value:
-    if _holds_stand_in(arguments):
-        return [STAND_IN]
-    rows = combinations([argument(arguments, position) for position in range(3)])
+    rows = _rows(walker, [argument(arguments, position) for position in range(3)])
     known = [concatenate([[part] for part in text.split(old)], new) for text, old, new in rows if old]
     return either(*known, ANYTHING if any(old in ("", UNKNOWN) for _, old, _ in rows) else [])
 
@@ -289,7 +286,7 @@ def printf(walker: Walker, arguments: list[Value]) -> Value:
                 value = next(values, ANYTHING)
             field = field.lstrip("0123456789.-+# ")
             parts += [shell_quote(walker, [value]) if field[:1] in ("q", "r") else value, [field[1:]]]
-        results.append([text.replace("\0", "%") for text in texts(concatenate(parts))])
+        results.append(_restored(concatenate(parts), {0: "%"}))
     return either(*results)
 
 
@@ -304,7 +301,7 @@ def format_braces(walker: Walker, arguments: list[Value]) -> Value:
             name = inside.partition("!")[0].partition(":")[0] or str(position)
             value = argument(arguments, int(name[:9]) + 1) if name.isdecimal() else keyword(arguments, name)
             parts += [value or ANYTHING, [rest]]
-        results.append([text.replace("\0", "{").replace("\1", "}") for text in texts(concatenate(parts))])
+        results.append(_restored(concatenate(parts), {0: "{", 1: "}"}))
     return either(*results)
 
 
@@ -375,12 +372,16 @@ def apply(walker: Walker, arguments: list[Value]) -> Value:
 
 
 def attribute(walker: Walker, arguments: list[Value]) -> Value:
-    return either(*(walker.member(argument(arguments, 0), key) for key in texts(argument(arguments, 1))))
+    return either(
+        *(walker.member(argument(arguments, 0), key) for key in walker.inspect(argument(arguments, 1)))
+    )
 
 
 def module(walker: Walker, arguments: list[Value]) -> Value:
     """The module that an import names."""
-    names = [name.removeprefix("node:").removeprefix("npm:") for name in texts(argument(arguments, 0))]
+    names = [
+        name.removeprefix("node:").removeprefix("npm:") for name in walker.inspect(argument(arguments, 0))
+    ]
     return either(*(walker.named(name.replace("/", ".")) for name in names))
 
 

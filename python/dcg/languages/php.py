@@ -32,7 +32,7 @@ def _dotted(node: Node | None) -> str:
 
 def _callable(walker: Walker, value: Value) -> Value:
     """A function, which text may name."""
-    names = [item.removeprefix("\\").lower() for item in value if isinstance(item, str)]
+    names = [walker.only_text([item]).removeprefix("\\").lower() for item in value if isinstance(item, str)]
     functions = [item for item in value if not isinstance(item, str)]
     return either(functions, *(walker.scope.get(f"{name}()") or [Name(name)] for name in names))
 

@@ -13,7 +13,6 @@ from dcg.languages.values import (
     Value,
     concatenate,
     spread,
-    texts,
 )
 from dcg.languages.walker import Helper, Walker
 from dcg.words import UNKNOWN, WILDCARD
@@ -36,15 +35,13 @@ def _stripping(strip: Callable[[str, str | None], str]) -> Helper:
         characters = walker.only_text(arguments[1]) if arguments[1:] else None
         if characters == UNKNOWN:
             return ANYTHING
-        return (lib.on_content if characters else lib.on_text)(lambda text: strip(text, characters))(
-            walker, arguments
-        )
+        return lib.on_text(lambda text: strip(text, characters))(walker, arguments)
 
     return helper
 
 
 def _with_suffix(walker: Walker, arguments: list[Value]) -> Value:
-    stems = [os.path.splitext(text)[0] for text in texts(arguments[0])]
+    stems = [os.path.splitext(text)[0] for text in walker.inspect(arguments[0])]
     return concatenate([stems, lib.argument(arguments, 1)])
 
 
@@ -74,7 +71,7 @@ FUNCTIONS: dict[str, Helper] = {
     "str os.fspath os.fsdecode os.fsencode": lib.as_text,
     "list tuple set sorted reversed iter textwrap.dedent": lib.same,
     "os.path.expanduser os.path.normpath": lib.as_text,
-    "os.path.expandvars": lib.on_content(
+    "os.path.expandvars": lib.on_text(
         lambda text: text.replace("${HOME}", "~").replace("$HOME", "~").replace("$", UNKNOWN)
     ),
     "dict": lambda walker, arguments: arguments[-1] if arguments else [Table()],

@@ -128,7 +128,7 @@ class Walker:
         self._repeated_steps = self._work = 0
         self._repeating = False
         self._in_loop = False
-        self._is_steered = False
+        self._has_seen_stand_in = False
 
     def finish(self) -> list[CodeCall]:
         """All calls, with those of functions that only something unseen may call."""
@@ -140,20 +140,20 @@ class Walker:
                 self._run(function, None, {})
                 guesses.append((function, self._calls))
         calls += [call for function, found in guesses if not function.called for call in found]
-        calls += [(STAND_IN, [], [], 0, 0, False)] if self._is_steered else []
+        calls += [(STAND_IN, [], [], 0, 0, False)] if self._has_seen_stand_in else []
         return list({(call[0], *call[1], *call[2], *call[3:]): call for call in calls}.values())
 
     def forget_calls(self) -> None:
         self._calls = []
 
     def inspect(self, value: Value) -> list[str]:
-        """The texts of a value that steers the reading, as a key, a name or a template does.
+        """The texts of a value, for any use but joining them to other text or passing them on.
 
-        A stand-in here would steer it another way than a real argument, and leave no trace in the calls. So
-        one more call tells the core that this reading holds for no other command line.
+        A key, a template or a path that is cut would come out differently for a stand-in than for a real
+        argument. So one more call then tells the core that this reading holds for no other values.
         """
         found = texts(value)
-        self._is_steered = self._is_steered or any(STAND_IN in text for text in found)
+        self._has_seen_stand_in |= any(STAND_IN in text for text in found)
         return found
 
     def only_text(self, value: Value) -> str:
@@ -193,7 +193,6 @@ class Walker:
             self.scope.own.add(name)
 
     def variable(self, name: str) -> Value:
-        self.inspect([name])
         return self.directory if name == "PWD" else [self.variables.get(name, UNKNOWN)]
 
     def member(self, owner: Value, key: str) -> Value:
@@ -202,8 +201,6 @@ class Walker:
         return either(*(self._member(item, key) for item in owner or ANYTHING))
 
     def _member(self, item: object, key: str) -> Value:
-        if STAND_IN in key and isinstance(item, Name | Table | Path):
-            self._is_steered = True
         if isinstance(item, Name):
             if item.dotted == self.environment and f"{item.dotted}.{key}" not in self.functions:
                 return self.variable(key)
@@ -222,11 +219,9 @@ class Walker:
     def index(self, owner: Value, keys: Value) -> Value:
         """`owner[key]`"""
         found = []
-        for key in texts(keys):
+        for key in self.inspect(keys):
             if len(key) < 9 and key.removeprefix("-").isdecimal():
                 found.append(entry_at(owner, int(key)))
-            elif STAND_IN in key:
-                found += [self._entry_for_stand_in(item, key) for item in owner or ANYTHING]
             elif not Word(key).is_known:
                 found += [
                     either(*item.entries.values()) if type(item) is Table else elements([item])
@@ -235,12 +230,6 @@ class Walker:
             else:
                 found.append(self.member(owner, key))
         return either(*found)
-
-    def _entry_for_stand_in(self, item: object, key: str) -> Value:
-        """Any entry. The core also tries a key that picks none, and so learns whether the key matters."""
-        if type(item) is Table:
-            return either(*item.entries.values())
-        return elements([item]) if isinstance(item, Items) else self._member(item, key)
 
     def set_member(self, owner: Value, key: str, value: Value) -> None:
         for item in owner:
@@ -397,7 +386,7 @@ class Walker:
 
     def note(self, name: str, arguments: list[Value], keywords: Keywords | None = None) -> Value:
         """Record the call, if a pack may list it. Tables become options, and functions are left out."""
-        if name.rpartition(".")[2].lower() not in self._endings and STAND_IN not in name:
+        if name.rpartition(".")[2].lower() not in self._endings:
             return ANYTHING
         operands, table = _operands_and_options(arguments, keywords or {})
         # Operands and options form one list, so that one limit holds for all their combinations.

@@ -37,10 +37,10 @@ pub struct Analysis {
 }
 
 #[pyclass(frozen, module = "dcg._core")]
-pub struct Reading(Learned);
+pub struct Reading(Learned, Arc<str>);
 
 getters!(Reading {
-    calls -> Vec<Text> = |this| texts(&this.0.words());
+    texts -> Vec<Text> = |this| texts(&this.0.texts(&this.1));
 } and {
     fn store(&self) -> PyResult<()> {
         Ok(self.0.store()?)
@@ -69,7 +69,7 @@ getters!(Analysis {
     findings -> Vec<Finding> = |this| this.report.findings.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
     invocations -> Vec<Invocation> = |this| this.report.invocations.iter().map(|found| Invocation(found.clone(), this.command.clone())).collect();
     changes -> Vec<Finding> = |this| this.report.changes.iter().map(|found| Finding(found.clone(), this.command.clone())).collect();
-    new_readings -> Vec<Reading> = |this| this.learned.iter().cloned().map(Reading).collect();
+    new_readings -> Vec<Reading> = |this| this.learned.iter().map(|one| Reading(one.clone(), this.command.clone())).collect();
     rests_on_target -> bool = |this| this.report.rests_on_target;
     recovered -> bool = |this| this.report.recovered;
     files -> Vec<Text> = |this| texts(&this.report.files);

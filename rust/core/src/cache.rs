@@ -24,14 +24,20 @@ impl Slot {
         Slot { key, path: format!("{folder}/{}", key % FILES) }
     }
 
-    /// A torn write is no JSON, and so no record.
+    /// A record starts with a checksum of its key and content, so one that is torn or damaged is none.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        let (key, record): (u64, T) = serde_json::from_slice(&fs::read(to_os(&self.path)).ok()?).ok()?;
-        (key == self.key).then_some(record)
+        let content = fs::read(to_os(&self.path)).ok()?;
+        let (checksum, record) = content.split_first_chunk()?;
+        (*checksum == self.checksum(record)).then(|| serde_json::from_slice(record).ok())?
     }
 
     pub fn write(&self, record: &impl Serialize) -> io::Result<()> {
+        let record = serde_json::to_vec(record)?;
         fs::create_dir_all(to_os(paths::parent(&self.path).unwrap_or_default()))?;
-        fs::write(to_os(&self.path), serde_json::to_vec(&(self.key, record))?)
+        fs::write(to_os(&self.path), [&self.checksum(&record)[..], &record].concat())
+    }
+
+    fn checksum(&self, record: &[u8]) -> [u8; 8] {
+        hash(&(self.key, record)).to_le_bytes()
     }
 }

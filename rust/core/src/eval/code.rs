@@ -85,12 +85,31 @@ impl<'a> Evaluator<'a> {
         };
         self.has_unread_code |= calls.is_none();
         self.has_code = true;
-        for call in calls.into_iter().flatten() {
+        for calls in calls.unwrap_or_default().chunk_by(|a, b| a.span == b.span && a.name == b.name) {
+            self.follow_each(world, code, calls);
+        }
+    }
+
+    /// One call with each of its possible values. Any one of them may run or, in a loop, one after the other.
+    fn follow_each(&mut self, world: &mut World<'a>, code: &'a str, calls: &[CodeCall]) {
+        if calls.len() == 1 {
+            return self.follow_in_turn(world, code, calls);
+        }
+        let mut explore = |calls| world.explore(false, |world| self.follow_in_turn(world, code, calls)).1;
+        let mut ends: Vec<_> = calls.chunks(1).map(&mut explore).collect();
+        if ends.iter().any(|changes| !changes.is_empty()) {
+            ends.push(explore(calls));
+            world.scope.merge(&ends);
+        }
+    }
+
+    fn follow_in_turn(&mut self, world: &mut World<'a>, code: &'a str, calls: &[CodeCall]) {
+        for call in calls {
             world.enter_command(code.get(call.span.clone()).unwrap_or(code));
             let mark = world.scope.mark();
             world.nested(|world| {
                 world.context.uncertain |= !call.certain;
-                self.invoke_call(world, &call);
+                self.invoke_call(world, call);
             });
             if !call.certain {
                 world.scope.weaken(mark);

@@ -1,10 +1,9 @@
 //! Keeps what a reader found in a file, so that the file is not parsed again for another command line.
 //!
-//! The file is read again, with a stand-in for each argument and variable. Where those reach its calls whole or
-//! not at all, the calls of any command line follow by putting its own values in their place. A reading with plain
-//! sample values confirms that.
-//! A file that walks through its arguments, or builds words from them, is read once for each number of them.
-//! One whose calls depend on them in some other way is read once for each set of values.
+//! The file is read again, with a stand-in for each argument and variable. If the reader only joins those to other
+//! text and passes them on, the calls of any command line follow by putting its own values in their place. A file
+//! that walks through its arguments, or builds words from them, is read once for each number of them. If the reader
+//! looks into a stand-in, it says so, and the file is read once for each set of values.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -18,7 +17,7 @@ use crate::files::hash;
 use crate::text::quoted;
 use crate::word::Word;
 
-/// Every stand-in holds this text many times, so that any piece cut from one holds it too.
+/// Every stand-in holds this text. A reader that has looked into one adds a call of this name.
 pub const STAND_IN: &str = "dcgstandin";
 /// Readers work with these values, so a reading holds only while they stay the same.
 const FIXED: [&str; 6] = ["HOME", "USERPROFILE", "PWD", "TMPDIR", "TEMP", "TMP"];
@@ -46,17 +45,19 @@ enum Lines {
 pub struct Learned {
     slot: Slot,
     general: General,
-    /// The real values that may be in its calls, with the names by which a secret is told.
-    given: Vec<String>,
+    /// If real values may be in its calls: those, with the names by which a secret is told.
+    given: Option<Vec<String>>,
 }
 
 impl Learned {
-    pub fn words(&self) -> Vec<String> {
+    /// What must hold no secret, if it is to be stored.
+    pub fn texts(&self, command: &str) -> Vec<String> {
         let words = |call: &CodeCall| {
             let options = call.options.iter().map(|(name, value)| format!("{name}={value}"));
             call.operands.iter().cloned().chain(options).collect::<Vec<_>>().join(" ")
         };
-        self.general.iter().flatten().map(words).chain(self.given.iter().cloned()).collect()
+        let given = self.given.iter().flat_map(|given| given.iter().cloned().chain([command.into()]));
+        self.general.iter().flatten().map(words).chain(given).collect()
     }
 
     pub fn store(&self) -> io::Result<()> {
@@ -112,16 +113,9 @@ impl Readings {
         if (self.learned.is_some() || is_repeat) && source.code.len() <= LARGEST {
             for (key, lines) in unread {
                 let (general, given) = match lines {
-                    Lines::Giving(_) => (Some(calls.clone()), as_typed(&source.variables)),
-                    _ => (generalised(source, reader, &calls, lines), Vec::new()),
+                    Lines::Giving(_) => (Some(calls.clone()), Some(as_typed(&source.variables))),
+                    _ => (generalised(source, reader, &calls, lines), None),
                 };
-                // An unusual value is no reason to give up on the usual ones.
-                let is_usual = |(name, value): (&String, &&str)| {
-                    name == "0" || is_fixed(name) || is_plain(value) && !is_absolute(value)
-                };
-                if general.is_none() && lines != Lines::Any && !source.variables.iter().all(is_usual) {
-                    continue;
-                }
                 if let (Some(slot), Some(learned)) = (self.slot(key), &mut self.learned) {
                     learned.push(Learned { slot, general: general.clone(), given });
                 }
@@ -149,9 +143,8 @@ pub(super) fn is_fixed(name: &str) -> bool {
     FIXED.contains(&name)
 }
 
-/// Not known, so that it may be any key of a table. Taking its folder, name or ending changes it, as does globbing.
 fn stand_in(name: &str) -> String {
-    format!("{}{STAND_IN}={name}={}*.{STAND_IN}", Word::NONEMPTY.as_str(), format!("/{STAND_IN}").repeat(8))
+    format!("{STAND_IN}={name}=")
 }
 
 fn name_in(word: &str) -> Option<&str> {
@@ -165,11 +158,9 @@ fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], li
     let stand_ins: Vec<_> = names.iter().map(|name| stand_in(name)).collect();
     let general = reader.read(&given(source, &names, &stand_ins));
     let explains = |source: &Source, calls: &[CodeCall]| {
-        let filled = lines.filled(&general, &source.variables);
-        filled.is_some_and(|filled| FxHashSet::from_iter(&filled) == FxHashSet::from_iter(calls))
+        lines.filled(&general, &source.variables).is_some_and(|filled| filled == calls)
     };
-    // The command's own values may be missing or unknown, and then pick from a table just as stand-ins do.
-    // One more argument shows whether they are counted from the end.
+    // The command's own values may be missing or unknown. One more argument shows whether they are counted from the end.
     names.extend((lines == Lines::Any).then(|| (LAST + 1).to_string()));
     let samples: Vec<_> = names.iter().map(|name| format!("dcgsample{name}")).collect();
     let sample = given(source, &names, &samples);
@@ -199,52 +190,28 @@ impl Lines {
             let mut options = Vec::new();
             // A list under one keyword is that option repeated.
             for same in call.options.chunk_by(|one, other| one.0 == other.0) {
-                let name = Some(&same[0].0).filter(|name| !name.contains(STAND_IN))?;
+                let name = &same[0].0;
                 let words = fill_words(same.iter().map(|(_, value)| value.as_str()).collect())?;
                 options.extend(words.into_iter().map(|value| (name.clone(), value)));
             }
-            (!call.name.contains(STAND_IN)).then(|| CodeCall { operands, options, ..call.clone() })
+            (call.name != STAND_IN).then(|| CodeCall { operands, options, ..call.clone() })
         };
-        calls.iter().map(fill_call).collect()
+        // A reader lists a call once, and two values may be the same.
+        let (mut filled, mut seen) =
+            (calls.iter().map(fill_call).collect::<Option<Vec<_>>>()?, FxHashSet::default());
+        filled.retain(|call| seen.insert(hash(call)));
+        Some(filled)
     }
 }
 
-/// The word with its stand-ins replaced, if quoting a value or joining it to a path would leave it as it is.
 fn fill_within(word: &str, values: &BTreeMap<String, &str>) -> Option<String> {
-    if !word.contains(STAND_IN) {
-        return Some(word.into());
+    let mut pieces = word.split(STAND_IN);
+    let mut filled = pieces.next()?.to_string();
+    for piece in pieces {
+        let (name, rest) = piece.strip_prefix('=')?.split_once('=')?;
+        filled.extend([*values.get(name)?, rest]);
     }
-    if let Some(name) = name_in(word) {
-        return values.get(name).copied().filter(stays_whole).map(String::from);
-    }
-    let mut filled = word.to_string();
-    for (name, value) in values {
-        let stand_in = stand_in(name);
-        if word.contains(&stand_in) {
-            if !is_plain(value)
-                || !stays_whole(value)
-                || is_absolute(value) && word.contains(&format!("/{stand_in}"))
-            {
-                return None;
-            }
-            filled = filled.replace(&stand_in, value);
-        }
-    }
-    (!filled.contains(STAND_IN)).then_some(filled)
-}
-
-/// The code may trim a value, or take an empty one for `.` or for none. No stand-in shows that.
-fn stays_whole(value: &&str) -> bool {
-    !value.is_empty() && value.trim() == *value
-}
-
-fn is_plain(value: &str) -> bool {
-    !value.is_empty() && value.chars().all(|it| it.is_alphanumeric() || "_-.,=:@+/ ".contains(it))
-}
-
-/// On any system, as readers see it.
-fn is_absolute(value: &str) -> bool {
-    value.starts_with('/') || value.get(1..2) == Some(":")
+    Some(filled)
 }
 
 /// The words with their stand-ins replaced. `for_no_arguments` is what "all from here on" is, if there are none.
@@ -269,16 +236,13 @@ fn fill(
             Some((_, Ok(number))) if number > LAST_PICKED => return None,
             Some((_, Ok(first))) if is_all_from(first) => {
                 let rest: Vec<_> = (first..).map_while(|at| values.get(&at.to_string()).copied()).collect();
-                if !rest.iter().all(stays_whole) {
-                    return None;
-                }
                 filled.extend(
                     for_no_arguments.filter(|_| rest.is_empty()).into_iter().chain(rest).map(String::from),
                 );
                 taken = LAST + 1 - first;
             }
             // The code may have a default for an argument that is not given.
-            Some((name, _)) => filled.push(values.get(name).copied().filter(stays_whole)?.into()),
+            Some((name, _)) => filled.push(values.get(name)?.to_string()),
         }
         words = &words[taken..];
     }
