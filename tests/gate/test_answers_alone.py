@@ -95,6 +95,7 @@ def test_a_remembered_excuse_ends_when_its_script_leaves_the_index(project):
     [
         ("python3 t.py", "import subprocess, sys\nsubprocess.run(['pytest', f'tests/{sys.argv[1]}'])"),
         ("python3 t.py", "import subprocess, sys\nsubprocess.run(['pytest', sys.argv[-1]])"),
+        ("python3 t.py", "import os, sys\nprint(os.path.basename(sys.argv[0]))\nos.system('pytest')"),
         ("node t.js", "for (const a of process.argv.slice(2)) child_process.execSync(`tsc --mode=${a}`)"),
         ("php t.php", "<?php system('phpunit ' . $argv[1]);"),
     ],

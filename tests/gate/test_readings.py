@@ -192,6 +192,14 @@ def test_each_folder_that_code_may_enter_is_judged(project, code):
     assert project.decision("python3 t.py ~/project") == "allow"
 
 
+@pytest.mark.needs("links")
+def test_a_script_that_goes_by_its_own_name_is_read_for_each_name(project):
+    project.write("t.py", f"{PYTHON}shutil.rmtree(os.path.dirname(sys.argv[0]) + '/build')")
+    project.write("~/Documents/build/thesis.txt")
+    project.path("~/Documents/t.py").symlink_to(project.path("t.py"))
+    assert [project.decision(f"python3 {name}") for name in ("t.py", "~/Documents/t.py")] == ["allow", "deny"]
+
+
 def test_a_damaged_reading_is_not_used(project):
     project.write("t.py", f"{PYTHON}shutil.rmtree(A[0])")
     assert project.decision("python3 t.py dist") == "allow"

@@ -34,8 +34,8 @@ type General = Option<Vec<CodeCall>>;
 #[derive(Clone, Copy, Hash, PartialEq)]
 enum Lines {
     Any,
-    /// With this many arguments, the file's own name among them.
-    Counting(usize),
+    /// With this many words, of which the first, the file's own name, has this hash. Code often cuts that one.
+    Counting(usize, u64),
     /// With the very values that have this hash.
     Giving(u64),
 }
@@ -94,7 +94,8 @@ impl Readings {
             named.into_iter().map(|(name, value)| (name, is_kept(name, value).then_some(value))).collect();
         let file = hash(&(source.language, source.code, source.file, named));
         let mut unread = Vec::new();
-        for lines in [Lines::Any, Lines::Counting(numbered.len()), Lines::Giving(hash(&source.variables))] {
+        let counting = Lines::Counting(numbered.len(), hash(&source.variables.get("0")));
+        for lines in [Lines::Any, counting, Lines::Giving(hash(&source.variables))] {
             let key = hash(&(file, lines));
             if !self.known.contains_key(&key) {
                 self.known.extend(self.slot(key).as_ref().and_then(Slot::read).map(|general| (key, general)));
@@ -152,7 +153,7 @@ fn name_in(word: &str) -> Option<&str> {
 }
 
 fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], lines: Lines) -> General {
-    let numbers = if let Lines::Counting(count) = lines { 0..count } else { 0..LAST + 1 };
+    let numbers = if let Lines::Counting(count, _) = lines { 1..count } else { 0..LAST + 1 };
     let named = source.variables.keys().filter(|name| name.parse::<usize>().is_err() && !is_fixed(name));
     let mut names: Vec<_> = named.cloned().chain(numbers.map(|number| number.to_string())).collect();
     let stand_ins: Vec<_> = names.iter().map(|name| stand_in(name)).collect();
@@ -169,9 +170,9 @@ fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], li
 
 /// The same code, started with these values in place of its own.
 fn given<'s>(source: &Source<'s>, names: &[String], values: &'s [String]) -> Source<'s> {
-    let fixed =
-        source.variables.iter().filter(|(name, _)| is_fixed(name)).map(|(name, value)| (name, *value));
-    let variables = fixed.chain(names.iter().zip(values.iter().map(String::as_str)));
+    let kept = source.variables.iter().filter(|(name, _)| is_fixed(name) || *name == "0");
+    let variables =
+        kept.map(|(name, value)| (name, *value)).chain(names.iter().zip(values.iter().map(String::as_str)));
     let variables = variables.map(|(name, value)| (name.clone(), value)).collect();
     Source { variables, endings: source.endings.clone(), ..*source }
 }
