@@ -72,7 +72,7 @@ _PathKind: TypeAlias = Literal[
     "critical", "protected", "device", "temp", "cache", "build", "made", "unresolved", "other"
 ]
 
-_CodeCall: TypeAlias = tuple[str, Sequence[str], Sequence[tuple[str, str]], int, int, bool]
+_CodeCall: TypeAlias = tuple[str, Sequence[str], Sequence[tuple[str, str]], int, int, bool, int]
 """A call in code: name with the language, operands, options, start and end in UTF-8 bytes, and certainty."""
 
 _CodeReader: TypeAlias = Callable[

@@ -10,10 +10,10 @@ from support.gate import starts_python
 BUILD = """\
 import { rmSync } from "node:fs";
 import { spawnSync, execSync } from "node:child_process";
-const [, , ...args] = process.argv;
-if (args.includes("--clean") || process.env.FRESH) rmSync("dist", { recursive: true });
-spawnSync("tsc", ["-p", ".", ...process.argv.slice(2)]);
-execSync(`vitest run ${process.argv.slice(2).join(" ")}`);
+const { values } = util.parseArgs({ strict: false });
+if (values.clean || process.env.FRESH) rmSync("dist", { recursive: true });
+spawnSync("tsc", ["-p", "."]);
+execSync("vitest run");
 """
 
 
@@ -97,6 +97,7 @@ def test_a_remembered_excuse_ends_when_its_script_leaves_the_index(project):
         ("python3 t.py", "import subprocess, sys\nsubprocess.run(['pytest', sys.argv[-1]])"),
         ("python3 t.py", "import os, sys\nprint(os.path.basename(sys.argv[0]))\nos.system('pytest')"),
         ("node t.js", "for (const a of process.argv.slice(2)) child_process.execSync(`tsc --mode=${a}`)"),
+        ("node t.js", "child_process.execSync(`vitest run ${process.argv.slice(2).join(' ')}`)"),
         ("php t.php", "<?php system('phpunit ' . $argv[1]);"),
     ],
 )

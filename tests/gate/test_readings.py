@@ -176,22 +176,6 @@ def test_an_argument_that_is_cut_joined_or_quoted_is_never_guessed(project, code
     assert project.decision(f"python3 t.py {later}") == decision
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "os.chdir(A[0] if A else 'web')\nshutil.rmtree('build')",
-        "os.chdir('web' if not A else A[0])\nshutil.rmtree('build')",
-        "for folder in [*A, os.getcwd()]:\n    os.chdir(folder)\n    shutil.rmtree('build')",
-        "def cd(to): os.chdir(to)\ncd('..')\ncd(os.path.basename(A[0]))\nshutil.rmtree('build')",
-    ],
-)
-def test_each_folder_that_code_may_enter_is_judged(project, code):
-    project.write("~/Documents/build/thesis.txt")
-    project.write("t.py", PYTHON + code)
-    assert project.decision("python3 t.py ~/Documents") == "deny"
-    assert project.decision("python3 t.py ~/project") == "allow"
-
-
 @pytest.mark.needs("links")
 def test_a_script_that_goes_by_its_own_name_is_read_for_each_name(project):
     project.write("t.py", f"{PYTHON}shutil.rmtree(os.path.dirname(sys.argv[0]) + '/build')")
@@ -200,11 +184,24 @@ def test_a_script_that_goes_by_its_own_name_is_read_for_each_name(project):
     assert [project.decision(f"python3 {name}") for name in ("t.py", "~/Documents/t.py")] == ["allow", "deny"]
 
 
+@pytest.mark.parametrize(
+    ("code", "later"),
+    [
+        ("def f(first='src', *rest): os.system(' '.join(['rm -rf', first, *rest]))\nf(*A)", ""),
+        ("shutil.rmtree('dist')\nshutil.rmtree(A[13] if A[13:] else 'dist')", "a " * 13 + "~"),
+    ],
+)
+def test_the_number_of_arguments_is_never_guessed(project, code, later):
+    project.write("t.py", PYTHON + code)
+    project.commit("t.py")
+    assert project.decision("python3 t.py dist") == "allow"
+    assert project.decision(f"python3 t.py {later}") == "deny"
+
+
 def test_a_damaged_reading_is_not_used(project):
     project.write("t.py", f"{PYTHON}shutil.rmtree(A[0])")
     assert project.decision("python3 t.py dist") == "allow"
-    (record,) = project.path("~/.cache/dcg/read").iterdir()
-    assert b"rmtree" in record.read_bytes()
+    (record,) = (one for one in project.path("~/.cache/dcg/read").iterdir() if b"rmtree" in one.read_bytes())
     record.write_bytes(record.read_bytes().replace(b"rmtree", b"rmtred"))
     assert project.decision("python3 t.py src") == "deny"
 

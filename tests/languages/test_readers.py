@@ -210,7 +210,7 @@ def test_calls(language, code, name, expected):
     ],
 )
 def test_spans_count_bytes(language, code, call):
-    *_, start, end, _ = read_calls(language, code, None, {}, ["f"])[-1]
+    *_, start, end, _, _ = read_calls(language, code, None, {}, ["f"])[-1]
     assert code.encode()[start:end].decode() == call
 
 

@@ -19,8 +19,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-CodeCall = tuple[str, list[str], list[tuple[str, str]], int, int, bool]
-"""Its name with the language, operands, options, start and end in UTF-8 bytes, and whether it surely runs."""
+CodeCall = tuple[str, list[str], list[tuple[str, str]], int, int, bool, int]
+"""Its name with the language, operands, options, start and end in UTF-8 bytes, whether it surely runs, and
+how often the code has changed folder by then."""
 
 # Readers recurse along the syntax tree, where a long chain such as `a + b + ...` is deep.
 _MAX_FRAMES = 10_000

@@ -83,6 +83,8 @@ def command_line(first: int) -> Helper:
     """The code's arguments from this one on, its own name being the first."""
 
     def helper(walker: Walker, arguments: list[Value]) -> Value:
+        # A stand-in under this name is for how many there are.
+        walker.inspect(walker.variable("#"))
         count = sum(map(str.isdecimal, walker.variables))
         return [Items(walker.variable(str(at)) for at in range(first, count))] if count else ANYTHING
 

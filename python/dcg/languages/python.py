@@ -334,14 +334,18 @@ class Reader(Walker):
         self._branches(node.orelse)
 
     def _visit_with(self, node: ast.With | ast.AsyncWith) -> None:
+        way_back = NULL
         for item in node.items:
             value = self.visit(item.context_expr)
             if len(value) == 1 and isinstance(value[0], Instance):
+                way_back = way_back or value[0].entries.get(names.WAY_BACK, NULL)
                 entered = value[0].entries.get("__enter__", NULL)
                 value = [path for path in entered if isinstance(path, str)] or value
             if item.optional_vars:
                 self._bind(item.optional_vars, value)
         self._visit_all(node.body)
+        if way_back:
+            self.call(self.named("os.chdir"), [way_back])
 
     def _visit_class(self, node: ast.ClassDef) -> None:
         self._visit_all([*node.decorator_list, *node.bases])

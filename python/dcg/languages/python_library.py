@@ -17,10 +17,19 @@ from dcg.languages.values import (
 from dcg.languages.walker import Helper, Walker
 from dcg.words import UNKNOWN, WILDCARD
 
+WAY_BACK = "way back"
+
 
 def _temporary(walker: Walker, arguments: list[Value]) -> Value:
     """`TemporaryDirectory()`, which is its path in a `with` and has it as `.name`."""
     return [Instance({"name": (folder := lib.fresh(walker, arguments)), "__enter__": folder})]
+
+
+def _in_folder(walker: Walker, arguments: list[Value]) -> Value:
+    """`contextlib.chdir(folder)`, which goes back at the end of its `with`."""
+    start, chdir = walker.directory, walker.named("os.chdir")
+    walker.call(chdir, arguments[:1])
+    return [Instance({WAY_BACK: start})]
 
 
 def _walk(walker: Walker, arguments: list[Value]) -> Value:
@@ -86,6 +95,7 @@ FUNCTIONS: dict[str, Helper] = {
     "os.getenv os.environ.get": lib.environment_variable,
     "os.getcwd": lib.current_directory,
     "os.chdir": lib.change_directory,
+    "contextlib.chdir": _in_folder,
     "os.getpid uuid.uuid4 time.time": lib.something,
     "os.listdir": lib.names_in_folder,
     "os.walk": _walk,

@@ -35,6 +35,7 @@ Helper = Callable[["Walker", list[Value]], Value]
 _USUAL_VARIABLES = {"HOME": "~", "USERPROFILE": "~", "PWD": "."}
 _USUAL_VARIABLES |= dict.fromkeys(["TMPDIR", "TEMP", "TMP"], "/tmp")
 _WRITES_INPUT = {"communicate", "stdin.write", "stdin.end"}
+_CHANGES_FOLDER = {"chdir", "cd"}
 _NEXT_OPTION = "\0"
 
 # How many nodes may be visited again, for further calls of functions.
@@ -125,7 +126,7 @@ class Walker:
         self._calls: list[CodeCall] = []
         self._defined: list[Function] = []
         self._returned: list[Value] = []
-        self._repeated_steps = self._work = 0
+        self._repeated_steps = self._work = self._moves = 0
         self._repeating = False
         self._in_loop = False
         self._has_seen_stand_in = False
@@ -140,7 +141,7 @@ class Walker:
                 self._run(function, None, {})
                 guesses.append((function, self._calls))
         calls += [call for function, found in guesses if not function.called for call in found]
-        calls += [(STAND_IN, [], [], 0, 0, False)] if self._has_seen_stand_in else []
+        calls += [(STAND_IN, [], [], 0, 0, False, 0)] if self._has_seen_stand_in else []
         return list({(call[0], *call[1], *call[2], *call[3:]): call for call in calls}.values())
 
     def forget_calls(self) -> None:
@@ -278,11 +279,12 @@ class Walker:
         return changed
 
     def loop(self, turn: Callable[[], object]) -> None:
-        """Visit a loop's body, twice if one turn leaves values for the next."""
+        """Visit a loop's body, twice if one turn leaves values or another folder for the next."""
         nested, self._in_loop = self._in_loop, True
+        start = self.directory
         self.enter()
         turn()
-        if self.leave() and not nested:
+        if (self.leave() or self.directory != start) and not nested:
             self.enter()
             turn()
             self.leave()
@@ -386,8 +388,9 @@ class Walker:
 
     def note(self, name: str, arguments: list[Value], keywords: Keywords | None = None) -> Value:
         """Record the call, if a pack may list it. Tables become options, and functions are left out."""
-        if name.rpartition(".")[2].lower() not in self._endings:
+        if (ending := name.rpartition(".")[2].lower()) not in self._endings:
             return ANYTHING
+        self._moves += ending in _CHANGES_FOLDER
         operands, table = _operands_and_options(arguments, keywords or {})
         # Operands and options form one list, so that one limit holds for all their combinations.
         for value in table.values():
@@ -406,11 +409,14 @@ class Walker:
                 else:
                     options.append((f"--{key}", self._for_core(word)))
             result.options.append(options)
-            self._calls.append((f"{self.language}:{name}", words, options, *self.span, is_certain))
+            self._calls.append(
+                (f"{self.language}:{name}", words, options, *self.span, is_certain, self._moves)
+            )
         return [result]
 
     def note_new_folder(self, paths: Value) -> Value:
-        self._calls += [("mkdir", [self._for_core(path)], [], *self.span, True) for path in texts(paths)]
+        for path in texts(paths):
+            self._calls.append(("mkdir", [self._for_core(path)], [], *self.span, True, self._moves))
         return paths
 
     def _for_core(self, text: str) -> str:

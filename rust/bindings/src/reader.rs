@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::words::Marked;
 
-type Returned = Vec<(String, Vec<Marked>, Vec<(Marked, Marked)>, usize, usize, bool)>;
+type Returned = Vec<(String, Vec<Marked>, Vec<(Marked, Marked)>, usize, usize, bool, usize)>;
 
 pub struct Reader<'f> {
     function: &'f Py<PyAny>,
@@ -35,12 +35,13 @@ impl CodeReader for Reader<'_> {
         });
         calls
             .into_iter()
-            .map(|(name, operands, options, start, end, certain)| CodeCall {
+            .map(|(name, operands, options, start, end, certain, moves)| CodeCall {
                 name,
                 operands: operands.into_iter().map(|operand| operand.0).collect(),
                 options: options.into_iter().map(|(name, value)| (name.0, value.0)).collect(),
                 span: start..end,
                 certain,
+                moves,
             })
             .collect()
     }

@@ -25,5 +25,5 @@ class Reader:
         calls = []
         for each in statements:
             options = [("--every-row", "true")] if each.every_row else []
-            calls.append((f"sql:{each.verb}", each.operands, options, each.start, each.end, True))
+            calls.append((f"sql:{each.verb}", each.operands, options, each.start, each.end, True, 0))
         return calls

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::Evaluator;
 use super::readings::is_fixed;
 use crate::arguments::Arguments;
 use crate::database::entries::{ArchivedTriggers, Triggers, key};
 use crate::files::Node;
-use crate::pack::SqlDialect;
+use crate::pack::{Builtin, SqlDialect};
 use crate::paths;
 use crate::paths::pattern::Reach;
 use crate::text::is_name_byte;
 use crate::word::Word;
-use crate::world::{Invoked, Nesting, World};
+use crate::world::{Invoked, Nesting, Value, World, distinct};
 
 /// A call in code, such as `python:shutil.rmtree`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -24,6 +26,8 @@ pub struct CodeCall {
     pub span: Range<usize>,
     /// False under a condition, or in a function that nothing visible calls.
     pub certain: bool,
+    /// How often the code has changed folder, counting this call.
+    pub moves: usize,
 }
 
 /// Code to be read, with what is known about how it starts.
@@ -85,22 +89,48 @@ impl<'a> Evaluator<'a> {
         };
         self.has_unread_code |= calls.is_none();
         self.has_code = true;
-        for calls in calls.unwrap_or_default().chunk_by(|a, b| a.span == b.span && a.name == b.name) {
-            self.follow_each(world, code, calls);
-        }
+        self.follow_calls(world, code, &calls.unwrap_or_default());
     }
 
-    /// One call with each of its possible values. Any one of them may run or, in a loop, one after the other.
-    fn follow_each(&mut self, world: &mut World<'a>, code: &'a str, calls: &[CodeCall]) {
-        if calls.len() == 1 {
-            return self.follow_in_turn(world, code, calls);
+    /// A loop may enter more folders than a variable has values, so they are kept here.
+    fn follow_calls(&mut self, world: &mut World<'a>, code: &'a str, calls: &[CodeCall]) {
+        let mut folders = world.directories().to_vec();
+        for calls in calls.chunk_by(|a, b| a.moves == b.moves) {
+            // They start with the change of folder, once for each value that it may have.
+            let is_move = |call: &&CodeCall| call.moves > 0 && call.span == calls[0].span;
+            let (moves, rest) = calls.split_at(calls.iter().take_while(is_move).count());
+            if !moves.is_empty() {
+                let mut reached = Vec::new();
+                for one in moves.chunks(1) {
+                    reached.extend(self.follow_from(world, &folders, code, one));
+                }
+                folders = reached;
+            }
+            folders = self.follow_from(world, &folders, code, rest);
         }
-        let mut explore = |calls| world.explore(false, |world| self.follow_in_turn(world, code, calls)).1;
-        let mut ends: Vec<_> = calls.chunks(1).map(&mut explore).collect();
-        if ends.iter().any(|changes| !changes.is_empty()) {
-            ends.push(explore(calls));
-            world.scope.merge(&ends);
+        world.set_directories(distinct(world.arena, folders));
+    }
+
+    /// Follows the calls from each folder, and gives the folders that they end in.
+    fn follow_from(
+        &mut self,
+        world: &mut World<'a>,
+        folders: &[Value<'a>],
+        code: &'a str,
+        calls: &[CodeCall],
+    ) -> Vec<Value<'a>> {
+        let (mut left, mut seen, mut ends) = (folders.to_vec(), FxHashSet::default(), Vec::new());
+        left.retain(|&folder| seen.insert(folder));
+        let mut left = &left[..];
+        while !left.is_empty() {
+            // Once work is low, those past the first few become one that is not known.
+            let (now, later) = left.split_at(if world.budget.is_low() { left.len() } else { 1 });
+            world.set_directories(distinct(world.arena, now.iter().copied()));
+            self.follow_in_turn(world, code, calls);
+            ends.extend(world.directories());
+            left = later;
         }
+        ends
     }
 
     fn follow_in_turn(&mut self, world: &mut World<'a>, code: &'a str, calls: &[CodeCall]) {
@@ -136,13 +166,15 @@ impl<'a> Evaluator<'a> {
             call.options.iter().map(|(name, value)| (world.keep(name).as_str(), word(value))).collect();
         argv.extend(options.iter().map(|(name, value)| world.keep(&format!("{name}={value}"))));
         let argv = world.slice(&argv);
+        let mut follow = |world: &mut World<'a>| {
+            let arguments = Arguments::of_call(world.arena, entry, &argv[1..=call.operands.len()], &options);
+            let call = Invoked { arguments, ..world.new_call(Some(entry), argv) };
+            self.follow(world, call);
+        };
+        // A change of folder must last, and nothing does that is followed in each of several.
+        let moves = entry.grammars.iter().any(|it| matches!(it.builtin.as_ref(), Some(Builtin::Cd)));
         if world.spend(argv.len()) {
-            world.in_each_directory(|world| {
-                let arguments =
-                    Arguments::of_call(world.arena, entry, &argv[1..=call.operands.len()], &options);
-                let call = Invoked { arguments, ..world.new_call(Some(entry), argv) };
-                self.follow(world, call);
-            });
+            if moves { follow(world) } else { world.in_each_directory(follow) }
         }
     }
 }

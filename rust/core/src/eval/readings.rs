@@ -2,8 +2,8 @@
 //!
 //! The file is read again, with a stand-in for each argument and variable. If the reader only joins those to other
 //! text and passes them on, the calls of any command line follow by putting its own values in their place. A file
-//! that walks through its arguments, or builds words from them, is read once for each number of them. If the reader
-//! looks into a stand-in, it says so, and the file is read once for each set of values.
+//! that uses its arguments is read once for each number of them. If the reader looks into a stand-in, it says so,
+//! and the file is read once for each set of values.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -21,9 +21,8 @@ use crate::word::Word;
 pub const STAND_IN: &str = "dcgstandin";
 /// Readers work with these values, so a reading holds only while they stay the same.
 const FIXED: [&str; 6] = ["HOME", "USERPROFILE", "PWD", "TMPDIR", "TEMP", "TMP"];
-/// A call may pick one of the first arguments by its number. Later ones count only in "all from here on".
-const LAST_PICKED: usize = 8;
-const LAST: usize = 10;
+/// The variable that stands in for the number of arguments. A reader looks into it when the code asks for them.
+const COUNT: &str = "#";
 /// Bytes in the largest file that is worth reading again.
 const LARGEST: usize = 256 << 10;
 
@@ -148,33 +147,14 @@ fn stand_in(name: &str) -> String {
     format!("{STAND_IN}={name}=")
 }
 
-fn name_in(word: &str) -> Option<&str> {
-    word.split('=').nth(1).filter(|name| word == stand_in(name))
-}
-
 fn generalised(source: &Source, reader: &dyn CodeReader, actual: &[CodeCall], lines: Lines) -> General {
-    let numbers = if let Lines::Counting(count, _) = lines { 1..count } else { 0..LAST + 1 };
-    let named = source.variables.keys().filter(|name| name.parse::<usize>().is_err() && !is_fixed(name));
-    let mut names: Vec<_> = named.cloned().chain(numbers.map(|number| number.to_string())).collect();
-    let stand_ins: Vec<_> = names.iter().map(|name| stand_in(name)).collect();
-    let general = reader.read(&given(source, &names, &stand_ins));
-    let explains = |source: &Source, calls: &[CodeCall]| {
-        lines.filled(&general, &source.variables).is_some_and(|filled| filled == calls)
-    };
-    // The command's own values may be missing or unknown. One more argument shows whether they are counted from the end.
-    names.extend((lines == Lines::Any).then(|| (LAST + 1).to_string()));
-    let samples: Vec<_> = names.iter().map(|name| format!("dcgsample{name}")).collect();
-    let sample = given(source, &names, &samples);
-    (explains(source, actual) && explains(&sample, &reader.read(&sample))).then_some(general)
-}
-
-/// The same code, started with these values in place of its own.
-fn given<'s>(source: &Source<'s>, names: &[String], values: &'s [String]) -> Source<'s> {
-    let kept = source.variables.iter().filter(|(name, _)| is_fixed(name) || *name == "0");
-    let variables =
-        kept.map(|(name, value)| (name, *value)).chain(names.iter().zip(values.iter().map(String::as_str)));
-    let variables = variables.map(|(name, value)| (name.clone(), value)).collect();
-    Source { variables, endings: source.endings.clone(), ..*source }
+    let is_kept = |name: &str| is_fixed(name) || name == "0" && lines != Lines::Any;
+    let value = |name: &str| if is_kept(name) { source.variables[name].into() } else { stand_in(name) };
+    let names = source.variables.keys().map(String::as_str).chain((lines == Lines::Any).then_some(COUNT));
+    let values: Vec<(&str, String)> = names.map(|name| (name, value(name))).collect();
+    let variables = values.iter().map(|(name, value)| (name.to_string(), value.as_str())).collect();
+    let general = reader.read(&Source { variables, endings: source.endings.clone(), ..*source });
+    (lines.filled(&general, &source.variables)? == actual).then_some(general)
 }
 
 impl Lines {
@@ -182,19 +162,10 @@ impl Lines {
         if let Lines::Giving(_) = self {
             return Some(calls.to_vec());
         }
-        let fill_words = |words: Vec<&str>| match self {
-            Lines::Any => fill(&words, values, None),
-            _ => words.into_iter().map(|word| fill_within(word, values)).collect(),
-        };
         let fill_call = |call: &CodeCall| {
-            let operands = fill_words(call.operands.iter().map(String::as_str).collect())?;
-            let mut options = Vec::new();
-            // A list under one keyword is that option repeated.
-            for same in call.options.chunk_by(|one, other| one.0 == other.0) {
-                let name = &same[0].0;
-                let words = fill_words(same.iter().map(|(_, value)| value.as_str()).collect())?;
-                options.extend(words.into_iter().map(|value| (name.clone(), value)));
-            }
+            let operands = call.operands.iter().map(|word| fill(word, values)).collect::<Option<_>>()?;
+            let options = call.options.iter().map(|(name, word)| Some((name.clone(), fill(word, values)?)));
+            let options = options.collect::<Option<_>>()?;
             (call.name != STAND_IN).then(|| CodeCall { operands, options, ..call.clone() })
         };
         // A reader lists a call once, and two values may be the same.
@@ -205,47 +176,12 @@ impl Lines {
     }
 }
 
-fn fill_within(word: &str, values: &BTreeMap<String, &str>) -> Option<String> {
+fn fill(word: &str, values: &BTreeMap<String, &str>) -> Option<String> {
     let mut pieces = word.split(STAND_IN);
     let mut filled = pieces.next()?.to_string();
     for piece in pieces {
         let (name, rest) = piece.strip_prefix('=')?.split_once('=')?;
         filled.extend([*values.get(name)?, rest]);
-    }
-    Some(filled)
-}
-
-/// The words with their stand-ins replaced. `for_no_arguments` is what "all from here on" is, if there are none.
-fn fill(
-    mut words: &[&str],
-    values: &BTreeMap<String, &str>,
-    for_no_arguments: Option<&str>,
-) -> Option<Vec<String>> {
-    let mut filled = Vec::new();
-    while let [word, ..] = words {
-        let mut taken = 1;
-        let is_all_from = |first: usize| {
-            let given = words.iter().map(|word| name_in(word)?.parse().ok()).take(LAST + 1 - first);
-            given.eq((first..=LAST).map(Some))
-        };
-        match name_in(word).map(|name| (name, name.parse::<usize>())) {
-            None if !word.contains(STAND_IN) => filled.push(word.to_string()),
-            None if word.contains(' ') => {
-                filled.push(fill(&word.split(' ').collect::<Vec<_>>(), values, Some(""))?.join(" "))
-            }
-            None => return None,
-            Some((_, Ok(number))) if number > LAST_PICKED => return None,
-            Some((_, Ok(first))) if is_all_from(first) => {
-                let rest: Vec<_> = (first..).map_while(|at| values.get(&at.to_string()).copied()).collect();
-                filled.extend(
-                    for_no_arguments.filter(|_| rest.is_empty()).into_iter().chain(rest).map(String::from),
-                );
-                taken = LAST + 1 - first;
-            }
-            // The code may have a default for an argument that is not given.
-            Some((name, _)) => filled.push(values.get(name)?.to_string()),
-        }
-        words = &words[taken..];
     }
     Some(filled)
 }

@@ -30,9 +30,14 @@ impl<'a> World<'a> {
         }
     }
 
+    /// Goes there from each directory that is possible.
     pub fn enter_directory(&mut self, word: &str) {
-        let directory = self.locate(word, true);
-        self.set_directories(self.choice(directory));
+        let mut reached = Vec::new();
+        for from in self.directories().chunks(1) {
+            self.set_directories(from);
+            reached.push(self.locate(word, true));
+        }
+        self.set_directories(self.any_of(&reached));
     }
 
     /// Goes where a wrapper runs its command. Some folder at or beneath another is written as a glob.

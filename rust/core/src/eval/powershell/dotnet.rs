@@ -249,7 +249,7 @@ impl<'a> PowerShell<'_, 'a> {
         let name = format!("powershell:{name}");
         if self.world.database.program(&name).is_some() {
             let operands = texts.iter().map(|text| text.to_string()).collect();
-            let call = CodeCall { name, operands, options: Vec::new(), span: 0..0, certain: true };
+            let call = CodeCall { name, operands, options: Vec::new(), span: 0..0, certain: true, moves: 0 };
             let directories =
                 distinct(self.world.arena, [self.state.start, self.world.directories()].concat());
             self.apart(|shell| {
