@@ -73,7 +73,7 @@ _PathKind: TypeAlias = Literal[
 ]
 
 _CodeCall: TypeAlias = tuple[str, Sequence[str], Sequence[tuple[str, str]], int, int, bool, int]
-"""A call in code: name with the language, operands, options, start and end in UTF-8 bytes, and certainty."""
+"""A call in code, as `dcg.languages.CodeCall` describes it."""
 
 _CodeReader: TypeAlias = Callable[
     [str, str, str | None, Mapping[str, str], Sequence[str]], Sequence[_CodeCall]
@@ -298,7 +298,7 @@ class Reading:
     texts: list[str]
     """The words of each call, and of whatever may have given it real values."""
     def store(self) -> None:
-        """From now on, the gate judges this file alone."""
+        """From now on, the gate judges this file alone on those command lines."""
 
 @final
 class Analysis:

@@ -27,8 +27,8 @@ def _temporary(walker: Walker, arguments: list[Value]) -> Value:
 
 def _in_folder(walker: Walker, arguments: list[Value]) -> Value:
     """`contextlib.chdir(folder)`, which goes back at the end of its `with`."""
-    start, chdir = walker.directory, walker.named("os.chdir")
-    walker.call(chdir, arguments[:1])
+    start = walker.directory
+    walker.call(walker.named("os.chdir"), arguments[:1])
     return [Instance({WAY_BACK: start})]
 
 
